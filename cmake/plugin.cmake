@@ -1,0 +1,61 @@
+# Puts a target in FOLDER of the build tree and of an installed copy.
+function(gpuharness_place target folder)
+  file(RELATIVE_PATH to_libraries /${folder} /${GPUHARNESS_LIBRARY_DIR})
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    INSTALL_RPATH "$ORIGIN/${to_libraries}")
+  # DT_RPATH, unlike DT_RUNPATH, also finds the bundled libraries' own dependencies.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ${target} RUNTIME_DEPENDENCY_SET bundled DESTINATION ${folder})
+endfunction()
+
+# gpuharness_library(TARGET SOURCES... [LIBRARIES ...]): part of a plugin, which tests can link too.
+# Without CUDA the .cu files are left out.
+function(gpuharness_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
+  set(sources ${arg_UNPARSED_ARGUMENTS})
+  if(NOT GPUHARNESS_HAS_CUDA)
+    list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  endif()
+  add_library(${target} OBJECT ${sources})
+  target_link_libraries(${target} PUBLIC gpuharness_sdk OpenMP::OpenMP_CXX ${arg_LIBRARIES})
+  set_target_properties(${target} PROPERTIES
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+  if(GPUHARNESS_HAS_CUDA)
+    target_compile_definitions(${target} PUBLIC GPUHARNESS_CUDA=1)
+    target_link_libraries(${target} PUBLIC CUDA::cudart_static)
+  endif()
+endfunction()
+
+# gpuharness_plugin(NAME SOURCES... [LIBRARIES ...] [FOLDER folder]): makes libNAME.so, from the
+# objects of the target NAME_objects. Without FOLDER it is a built-in plugin.
+function(gpuharness_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FOLDER LIBRARIES)
+  gpuharness_library(${name}_objects ${arg_UNPARSED_ARGUMENTS} LIBRARIES ${arg_LIBRARIES})
+
+  string(TOUPPER ${CMAKE_BUILD_TYPE} config)
+  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(flags "c++: -std=c++20 ${OpenMP_CXX_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
+  if(GPUHARNESS_HAS_CUDA)
+    list(JOIN GPUHARNESS_CUDA_OPTIONS " " options)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+    string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+    string(APPEND flags ", nvcc: -std=c++20 ${options} ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
+                        ", architectures: ${architectures}")
+  endif()
+  string(REGEX REPLACE " +" " " flags "${flags}")
+  string(REGEX REPLACE "[\"\\;]" "" flags "${flags}")
+  target_compile_definitions(${name}_objects PRIVATE
+    "GPUHARNESS_COMPILER=\"${compiler}\"" "GPUHARNESS_COMPILER_FLAGS=\"${flags}\"")
+
+  add_library(${name} MODULE)
+  target_link_libraries(${name} PRIVATE ${name}_objects)
+  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  if(arg_FOLDER)
+    gpuharness_place(${name} ${arg_FOLDER})
+  else()
+    gpuharness_place(${name} ${GPUHARNESS_PLUGIN_DIR})
+    add_dependencies(product ${name})
+  endif()
+endfunction()

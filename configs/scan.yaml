@@ -1,0 +1,37 @@
+benchmarks:
+  # Every operation, type and variant, at a size that no tile divides.
+  - op: scan/exclusive_sum
+    params: &ragged {dtype: [i32, i64, f32, f64], n: 1_000_003, init: 7}
+  - op: scan/inclusive_sum
+    params: *ragged
+  - op: scan/reduce
+    params: *ragged
+
+  # A long float sum's allowance can hide one lost item. These sums are exact, so nothing hides.
+  - op: scan/exclusive_sum
+    params: &exact {dtype: f32, n: 5_000_011, distribution: differences}
+    timing: false
+  - op: scan/inclusive_sum
+    params: *exact
+    timing: false
+  - op: scan/reduce
+    params: *exact
+    timing: false
+
+  # The headline cases.
+  - op: scan/exclusive_sum
+    when: cuda
+    params: {dtype: [i32, f32], n: [2^16, 2^20]}
+    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cub, at_least: 1.3}
+  - op: scan/exclusive_sum
+    when: cuda
+    params: {dtype: [i32, f32], n: 2^28}
+    require: {variant: tuned, gpu: *h100, speedup_over: cub, at_least: 1.15}
+  - op: scan/inclusive_sum
+    when: cuda
+    params: {dtype: f64, n: 2^27}
+    require: &no_slower {variant: tuned, gpu: *h100, speedup_over: cub, at_least: 0.98}
+  - op: scan/reduce
+    when: cuda
+    params: {dtype: [i32, f32], n: 2^28}
+    require: *no_slower

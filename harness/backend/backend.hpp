@@ -1,0 +1,77 @@
+// The host and a GPU behind one interface: memory, a stream, a timer and measured limits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "harness/common/device.hpp"
+
+namespace gpuharness {
+
+// Memory of a backend. Only the backend and its variants may follow these pointers.
+using DeviceBytes = std::span<std::byte>;
+using Allocation = std::shared_ptr<std::byte>;
+
+// Records moments on the backend's stream.
+class Timeline {
+ public:
+  virtual ~Timeline() = default;
+
+  // Forgets earlier marks. With `hold`, nothing queued from now on starts before release(), so that
+  // the host's launch delays stay out of the times.
+  virtual void begin(bool hold) = 0;
+  virtual std::size_t mark() = 0;
+  virtual void release() noexcept = 0;
+
+  // Releases and waits. False if the hold had to give up, because the host was waiting for it.
+  [[nodiscard]] virtual bool finish() = 0;
+
+  // These are valid after finish().
+  [[nodiscard]] virtual double seconds_between(std::size_t from, std::size_t to) const = 0;
+  // The processor's clock as a share of the fastest seen; 1 where it is unknown.
+  [[nodiscard]] virtual double clock_share() const = 0;
+
+  // False on the host, and where launches are synchronous, as under a profiler.
+  [[nodiscard]] virtual bool can_hold() const = 0;
+};
+
+// Calls take effect in order. Any of them may throw DeviceFault.
+class Backend {
+ public:
+  // Receives a stretch of memory on the host, and its offset in bytes.
+  using Reader = std::function<void(std::size_t offset, std::span<const std::byte> data)>;
+
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  [[nodiscard]] virtual Limits measure_limits() = 0;
+
+  [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+  // Aligned to 256 bytes. Throws CaseFailure if there is too little.
+  [[nodiscard]] virtual Allocation allocate(std::size_t bytes) = 0;
+
+  virtual void upload(std::byte* to, std::span<const std::byte> from) = 0;
+  // Stretches come in order and split no element.
+  virtual void read(DeviceBytes from, const Reader& reader) = 0;
+  virtual void copy(std::byte* to, DeviceBytes from) = 0;
+  virtual void fill(DeviceBytes memory, std::byte value) = 0;
+  // See digest.hpp. The memory is whole, aligned 8-byte words.
+  [[nodiscard]] virtual std::uint64_t digest(DeviceBytes memory) = 0;
+
+  [[nodiscard]] virtual void* stream() const = 0;
+  // Waits for all work, on every stream.
+  virtual void synchronise() = 0;
+  virtual void evict_cache() = 0;
+  [[nodiscard]] virtual Timeline& timeline() = 0;
+};
+
+std::unique_ptr<Backend> open_host_backend();
+
+// These throw NoDevice, with the reason, where there is no usable GPU.
+int count_gpus();
+std::unique_ptr<Backend> open_cuda_backend(int index);
+
+}  // namespace gpuharness

@@ -1,0 +1,216 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "harness/backend/backend.hpp"
+#include "harness/backend/cuda_kernels.hpp"
+#include "harness/backend/cuda_resources.hpp"
+#include "harness/backend/cuda_timeline.hpp"
+#include "harness/backend/nvml.hpp"
+#include "harness/common/host_memory.hpp"
+#include "harness/measure/statistics.hpp"
+
+namespace gpuharness {
+namespace {
+
+using cuda::check;
+
+constexpr std::size_t staging_bytes = std::size_t{32} << 20;
+constexpr std::size_t longest_copy_bytes = std::size_t{1} << 30;
+
+int attribute(cudaDeviceAttr which, int index) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, index));
+  return value;
+}
+
+DeviceInfo describe_and_select(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index));
+  DeviceInfo info;
+  info.backend = BackendKind::cuda;
+  info.index = index;
+  info.name = properties.name;
+  info.processors = properties.multiProcessorCount;
+  info.memory_bytes = properties.totalGlobalMem;
+  info.cache_bytes = static_cast<std::uint64_t>(properties.l2CacheSize);
+  info.compute_capability = fmt::format("{}.{}", properties.major, properties.minor);
+  info.cuda_runtime = fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+
+  std::array<char, 32> pci_bus_id{};
+  check(cudaDeviceGetPCIBusId(pci_bus_id.data(), pci_bus_id.size(), index));
+  cuda::add_nvml_facts(pci_bus_id.data(), info);
+  check(cudaSetDevice(index));
+  return info;
+}
+
+Allocation allocate_on_gpu(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t result = cudaMalloc(&memory, bytes);
+  if (result == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw CaseFailure{fmt::format("out of GPU memory: {} bytes were refused", bytes)};
+  }
+  check(result);
+  return {static_cast<std::byte*>(memory), cuda::Destroy<cudaFree>{}};
+}
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int index) : info_{describe_and_select(index)} {
+    info_.clocks = Clocks{timeline_.clock_hz(), 1e3 * attribute(cudaDevAttrClockRate, index),
+                          1e3 * attribute(cudaDevAttrMemoryClockRate, index)};
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+
+  Limits measure_limits() override {
+    const std::size_t bytes = std::min(longest_copy_bytes, free_bytes() / 4) / 256 * 256;
+    const Allocation from = allocate(bytes);
+    const Allocation to = allocate(bytes);
+    cuda::queue_noise(reinterpret_cast<std::uint64_t*>(from.get()), bytes / 8, stream_.get());
+    const auto copy_all = [&] {
+      copy(to.get(), {from.get(), bytes});
+      return 2 * static_cast<double>(bytes);
+    };
+    const auto multiply_adds = [&](auto* sink) {
+      return rate_of(
+          [&] { return cuda::queue_multiply_adds(sink, info_.processors, stream_.get()); });
+    };
+    return {rate_of(copy_all), multiply_adds(reinterpret_cast<float*>(to.get())),
+            multiply_adds(reinterpret_cast<double*>(to.get()))};
+  }
+
+  std::size_t free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+  }
+
+  Allocation allocate(std::size_t bytes) override { return allocate_on_gpu(bytes); }
+
+  // Two staging buffers take turns, so that the host's work overlaps the transfers.
+  void upload(std::byte* to, std::span<const std::byte> from) override {
+    for (std::size_t offset = 0; offset < from.size(); offset += staging_bytes) {
+      const Staging& staging = staging_for(offset);
+      const auto part = from.subspan(offset, std::min(staging_bytes, from.size() - offset));
+      check(cudaEventSynchronize(staging.done.get()));
+      parallel_copy(staging.memory.get(), part);
+      transfer(to + offset, staging.memory.get(), part.size(), staging);
+    }
+  }
+
+  void read(DeviceBytes from, const Reader& reader) override {
+    const auto length_at = [&](std::size_t offset) {
+      return std::min(staging_bytes, from.size() - offset);
+    };
+    const auto fetch = [&](std::size_t offset) {
+      if (offset >= from.size()) return;
+      const Staging& staging = staging_for(offset);
+      transfer(staging.memory.get(), from.data() + offset, length_at(offset), staging);
+    };
+    fetch(0);
+    for (std::size_t offset = 0; offset < from.size(); offset += staging_bytes) {
+      fetch(offset + staging_bytes);
+      const Staging& staging = staging_for(offset);
+      check(cudaEventSynchronize(staging.done.get()));
+      reader(offset, {staging.memory.get(), length_at(offset)});
+    }
+  }
+
+  void copy(std::byte* to, DeviceBytes from) override {
+    check(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDeviceToDevice, stream_.get()));
+  }
+
+  void fill(DeviceBytes memory, std::byte value) override {
+    check(
+        cudaMemsetAsync(memory.data(), std::to_integer<int>(value), memory.size(), stream_.get()));
+  }
+
+  std::uint64_t digest(DeviceBytes memory) override {
+    std::uint64_t sum = 0;
+    fill({digest_sum_.get(), sizeof sum}, std::byte{0});
+    cuda::queue_digest(reinterpret_cast<const std::uint64_t*>(memory.data()), memory.size() / 8,
+                       reinterpret_cast<std::uint64_t*>(digest_sum_.get()), stream_.get());
+    check(cudaGetLastError());
+    check(cudaMemcpy(&sum, digest_sum_.get(), sizeof sum, cudaMemcpyDeviceToHost));
+    return sum;
+  }
+
+  void* stream() const override { return stream_.get(); }
+  void synchronise() override { check(cudaDeviceSynchronize()); }
+
+  // Leaves the L2 full of dirty lines, as a kernel in the middle of a program finds it.
+  void evict_cache() override { fill({eviction_.get(), 2 * info_.cache_bytes}, std::byte{0}); }
+
+  Timeline& timeline() override { return timeline_; }
+
+ private:
+  struct Staging {
+    cuda::Pinned<std::byte> memory = cuda::make_pinned<std::byte>(staging_bytes);
+    cuda::Event done = cuda::make_event();
+  };
+
+  const Staging& staging_for(std::size_t offset) const {
+    return staging_.at(offset / staging_bytes % 2);
+  }
+
+  void transfer(std::byte* to, const std::byte* from, std::size_t bytes, const Staging& staging) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()));
+    check(cudaEventRecord(staging.done.get(), stream_.get()));
+  }
+
+  // The median of what queue() says it does, over its time. It is timed as a variant is.
+  template <class Queue>
+  double rate_of(const Queue& queue) {
+    queue();
+    std::vector<double> rates;
+    for (int run = 0; run < 15; ++run) {
+      evict_cache();
+      timeline_.begin(true);
+      const std::size_t start = timeline_.mark();
+      const double amount = queue();
+      const std::size_t end = timeline_.mark();
+      timeline_.finish();
+      rates.push_back(amount / timeline_.seconds_between(start, end));
+    }
+    return median(rates);
+  }
+
+  DeviceInfo info_;
+  cuda::Stream stream_ = cuda::make_stream();
+  cuda::EventTimeline timeline_{stream_.get()};
+  std::array<Staging, 2> staging_;
+  Allocation eviction_ = allocate_on_gpu(2 * info_.cache_bytes);
+  Allocation digest_sum_ = allocate_on_gpu(sizeof(std::uint64_t));
+};
+
+}  // namespace
+
+int count_gpus() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw NoDevice{"no usable GPU: the NVIDIA driver is not installed"};
+  int count = 0;
+  const cudaError_t result = cudaGetDeviceCount(&count);
+  if (result != cudaSuccess)
+    throw NoDevice{fmt::format("no usable GPU: {}", cudaGetErrorString(result))};
+  return count;
+}
+
+std::unique_ptr<Backend> open_cuda_backend(int index) {
+  if (const int count = count_gpus(); index >= count) {
+    throw BadInput{
+        fmt::format("--gpu {}: this machine's GPUs are numbered 0 to {}.", index, count - 1)};
+  }
+  try {
+    return std::make_unique<CudaBackend>(index);
+  } catch (const std::runtime_error& error) {
+    throw NoDevice{fmt::format("no usable GPU: GPU {} gave {}", index, error.what())};
+  }
+}
+
+}  // namespace gpuharness

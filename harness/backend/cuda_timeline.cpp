@@ -1,0 +1,64 @@
+#include "harness/backend/cuda_timeline.hpp"
+
+#include <algorithm>
+
+namespace gpuharness::cuda {
+namespace {
+
+constexpr double patience_for_a_launch_s = 2;
+constexpr double patience_for_nothing_s = 0.25;
+
+}  // namespace
+
+// Where launches are synchronous, the hold returns only by giving up.
+EventTimeline::EventTimeline(cudaStream_t stream) : stream_{stream} {
+  queue_clock_probe(signals(), stream_);  // loading a kernel may wait for the GPU: do it unheld
+  hold_for(patience_for_nothing_s);
+  can_hold_ = finish();
+}
+
+void EventTimeline::hold_for(double patience_s) {
+  signals()->released = 0;
+  signals()->gave_up = 0;
+  queue_hold(signals(), patience_s, stream_);
+  check(cudaGetLastError());
+}
+
+void EventTimeline::begin(bool hold) {
+  marks_ = 0;
+  signals()->gave_up = 0;
+  if (hold && can_hold_) {
+    hold_for(patience_for_a_launch_s);
+  } else {
+    // Otherwise the launch would be queued during earlier work, for a time that depends on that
+    // work.
+    check(cudaStreamSynchronize(stream_));
+  }
+}
+
+std::size_t EventTimeline::mark() {
+  if (marks_ == events_.size()) events_.push_back(make_event());
+  check(cudaEventRecord(events_[marks_].get(), stream_));
+  return marks_++;
+}
+
+void EventTimeline::release() noexcept { signals()->released = 1; }
+
+bool EventTimeline::finish() {
+  release();
+  queue_clock_probe(signals(), stream_);
+  check(cudaGetLastError());
+  check(cudaDeviceSynchronize());
+  fastest_clock_hz_ = std::max(fastest_clock_hz_, clock_hz());
+  return signals()->gave_up == 0;
+}
+
+double EventTimeline::seconds_between(std::size_t from, std::size_t to) const {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, events_.at(from).get(), events_.at(to).get()));
+  return 1e-3 * milliseconds;
+}
+
+double EventTimeline::clock_share() const { return clock_hz() / fastest_clock_hz_; }
+
+}  // namespace gpuharness::cuda

@@ -1,0 +1,112 @@
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "gpuharness/parallel.hpp"
+#include "harness/backend/backend.hpp"
+#include "harness/backend/digest.hpp"
+#include "harness/backend/host_limits.hpp"
+#include "harness/common/host_memory.hpp"
+#include "harness/common/text.hpp"
+
+namespace gpuharness {
+namespace {
+
+class HostTimeline final : public Timeline {
+ public:
+  void begin(bool /*hold*/) override { marks_.clear(); }
+
+  std::size_t mark() override {
+    marks_.emplace_back() = std::chrono::steady_clock::now();
+    return marks_.size() - 1;
+  }
+
+  void release() noexcept override {}
+  bool finish() override { return true; }
+
+  double seconds_between(std::size_t from, std::size_t to) const override {
+    return std::chrono::duration<double>{marks_.at(to) - marks_.at(from)}.count();
+  }
+
+  double clock_share() const override { return 1; }
+  bool can_hold() const override { return false; }
+
+ private:
+  std::vector<std::chrono::steady_clock::time_point> marks_;
+};
+
+std::string processor_name() {
+  std::ifstream cpuinfo{"/proc/cpuinfo"};
+  for (std::string line; std::getline(cpuinfo, line);) {
+    if (line.starts_with("model name")) return std::string{trim(line.substr(line.find(':') + 1))};
+  }
+  return "CPU";
+}
+
+class HostBackend final : public Backend {
+ public:
+  HostBackend() {
+    info_.name = processor_name();
+    info_.processors = omp_get_max_threads();
+    info_.memory_bytes =
+        static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    info_.cache_bytes = static_cast<std::uint64_t>(
+        std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}));
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+  Limits measure_limits() override { return measure_host_limits(2 * eviction_bytes()); }
+  std::size_t free_bytes() const override { return available_host_bytes(); }
+
+  Allocation allocate(std::size_t bytes) override {
+    const auto owner = std::make_shared<HostMemory>(bytes);
+    return {owner, owner->data()};
+  }
+
+  void upload(std::byte* to, std::span<const std::byte> from) override { parallel_copy(to, from); }
+  void read(DeviceBytes from, const Reader& reader) override { reader(0, from); }
+  void copy(std::byte* to, DeviceBytes from) override { parallel_copy(to, from); }
+  void fill(DeviceBytes memory, std::byte value) override { parallel_fill(memory, value); }
+
+  std::uint64_t digest(DeviceBytes memory) override {
+    const auto* words = reinterpret_cast<const std::uint64_t*>(memory.data());
+    const std::size_t count = memory.size() / sizeof *words;
+    std::uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (count > 65536)
+    for (std::size_t i = 0; i < count; ++i) sum += digest_term(words[i], i);
+    return sum;
+  }
+
+  void* stream() const override { return nullptr; }
+  void synchronise() override {}
+
+  // Changes a word of every line: memset may bypass the cache.
+  void evict_cache() override {
+    if (eviction_.data() == nullptr) eviction_ = HostMemory{eviction_bytes()};
+    auto* words = eviction_.as<std::uint64_t>();
+    gh::parallel_for(eviction_.bytes().size() / 64, [&](std::size_t line) { ++words[line * 8]; });
+  }
+
+  Timeline& timeline() override { return timeline_; }
+
+ private:
+  // Twice the last cache, within limits that keep a sample to a few milliseconds.
+  std::size_t eviction_bytes() const {
+    return std::clamp<std::size_t>(2 * info_.cache_bytes, 32 << 20, 128 << 20);
+  }
+
+  DeviceInfo info_;
+  HostTimeline timeline_;
+  HostMemory eviction_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_host_backend() { return std::make_unique<HostBackend>(); }
+
+}  // namespace gpuharness

@@ -1,0 +1,53 @@
+// The prototypes are written out because some toolkit installations lack nvml.h.
+#include "harness/backend/nvml.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
+
+namespace gpuharness::cuda {
+namespace {
+
+constexpr int success = 0;
+constexpr int not_supported = 3;
+constexpr int insufficient_size = 7;
+constexpr int function_not_found = 13;
+
+template <class... Arguments>
+int call(void* library, const char* name, Arguments... arguments) {
+  auto* function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
+  return function == nullptr ? function_not_found : function(arguments...);
+}
+
+void add_device_facts(void* library, void* device, DeviceInfo& info) {
+  unsigned current = 0;
+  unsigned pending = 0;
+  const int mig = call(library, "nvmlDeviceGetMigMode", device, &current, &pending);
+  if (mig == success || mig == not_supported) info.mig = current != 0;
+
+  unsigned processes = 0;
+  void* const no_list = nullptr;
+  const int listed =
+      call(library, "nvmlDeviceGetComputeRunningProcesses_v3", device, &processes, no_list);
+  if (listed == success || listed == insufficient_size) info.other_processes = processes != 0;
+}
+
+}  // namespace
+
+void add_nvml_facts(const char* pci_bus_id, DeviceInfo& info) {
+  void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr || call(library, "nvmlInit_v2") != success) return;
+
+  std::array<char, 96> driver{};
+  if (call(library, "nvmlSystemGetDriverVersion", driver.data(), unsigned{driver.size()}) ==
+      success) {
+    info.driver = driver.data();
+  }
+  void* device = nullptr;
+  if (call(library, "nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id, &device) == success) {
+    add_device_facts(library, device, info);
+  }
+  call(library, "nvmlShutdown");
+}
+
+}  // namespace gpuharness::cuda

@@ -1,0 +1,12 @@
+// What only the driver's management library knows. It is opened at run time, and only read from.
+#pragma once
+
+#include "harness/common/device.hpp"
+
+namespace gpuharness::cuda {
+
+// Sets driver, mig and other_processes where NVML answers. Call it before this process has a
+// context on the GPU, or that counts as another process.
+void add_nvml_facts(const char* pci_bus_id, DeviceInfo& info);
+
+}  // namespace gpuharness::cuda

@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "harness/backend/backend.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/report/device_text.hpp"
+#include "harness/report/record_fields.hpp"
+
+namespace gpuharness {
+namespace {
+
+DeviceInfo measured(Backend& backend) {
+  DeviceInfo info = backend.info();
+  info.limits = backend.measure_limits();
+  return info;
+}
+
+}  // namespace
+
+int devices_command(bool json) {
+  std::vector<DeviceInfo> devices{measured(*open_host_backend())};
+  std::vector<std::string> unusable;
+  for (int index = 0, count = 1; index < count; ++index) {
+    try {
+      count = count_gpus();
+      devices.push_back(measured(*open_cuda_backend(index)));
+    } catch (const std::runtime_error& error) {
+      unusable.emplace_back(error.what());
+    }
+  }
+
+  if (json) {
+    std::cout << json_text({{"devices", encode(devices)}, {"unusable", unusable}}, 1) << '\n';
+    return exit_passed;
+  }
+  for (const DeviceInfo& device : devices) {
+    for (const std::string& line : describe_device(device)) std::cout << line << '\n';
+  }
+  for (const std::string& reason : unusable) std::cout << "cuda: " << reason << '\n';
+  return exit_passed;
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,17 @@
+// What the standard streams can show.
+#pragma once
+
+#include <string>
+
+namespace gpuharness {
+
+// Standard output is a terminal, and NO_COLOR is not set.
+bool wants_colour();
+
+// One line on standard error.
+void tell(const std::string& message);
+
+// A line on standard error that each call replaces. It shows only on a terminal.
+void show_status(const std::string& text);
+
+}  // namespace gpuharness

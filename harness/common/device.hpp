@@ -1,0 +1,46 @@
+// What is known of the processor that a backend runs on.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace gpuharness {
+
+enum class BackendKind : std::uint8_t { host, cuda };
+
+constexpr const char* name_of(BackendKind kind) {
+  return kind == BackendKind::cuda ? "cuda" : "host";
+}
+
+// Measured on the device at hand.
+struct Limits {
+  double copy_bytes_per_s = 0;  // read plus written
+  double f32_flops_per_s = 0;
+  double f64_flops_per_s = 0;
+};
+
+struct Clocks {
+  double sm_hz = 0;  // measured when the device is opened
+  double sm_max_hz = 0;
+  double memory_max_hz = 0;
+};
+
+// The optional fields belong to GPUs. Without NVML, driver, mig and other_processes stay unknown.
+struct DeviceInfo {
+  BackendKind backend = BackendKind::host;
+  int index = 0;
+  std::string name;
+  int processors = 0;  // multiprocessors, or threads
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;  // the last level
+  std::optional<std::string> compute_capability;
+  std::optional<std::string> cuda_runtime;
+  std::optional<std::string> driver;
+  std::optional<Clocks> clocks;
+  std::optional<bool> mig;
+  std::optional<bool> other_processes;
+  std::optional<Limits> limits;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,33 @@
+// Names and messages as text for people, terminals and shells.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpuharness {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// The cure for an unknown name: the nearest valid one if any is near, else all of them.
+std::string suggest(std::string_view unknown, const std::vector<std::string>& valid);
+
+// Control characters spelled out, so that a terminal shows the text and obeys none of it.
+std::string printable(std::string_view text);
+
+// One word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+// `*` also matches `/`.
+bool glob_matches(const std::string& pattern, const std::string& text);
+
+// The pattern that matches `text` alone.
+std::string glob_literal(std::string_view text);
+
+// Three significant digits and a unit: "12.9 µs", "3.01 TB/s", "512 MiB".
+std::string format_seconds(double seconds);
+std::string format_rate(double per_second, std::string_view unit);
+std::string format_bytes(double bytes);
+
+}  // namespace gpuharness

@@ -1,0 +1,53 @@
+// The value of a parameter, and how configs may spell numbers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace gpuharness {
+
+using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+// Entries in a meaningful order. A JSON object in reports.
+template <class T>
+using Named = std::vector<std::pair<std::string, T>>;
+
+// The entry of that name, added at the end if there is none.
+template <class T>
+T& entry(Named<T>& entries, std::string_view name) {
+  for (auto& [key, value] : entries) {
+    if (key == name) return value;
+  }
+  return entries.emplace_back(name, T{}).second;
+}
+
+// The one spelling that ids use.
+std::string spell(const Value& value);
+
+// 1000, 1_000, 1e3, 1000.0, 2^20, 2^32+1, -2^31. Nothing if the text is no exact 64-bit integer.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// The same forms, fractions and 2^-24. Nothing if the text is no finite number.
+std::optional<double> parse_real(std::string_view text);
+
+// true, yes, on and their opposites, in any case.
+std::optional<bool> parse_boolean(std::string_view text);
+
+// These throw BadInput about the setting `name`, saying what it accepts.
+std::int64_t integer_setting(const std::string& name, std::string_view text, std::int64_t min,
+                             std::int64_t max);
+double real_setting(const std::string& name, std::string_view text, double min, double max);
+bool boolean_setting(const std::string& name, std::string_view text);
+std::size_t choice_setting(const std::string& name, std::string_view text,
+                           const std::vector<std::string>& choices);
+
+// "an integer from 1 to 16", "a number".
+std::string describe_integers(std::int64_t min, std::int64_t max);
+std::string describe_reals(double min, double max);
+
+}  // namespace gpuharness

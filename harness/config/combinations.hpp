@@ -1,0 +1,27 @@
+// Multiplies out a benchmark's lists.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/config/config.hpp"
+
+namespace gpuharness {
+
+inline constexpr std::size_t most_cases = 100'000;
+
+// One value for each parameter, input and knob that the benchmark writes.
+struct Combination {
+  std::map<std::string, Written> params;
+  std::map<std::string, Written> inputs;
+  std::map<std::string, Written> knobs;
+};
+
+// The last list advances fastest; zipped lists advance together. Throws BadInput.
+std::vector<Combination> combinations_of(const Benchmark& benchmark);
+
+[[noreturn]] void refuse_too_many_cases(const Benchmark& benchmark);
+
+}  // namespace gpuharness

@@ -1,0 +1,182 @@
+#include "harness/config/config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "harness/common/value.hpp"
+#include "harness/config/yaml_node.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
+constexpr double largest_real = std::numeric_limits<double>::max();
+
+// One value or a list, but not an empty one: that would drop the benchmark unnoticed.
+std::vector<Written> read_values(const YamlNode& node) {
+  if (!node.is_list()) return {node.scalar()};
+  std::vector<Written> values;
+  for (const YamlNode& item : node.items()) values.push_back(item.scalar());
+  if (values.empty()) refuse_at(node.place(), "this list is empty. Give a value, or leave it out.");
+  return values;
+}
+
+std::vector<Axis> read_axes(const YamlNode& node) {
+  std::vector<Axis> axes;
+  for (const auto& [name, values] : node.entries()) axes.push_back({name, read_values(values)});
+  return axes;
+}
+
+// [a, b], or several groups: [[a, b], [c, d]].
+std::vector<std::vector<Written>> read_zips(const YamlNode& node) {
+  const std::vector<YamlNode> items = node.items();
+  if (std::ranges::none_of(items, &YamlNode::is_list)) return {read_values(node)};
+  std::vector<std::vector<Written>> groups;
+  groups.reserve(items.size());
+  for (const YamlNode& group : items) groups.push_back(read_values(group));
+  return groups;
+}
+
+Requirement read_requirement(const YamlNode& node) {
+  Requirement need;
+  need.place = node.place();
+  for (const auto& [key, value] :
+       node.entries({"variant", "gpu", "speedup_over", "at_least", "fraction_at_least",
+                     "time_at_most_s", "bound_used_at_most"})) {
+    const auto amount = [&it = value] { return it.parsed(real_setting, 0.0, largest_real); };
+    if (key.text == "variant") need.variant = value.scalar();
+    if (key.text == "gpu") need.gpu = value.scalar().text;
+    if (key.text == "speedup_over") need.speedup_over = value.scalar();
+    if (key.text == "at_least") need.at_least = amount();
+    if (key.text == "fraction_at_least") need.fraction_at_least = amount();
+    if (key.text == "time_at_most_s") need.time_at_most_s = amount();
+    if (key.text == "bound_used_at_most") need.bound_used_at_most = amount();
+  }
+  if (need.speedup_over.has_value() != need.at_least.has_value()) {
+    refuse_at(need.place, R"("speedup_over" and "at_least" go together. Give both.)");
+  }
+  if (!need.at_least && !need.fraction_at_least && !need.time_at_most_s &&
+      !need.bound_used_at_most) {
+    refuse_at(need.place,
+              "this requirement demands nothing. Give speedup_over, fraction_at_least, "
+              "time_at_most_s or bound_used_at_most.");
+  }
+  return need;
+}
+
+std::optional<TimingRule> read_timing(const YamlNode& node) {
+  TimingRule rule;
+  if (!node.is_map()) return node.parsed(boolean_setting) ? std::optional{rule} : std::nullopt;
+  for (const auto& [key, value] : node.entries({"budget_s", "precision", "min_samples"})) {
+    if (key.text == "budget_s") rule.budget_s = value.parsed(real_setting, 0.0, 3600.0);
+    if (key.text == "precision") rule.precision = value.parsed(real_setting, 0.0, 1.0);
+    if (key.text == "min_samples") {
+      rule.min_samples = static_cast<std::size_t>(
+          value.parsed(integer_setting, TimingRule::fewest_samples, TimingRule::most_samples));
+    }
+  }
+  return rule;
+}
+
+Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
+  Benchmark benchmark;
+  benchmark.folder = folder;
+  for (const auto& [key, value] : node.entries({"op", "variants", "when", "params", "inputs",
+                                                "knobs", "zip", "require", "repeat", "timing"})) {
+    if (key.text == "op") benchmark.op = value.scalar();
+    if (key.text == "variants") benchmark.variants = read_values(value);
+    if (key.text == "params") benchmark.params = read_axes(value);
+    if (key.text == "inputs") benchmark.inputs = read_axes(value);
+    if (key.text == "knobs") benchmark.knobs = read_axes(value);
+    if (key.text == "zip") benchmark.zips = read_zips(value);
+    if (key.text == "repeat") benchmark.repeat = value.parsed(integer_setting, 1, 1'000'000);
+    if (key.text == "timing") benchmark.timing = read_timing(value);
+    if (key.text == "when") {
+      const std::vector<std::string> backends{"host", "cuda"};
+      benchmark.when = static_cast<BackendKind>(value.parsed(choice_setting, backends));
+    }
+    if (key.text == "require") {
+      for (const YamlNode& item : value.items()) {
+        benchmark.requirements.push_back(read_requirement(item));
+      }
+    }
+  }
+  if (benchmark.op.place.empty()) {
+    refuse_at(node.place(),
+              R"(this benchmark has no "op". "gpuharness list" shows the operations.)");
+  }
+  return benchmark;
+}
+
+fs::path existing_path(const YamlNode& node, const fs::path& folder) {
+  const Written written = node.scalar();
+  fs::path path = folder / written.text;
+  if (written.text.empty() || !fs::exists(path)) {
+    refuse_at(
+        written.place,
+        fmt::format("{}: there is no such file. Paths are relative to the config.", path.string()));
+  }
+  return path;
+}
+
+class Reader {
+ public:
+  Config config;
+
+  void read(const fs::path& file) {
+    const auto entries =
+        YamlNode::load(file).entries({"include", "plugins", "device", "seed", "benchmarks"});
+    const fs::path identity = fs::weakly_canonical(fs::absolute(file));
+    open_.insert(identity);
+    for (const auto& [key, value] : entries) {
+      if (key.text == "include") include(value, file.parent_path());
+    }
+    open_.erase(identity);
+    const bool is_new = done_.insert(identity).second;
+    for (const auto& [key, value] : entries) {
+      if (key.text == "seed") config.seed = value.parsed(integer_setting, 0, largest_integer);
+      if (key.text == "device") {
+        config.device = static_cast<DeviceChoice>(value.parsed(choice_setting, device_choices));
+      }
+      if (is_new) add_items(key.text, value, file.parent_path());
+    }
+  }
+
+ private:
+  void include(const YamlNode& files, const fs::path& folder) {
+    for (const YamlNode& item : files.items()) {
+      const fs::path file = existing_path(item, folder);
+      const fs::path identity = fs::canonical(file);
+      if (open_.contains(identity)) {
+        refuse_at(item.place(),
+                  fmt::format("{} includes itself through this line. Remove it.", file.string()));
+      }
+      if (!done_.contains(identity)) read(file);
+    }
+  }
+
+  void add_items(const std::string& key, const YamlNode& list, const fs::path& folder) {
+    for (const YamlNode& item : list.items()) {
+      if (key == "plugins") config.plugins.push_back(existing_path(item, folder));
+      if (key == "benchmarks") config.benchmarks.push_back(read_benchmark(item, folder));
+    }
+  }
+
+  std::set<fs::path> open_;
+  std::set<fs::path> done_;
+};
+
+}  // namespace
+
+Config read_configs(const std::vector<fs::path>& files) {
+  Reader reader;
+  for (const fs::path& file : files) reader.read(file);
+  return std::move(reader.config);
+}
+
+}  // namespace gpuharness

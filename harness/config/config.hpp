@@ -1,0 +1,70 @@
+// A config as it is written, with the place of everything that a message may need to point at.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/common/device.hpp"
+#include "harness/measure/stopping_rule.hpp"
+
+namespace gpuharness {
+
+enum class DeviceChoice : std::uint8_t { automatic, cuda, host };
+
+// In the order of DeviceChoice.
+inline const std::vector<std::string> device_choices{"auto", "cuda", "host"};
+
+// Some text, and its "file:line:column".
+struct Written {
+  std::string text;
+  std::string place;
+};
+
+// A parameter, knob or input, with the values that it takes in turn.
+struct Axis {
+  Written name;
+  std::vector<Written> values;
+};
+
+struct Requirement {
+  std::string place;
+  std::optional<Written> variant;  // none: every variant of the benchmark
+  std::optional<std::string> gpu;
+  std::optional<Written> speedup_over;
+  std::optional<double> at_least;
+  std::optional<double> fraction_at_least;
+  std::optional<double> time_at_most_s;
+  std::optional<double> bound_used_at_most;
+};
+
+struct Benchmark {
+  Written op;
+  std::filesystem::path folder;   // of the file that holds it
+  std::vector<Written> variants;  // empty: all
+  std::optional<BackendKind> when;
+  std::vector<Axis> params;
+  std::vector<Axis> inputs;
+  std::vector<Axis> knobs;
+  std::vector<std::vector<Written>> zips;
+  std::vector<Requirement> requirements;
+  std::int64_t repeat = 1;
+  std::optional<TimingRule> timing = TimingRule{};  // none: check only
+};
+
+struct Config {
+  std::vector<std::filesystem::path> plugins;
+  std::optional<DeviceChoice> device;
+  std::optional<std::int64_t> seed;
+  std::vector<Benchmark> benchmarks;
+};
+
+// Reads the files and all that they include. A file's `device` and `seed` replace those of the
+// files that it includes or follows. Throws BadInput.
+Config read_configs(const std::vector<std::filesystem::path>& files);
+
+[[noreturn]] void refuse_at(const std::string& place, const std::string& message);
+
+}  // namespace gpuharness

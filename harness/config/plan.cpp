@@ -1,0 +1,227 @@
+#include "harness/config/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/common/errors.hpp"
+#include "harness/common/text.hpp"
+#include "harness/config/combinations.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The `name=value` parts of an id, by name.
+using Settings = std::map<std::string, std::string>;
+
+std::string joined(const Settings& settings) {
+  std::vector<std::string> parts;
+  parts.reserve(settings.size());
+  for (const auto& [name, value] : settings) parts.push_back(fmt::format("{}={}", name, value));
+  return fmt::format("{}", fmt::join(parts, ","));
+}
+
+// Parameters, inputs and knobs may share a name: a later one then says what it is.
+void add_setting(Settings& settings, const char* kind, const std::string& name,
+                 const std::string& value) {
+  settings[settings.contains(name) ? fmt::format("{}.{}", kind, name) : name] = value;
+}
+
+template <class Body>
+decltype(auto) at(const std::string& place, const Body& body) {
+  try {
+    return body();
+  } catch (const BadInput& error) {
+    refuse_at(place, error.what());
+  }
+}
+
+const Variant& variant_named(const Operation& operation, const Written& name) {
+  return at(name.place, [&]() -> const Variant& { return operation.variant(name.text); });
+}
+
+std::vector<const Variant*> chosen_variants(const Benchmark& benchmark,
+                                            const Operation& operation) {
+  std::vector<const Variant*> chosen;
+  chosen.reserve(operation.variants.size());
+  for (const Written& name : benchmark.variants) chosen.push_back(&variant_named(operation, name));
+  if (chosen.empty()) {
+    for (const Variant& variant : operation.variants) chosen.push_back(&variant);
+  }
+  return chosen;
+}
+
+// A knob applies to those of the variants that have it, and at least one must.
+void check_knob_names(const Benchmark& benchmark, const std::vector<const Variant*>& variants) {
+  std::set<std::string> known;
+  for (const Variant* variant : variants) {
+    for (const Knob& knob : variant->knobs) known.insert(knob.name);
+  }
+  for (const Axis& knob : benchmark.knobs) {
+    if (known.contains(knob.name.text)) continue;
+    refuse_at(knob.name.place,
+              fmt::format(R"(no variant of this benchmark has a knob "{}". {})", knob.name.text,
+                          suggest(knob.name.text, {known.begin(), known.end()})));
+  }
+}
+
+Problem open_problem(const Benchmark& benchmark, const Operation& operation,
+                     const Combination& combination) {
+  ProblemRequest request{operation.name, {}, {}, benchmark.folder.string()};
+  for (const auto& [name, value] : combination.params) request.params[name] = value.text;
+  for (const auto& [name, value] : combination.inputs) request.inputs[name] = value.text;
+  try {
+    return {operation, std::move(request)};
+  } catch (const BadInput& error) {
+    for (const auto* written : {&combination.params, &combination.inputs}) {
+      const auto culprit = written->find(error.setting());
+      if (culprit != written->end()) refuse_at(culprit->second.place, error.what());
+    }
+    refuse_at(benchmark.op.place, error.what());
+  }
+}
+
+// Gives every knob of the variant its value, and notes the written ones in `settings`.
+Named<std::int64_t> resolve_knobs(const Variant& variant, const Combination& combination,
+                                  Settings& settings) {
+  Named<std::int64_t> knobs;
+  for (const Knob& knob : variant.knobs) {
+    std::int64_t value = knob.fallback;
+    if (const auto found = combination.knobs.find(knob.name); found != combination.knobs.end()) {
+      const Written& written = found->second;
+      value = at(written.place,
+                 [&] { return integer_setting(knob.name, written.text, knob.min, knob.max); });
+      settings[knob.name] = spell(value);
+    }
+    knobs.emplace_back(knob.name, value);
+  }
+  return knobs;
+}
+
+class Planner {
+ public:
+  explicit Planner(const Catalog& catalog) : catalog_{catalog} {}
+
+  void add(const Benchmark& benchmark) {
+    const Operation& operation = at(benchmark.op.place, [&]() -> const Operation& {
+      return catalog_.operation(benchmark.op.text);
+    });
+    const auto variants = chosen_variants(benchmark, operation);
+    check_knob_names(benchmark, variants);
+    for (const Combination& combination : combinations_of(benchmark)) {
+      Settings settings;
+      const auto problem = describe(open_problem(benchmark, operation, combination), settings);
+      const auto case_of = [&](const Variant& variant) {
+        return make_case(benchmark, combination, problem, variant, settings);
+      };
+      for (const Variant* variant : variants) keep(case_of(*variant));
+      if (plan_.cases.size() > most_cases) refuse_too_many_cases(benchmark);
+
+      for (const Requirement& requirement : benchmark.requirements) {
+        if (requirement.speedup_over) variant_named(operation, *requirement.speedup_over);
+        const auto subjects = requirement.variant
+                                  ? std::vector{&variant_named(operation, *requirement.variant)}
+                                  : variants;
+        for (const Variant* subject : subjects) demand(requirement, case_of(*subject));
+      }
+    }
+  }
+
+  Plan finish() {
+    std::ranges::stable_sort(plan_.cases, {}, [](const Case& it) { return it.problem->number; });
+    return std::move(plan_);
+  }
+
+ private:
+  // As the config wrote it, unless a config in another folder used that spelling for another file.
+  std::string spell_path(const ProblemRequest& request, const std::string& written) {
+    const fs::path file = fs::canonical(request.resolve(written));
+    std::string spelling = fs::path{written}.lexically_normal().string();
+    if (file_by_spelling_.try_emplace(spelling, file).first->second == file) return spelling;
+    return file.string();
+  }
+
+  std::shared_ptr<const PlannedProblem> describe(const Problem& problem, Settings& settings) {
+    auto planned = std::make_shared<PlannedProblem>();
+    const ProblemRequest& request = planned->request = problem.request();
+    planned->work = problem.spec().work;
+    std::vector<std::string> identity{request.op};
+    for (Parameter parameter : problem.spec().parameters) {
+      const bool is_written = request.params.contains(parameter.name);
+      if (is_written && parameter.is_path) {
+        parameter.value = spell_path(request, spell(parameter.value));
+      }
+      if (is_written) settings[parameter.name] = spell(parameter.value);
+      identity.push_back(spell(parameter.value));
+      planned->params.emplace_back(parameter.name, parameter.value);
+    }
+    for (const auto& [name, file] : request.inputs) {
+      const std::string spelling = spell_path(request, file);
+      add_setting(settings, "inputs", name, spelling);
+      identity.insert(identity.end(), {name, spelling});
+      planned->inputs.emplace_back(name, spelling);
+    }
+    planned->label = joined(settings);
+    planned->number = problem_numbers_.try_emplace(identity, problem_numbers_.size()).first->second;
+    return planned;
+  }
+
+  static Case make_case(const Benchmark& benchmark, const Combination& combination,
+                        const std::shared_ptr<const PlannedProblem>& problem,
+                        const Variant& variant, Settings settings) {
+    Case made;
+    made.problem = problem;
+    made.variant = &variant;
+    Settings knobs;
+    made.knobs = resolve_knobs(variant, combination, knobs);
+    made.knob_label = joined(knobs);
+    for (const auto& [name, value] : knobs) add_setting(settings, "knobs", name, value);
+    made.repeat = benchmark.repeat;
+    made.timing = benchmark.timing;
+    made.wanted_on =
+        benchmark.when ? std::set{*benchmark.when} : std::set{BackendKind::host, BackendKind::cuda};
+    if (!benchmark.variants.empty()) made.named_on = made.wanted_on;
+    made.id = fmt::format("{}/{}/{}", problem->request.op, variant.name, joined(settings));
+    return made;
+  }
+
+  // A case named twice runs once, and does all that either mention asks.
+  void keep(Case made) {
+    const auto [slot, is_new] = case_by_id_.try_emplace(made.id, plan_.cases.size());
+    if (is_new) {
+      plan_.cases.push_back(std::move(made));
+      return;
+    }
+    Case& earlier = plan_.cases[slot->second];
+    earlier.repeat = std::max(earlier.repeat, made.repeat);
+    if (!earlier.timing) earlier.timing = made.timing;
+    earlier.wanted_on.merge(made.wanted_on);
+    earlier.named_on.merge(made.named_on);
+  }
+
+  void demand(const Requirement& requirement, const Case& subject) {
+    if (demanded_.emplace(&requirement, subject.id).second) {
+      plan_.demands.push_back({requirement, subject.id});
+    }
+  }
+
+  const Catalog& catalog_;
+  Plan plan_;
+  std::map<std::string, fs::path> file_by_spelling_;
+  std::map<std::vector<std::string>, std::size_t> problem_numbers_;
+  std::map<std::string, std::size_t> case_by_id_;
+  std::set<std::pair<const Requirement*, std::string>> demanded_;
+};
+
+}  // namespace
+
+Plan make_plan(const Config& config, const Catalog& catalog) {
+  Planner planner{catalog};
+  for (const Benchmark& benchmark : config.benchmarks) planner.add(benchmark);
+  return planner.finish();
+}
+
+}  // namespace gpuharness

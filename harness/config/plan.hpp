@@ -1,0 +1,56 @@
+// A config turned into a checked list of cases.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/common/value.hpp"
+#include "harness/config/config.hpp"
+#include "harness/loader/catalog.hpp"
+#include "harness/loader/problem.hpp"
+
+namespace gpuharness {
+
+// What the variants of a problem share.
+struct PlannedProblem {
+  ProblemRequest request;
+  std::size_t number = 0;  // the same for the same job, however it was written
+  Named<Value> params;     // all of them, defaults included
+  Named<std::string> inputs;
+  std::string label;  // the parameters and inputs that the config wrote
+  gh_work work{};
+};
+
+struct Case {
+  std::string id;
+  std::shared_ptr<const PlannedProblem> problem;
+  const Variant* variant = nullptr;
+  Named<std::int64_t> knobs;  // all of the variant's, defaults included
+  std::string knob_label;     // those that the config wrote
+  std::int64_t repeat = 1;
+  std::optional<TimingRule> timing;
+  // For a run on each backend: whether the config wants this case, and whether by name.
+  std::set<BackendKind> wanted_on;
+  std::set<BackendKind> named_on;
+};
+
+// A requirement on one case, which the plan need not hold.
+struct Demand {
+  Requirement requirement;
+  std::string id;
+};
+
+// The cases of one problem are adjacent, so that its reference is computed once.
+struct Plan {
+  std::vector<Case> cases;
+  std::vector<Demand> demands;
+};
+
+// Throws BadInput, with the config's file and line. The plan points into the catalog.
+Plan make_plan(const Config& config, const Catalog& catalog);
+
+}  // namespace gpuharness

@@ -1,0 +1,67 @@
+// A YAML node that knows its file, and refuses what a config cannot mean, with the place.
+#pragma once
+
+#include <yaml-cpp/node/node.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/common/errors.hpp"
+#include "harness/config/config.hpp"
+
+namespace gpuharness {
+
+class YamlNode {
+ public:
+  struct Entry;
+
+  static YamlNode load(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] bool is_map() const;
+  [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_empty() const;
+
+  [[nodiscard]] Written scalar() const;
+
+  // The items of a list. Anything else is a list of one, and an empty value a list of none.
+  [[nodiscard]] std::vector<YamlNode> items() const;
+
+  // The entries of a map, `<<` merges included. A repeated key is refused.
+  [[nodiscard]] std::vector<Entry> entries() const;
+
+  // The same, and a key outside `known` is refused.
+  [[nodiscard]] std::vector<Entry> entries(const std::vector<std::string>& known) const;
+
+  // parse(key, text), with this node's place put before any BadInput.
+  template <class Parse, class... Arguments>
+  auto parsed(const Parse& parse, const Arguments&... arguments) const {
+    const Written value = scalar();
+    try {
+      return parse(key_, value.text, arguments...);
+    } catch (const BadInput& error) {
+      refuse_at(place_, error.what());
+    }
+  }
+
+ private:
+  YamlNode(const YAML::Node& node, std::string file, std::string key, std::string place);
+  [[nodiscard]] YamlNode child(const YAML::Node& node, const std::string& key,
+                               const YAML::Mark& mark) const;
+  void collect_entries(std::vector<Entry>& all, std::vector<YAML::Node>& visited) const;
+
+  YAML::Node node_;
+  std::string file_;
+  std::string key_;  // what it is the value of
+  std::string place_;
+};
+
+struct YamlNode::Entry {
+  Written key;
+  YamlNode value;
+};
+
+}  // namespace gpuharness

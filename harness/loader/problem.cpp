@@ -1,0 +1,56 @@
+#include "harness/loader/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/common/errors.hpp"
+#include "harness/common/text.hpp"
+#include "harness/loader/declarations.hpp"
+
+namespace gpuharness {
+
+Problem::Problem(const Operation& operation, ProblemRequest request)
+    : operation_{&operation}, request_{std::move(request)} {
+  const gh_operation& abi = operation.abi;
+  try {
+    spec_ = collect_declarations(request_, [&](const gh_problem* api, gh_error* error) {
+      void* instance = nullptr;
+      const gh_status status = abi.open(abi.user, api, &instance, error);
+      if (status == GH_OK) instance_.reset(instance, [abi](void* it) { abi.close(abi.user, it); });
+      return status;
+    });
+  } catch (const BadInput& error) {
+    throw BadInput{fmt::format("{}: {}", operation.name, error.what()), error.setting()};
+  } catch (const std::runtime_error& error) {
+    throw BadInput{fmt::format("{}: {}", operation.name, error.what())};
+  }
+  check_names();
+}
+
+void Problem::check_names() const {
+  const auto refuse = [&](const char* what, const std::string& name, const auto& valid) {
+    throw BadInput{
+        fmt::format(R"({} has no {} "{}". {})", operation_->name, what, name, suggest(name, valid)),
+        name};
+  };
+  const std::vector<std::string> parameters = names_of(spec_.parameters);
+  for (const auto& [name, text] : request_.params) {
+    if (std::ranges::count(parameters, name) == 0) refuse("parameter", name, parameters);
+  }
+
+  std::vector<BufferSpec> inputs = spec_.buffers;
+  std::erase_if(inputs, [](const BufferSpec& buffer) { return buffer.is_output; });
+  for (const auto& [name, file] : request_.inputs) {
+    const auto input = std::ranges::find(inputs, name, &BufferSpec::name);
+    if (input == inputs.end()) refuse("input", name, names_of(inputs));
+    try {
+      verify_npy(request_.resolve(file), input->layout);
+    } catch (const BadInput& error) {
+      throw BadInput{error.what(), name};
+    }
+  }
+}
+
+}  // namespace gpuharness

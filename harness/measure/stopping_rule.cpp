@@ -1,0 +1,32 @@
+#include "harness/measure/stopping_rule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/measure/statistics.hpp"
+
+namespace gpuharness {
+
+std::optional<StopReason> TimingRule::verdict(std::span<const double> samples,
+                                              double elapsed_s) const {
+  if (samples.size() < min_samples) return std::nullopt;
+  if (samples.size() >= samples_to_trust) {
+    const double middle = median(samples);
+    const auto [low, high] = median_interval(samples);
+    if (std::max(middle - low, high - middle) <= precision * middle) return StopReason::precision;
+  }
+  if (samples.size() >= most_samples) return StopReason::sample_limit;
+  if (elapsed_s >= budget_s) return StopReason::budget;
+  return std::nullopt;
+}
+
+// At most doubles the count, since each look at the interval is another chance to stop by luck.
+std::size_t TimingRule::next_batch(std::size_t taken, double elapsed_s) const {
+  if (taken < min_samples) return min_samples - taken;
+  const auto count = static_cast<double>(taken);
+  const double affordable = std::ceil((budget_s - elapsed_s) * count / std::max(elapsed_s, 1e-9));
+  return static_cast<std::size_t>(
+      std::max(1.0, std::min({affordable, count, most_samples - count})));
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,31 @@
+// When there are enough samples.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+struct TimingRule {
+  static constexpr std::int64_t fewest_samples = 6;  // the fewest with a 95% interval
+  static constexpr std::int64_t most_samples = 1000;
+  // The timer ticks coarsely, so a handful of samples can agree by luck.
+  static constexpr std::size_t samples_to_trust = 50;
+
+  std::size_t min_samples = 10;  // taken however long they need
+  double budget_s = 0.25;        // wall time
+  double precision = 0.005;      // of each end of the median's interval, relative to the median
+
+  // Nothing while sampling should go on.
+  [[nodiscard]] std::optional<StopReason> verdict(std::span<const double> samples,
+                                                  double elapsed_s) const;
+
+  // How many more samples to take before asking again.
+  [[nodiscard]] std::size_t next_batch(std::size_t taken, double elapsed_s) const;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,144 @@
+// The keys of results.json. Stored files rely on them: add keys, and never rename one.
+#pragma once
+
+#include "harness/report/json.hpp"
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+void fields(Is<Limits> auto& it, const auto& field) {
+  field("copy_bytes_per_s", it.copy_bytes_per_s);
+  field("f32_flops_per_s", it.f32_flops_per_s);
+  field("f64_flops_per_s", it.f64_flops_per_s);
+}
+
+void fields(Is<Clocks> auto& it, const auto& field) {
+  field("sm_hz", it.sm_hz);
+  field("sm_max_hz", it.sm_max_hz);
+  field("memory_max_hz", it.memory_max_hz);
+}
+
+void fields(Is<DeviceInfo> auto& it, const auto& field) {
+  field("backend", it.backend);
+  field("index", it.index);
+  field("name", it.name);
+  field("processors", it.processors);
+  field("memory_bytes", it.memory_bytes);
+  field("cache_bytes", it.cache_bytes);
+  field("compute_capability", it.compute_capability);
+  field("cuda_runtime", it.cuda_runtime);
+  field("driver", it.driver);
+  field("clocks", it.clocks);
+  field("mig", it.mig);
+  field("other_processes", it.other_processes);
+  field("limits", it.limits);
+}
+
+void fields(Is<Accuracy> auto& it, const auto& field) {
+  field("max_abs_error", it.max_abs_error);
+  field("max_rel_error", it.max_rel_error);
+  field("max_ulp", it.max_ulp);
+  field("bound_used", it.bound_used);
+  field("checked", it.checked);
+  field("total", it.total);
+  field("allowance", it.allowance);
+  field("depth", it.depth);
+}
+
+void fields(Is<Timing> auto& it, const auto& field) {
+  field("median_s", it.median_s);
+  field("ci95_s", it.ci95_s);
+  field("warm_s", it.warm_s);
+  field("warm_launches", it.warm_launches);
+  field("stages", it.stages);
+  field("stopped_by", it.stopped_by);
+  field("held", it.held);
+  field("throttled_dropped", it.throttled_dropped);
+  field("throttled_kept", it.throttled_kept);
+  field("samples_s", it.samples_s);
+}
+
+void fields(Is<Throughput> auto& it, const auto& field) {
+  field("bytes_per_s", it.bytes_per_s);
+  field("flops_per_s", it.flops_per_s);
+  field("items_per_s", it.items_per_s);
+  field("fraction_of_limit", it.fraction_of_limit);
+  field("limited_by", it.limited_by);
+  field("nominal", it.nominal);
+}
+
+void fields(Is<MemoryUse> auto& it, const auto& field) {
+  field("buffer_bytes", it.buffer_bytes);
+  field("scratch_bytes", it.scratch_bytes);
+  field("state_bytes", it.state_bytes);
+}
+
+void fields(Is<Outcome> auto& it, const auto& field) {
+  field("status", it.status);
+  field("reason", it.reason);
+  field("details", it.details);
+  field("accuracy", it.accuracy);
+  field("metrics", it.metrics);
+  field("memory", it.memory);
+  field("timing", it.timing);
+}
+
+void fields(const CaseResult& it, const auto& field) {
+  field("id", it.id);
+  field("op", it.op);
+  field("variant", it.variant);
+  field("backend", it.backend);
+  field("vendor", it.vendor);
+  field("params", it.params);
+  field("inputs", it.inputs);
+  field("knobs", it.knobs);
+  field("problem_label", it.problem_label);
+  field("knob_label", it.knob_label);
+  fields(static_cast<const Outcome&>(it), field);
+  field("throughput", it.throughput);
+  field("dump", it.dump);
+  field("again", it.again);
+}
+
+void fields(Is<RequirementResult> auto& it, const auto& field) {
+  field("id", it.id);
+  field("place", it.place);
+  field("key", it.key);
+  field("wanted", it.wanted);
+  field("over", it.over);
+  field("measured", it.measured);
+  field("status", it.status);
+  field("reason", it.reason);
+}
+
+void fields(Is<PluginRecord> auto& it, const auto& field) {
+  field("name", it.name);
+  field("file", it.file);
+  field("sha256", it.sha256);
+  field("compiler", it.compiler);
+  field("compiler_flags", it.compiler_flags);
+}
+
+void fields(Is<Environment> auto& it, const auto& field) {
+  field("version", it.version);
+  field("commit", it.commit);
+  field("dirty", it.dirty);
+  field("seed", it.seed);
+  field("started", it.started);
+  field("wall_s", it.wall_s);
+  field("interrupted", it.interrupted);
+  field("no_gpu_reason", it.no_gpu_reason);
+  field("devices", it.devices);
+  field("plugins", it.plugins);
+}
+
+void fields(Is<Summary> auto& it, const auto& field) {
+  field("passed", it.passed);
+  field("failed", it.failed);
+  field("skipped", it.skipped);
+  field("requirements_met", it.requirements_met);
+  field("requirements_missed", it.requirements_missed);
+  field("requirements_not_evaluated", it.requirements_not_evaluated);
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,191 @@
+// What a run found. Writers see nothing else, and results.json holds all of it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/common/device.hpp"
+#include "harness/common/value.hpp"
+
+namespace gpuharness {
+
+enum class Status : std::uint8_t { passed, failed, crashed, timeout, skipped };
+
+// In order of looseness.
+enum class Allowance : std::uint8_t { exact, derived, estimated };
+
+struct Accuracy {
+  double max_abs_error = 0;
+  double max_rel_error = 0;
+  double max_ulp = 0;
+  double bound_used = 0;  // the largest error over its allowance
+  std::uint64_t checked = 0;
+  std::uint64_t total = 0;
+  Allowance allowance = Allowance::exact;
+  std::optional<std::uint64_t> depth;
+};
+
+enum class StopReason : std::uint8_t { precision, budget, sample_limit };
+
+struct Timing {
+  double median_s = 0;
+  std::array<double, 2> ci95_s{};
+  std::vector<double> samples_s;
+  Named<double> stages;
+  double warm_s = 0;
+  std::uint64_t warm_launches = 0;  // in each warm batch
+  std::uint64_t throttled_dropped = 0;
+  std::uint64_t throttled_kept = 0;
+  StopReason stopped_by = StopReason::precision;
+  bool held = false;  // whether a blocking kernel kept launch delays out
+};
+
+enum class Bottleneck : std::uint8_t { memory, arithmetic };
+
+struct Throughput {
+  double bytes_per_s = 0;
+  double flops_per_s = 0;
+  double items_per_s = 0;
+  double fraction_of_limit = 0;
+  Bottleneck limited_by = Bottleneck::memory;
+  bool nominal = false;
+};
+
+struct MemoryUse {
+  std::uint64_t buffer_bytes = 0;
+  std::uint64_t scratch_bytes = 0;
+  std::uint64_t state_bytes = 0;
+};
+
+// What running a case gives.
+struct Outcome {
+  Status status = Status::skipped;
+  std::string reason;
+  std::vector<std::string> details;
+  std::optional<Accuracy> accuracy;
+  std::optional<Timing> timing;
+  std::optional<MemoryUse> memory;
+  Named<double> metrics;
+
+  [[nodiscard]] bool is_failure() const {
+    return status != Status::passed && status != Status::skipped;
+  }
+};
+
+struct CaseResult : Outcome {
+  std::string id;
+  std::string op;
+  std::string variant;
+  BackendKind backend = BackendKind::host;
+  bool vendor = false;
+  Named<Value> params;
+  Named<std::string> inputs;
+  Named<std::int64_t> knobs;
+  std::string problem_label;  // the parameters and inputs that the config wrote
+  std::string knob_label;     // the knobs that it wrote
+  std::optional<Throughput> throughput;
+  std::optional<std::string> dump;
+  std::optional<std::string> again;  // the command that repeats a failure
+
+  [[nodiscard]] bool shares_problem_with(const CaseResult& other) const {
+    return op == other.op && params == other.params && inputs == other.inputs;
+  }
+};
+
+enum class Verdict : std::uint8_t { met, missed, not_evaluated };
+
+struct RequirementResult {
+  std::string id;  // of the case
+  std::string place;
+  std::string key;
+  double wanted = 0;
+  std::optional<std::string> over;
+  std::optional<double> measured;
+  Verdict status = Verdict::not_evaluated;
+  std::string reason;
+};
+
+struct PluginRecord {
+  std::string name;
+  std::string file;
+  std::string sha256;
+  std::string compiler;
+  std::string compiler_flags;
+};
+
+struct Environment {
+  std::string version;
+  std::string commit;
+  bool dirty = false;
+  std::int64_t seed = 0;
+  std::string started;  // UTC
+  double wall_s = 0;
+  bool interrupted = false;
+  std::optional<std::string> no_gpu_reason;
+  std::vector<DeviceInfo> devices;  // those that the run used
+  std::vector<PluginRecord> plugins;
+
+  // Null if the run did not use that backend.
+  [[nodiscard]] const DeviceInfo* device(BackendKind backend) const {
+    for (const DeviceInfo& used : devices) {
+      if (used.backend == backend) return &used;
+    }
+    return nullptr;
+  }
+};
+
+struct Summary {
+  std::uint64_t passed = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t requirements_met = 0;
+  std::uint64_t requirements_missed = 0;
+  std::uint64_t requirements_not_evaluated = 0;
+};
+
+struct Results {
+  Environment environment;
+  std::vector<CaseResult> cases;
+  std::vector<RequirementResult> requirements;
+
+  [[nodiscard]] Summary summary() const {
+    Summary counts;
+    for (const CaseResult& result : cases) {
+      if (result.status == Status::passed) ++counts.passed;
+      if (result.status == Status::skipped) ++counts.skipped;
+      if (result.is_failure()) ++counts.failed;
+    }
+    for (const RequirementResult& result : requirements) {
+      if (result.status == Verdict::met) ++counts.requirements_met;
+      if (result.status == Verdict::missed) ++counts.requirements_missed;
+      if (result.status == Verdict::not_evaluated) ++counts.requirements_not_evaluated;
+    }
+    return counts;
+  }
+};
+
+// The words of results.json, in the order of each enumeration.
+constexpr auto words_of(Status /*unused*/) {
+  return std::array{"passed", "failed", "crashed", "timeout", "skipped"};
+}
+constexpr auto words_of(Allowance /*unused*/) {
+  return std::array{"exact", "derived", "estimated"};
+}
+constexpr auto words_of(StopReason /*unused*/) {
+  return std::array{"precision", "budget", "sample_limit"};
+}
+constexpr auto words_of(Bottleneck /*unused*/) { return std::array{"memory", "arithmetic"}; }
+constexpr auto words_of(Verdict /*unused*/) { return std::array{"met", "missed", "not_evaluated"}; }
+constexpr auto words_of(BackendKind /*unused*/) {
+  return std::array{name_of(BackendKind::host), name_of(BackendKind::cuda)};
+}
+
+template <class Enum>
+constexpr const char* word_of(Enum value) {
+  return words_of(value).at(static_cast<std::size_t>(value));
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,75 @@
+// Messages between the supervisor and its worker: CBOR, each behind its length, over a socket.
+#pragma once
+
+#include <chrono>
+#include <exception>
+
+#include "harness/report/record_fields.hpp"
+#include "harness/run/job.hpp"
+
+namespace gpuharness {
+
+// Where a worker finds its end of the socket.
+inline constexpr int worker_descriptor = 3;
+
+class Channel {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  struct Closed : std::exception {};
+  struct TimedOut : std::exception {};
+
+  explicit Channel(int descriptor) : descriptor_{descriptor} {}
+  ~Channel();
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+
+  // Throws Closed.
+  void send(const Json& message) const;
+
+  // Throws Closed, TimedOut or Interrupted.
+  [[nodiscard]] Json receive(Clock::time_point deadline = Clock::time_point::max()) const;
+
+ private:
+  void read(void* to, std::size_t bytes, Clock::time_point deadline) const;
+
+  int descriptor_;
+};
+
+void fields(Is<BenchSettings> auto& it, const auto& field) {
+  field("plugins", it.plugins);
+  field("seed", it.seed);
+  field("gpu", it.gpu);
+}
+
+void fields(Is<ProblemRequest> auto& it, const auto& field) {
+  field("op", it.op);
+  field("params", it.params);
+  field("inputs", it.inputs);
+  field("folder", it.folder);
+}
+
+void fields(Is<TimingRule> auto& it, const auto& field) {
+  field("min_samples", it.min_samples);
+  field("budget_s", it.budget_s);
+  field("precision", it.precision);
+}
+
+void fields(Is<Job> auto& it, const auto& field) {
+  field("id", it.id);
+  field("problem", it.problem);
+  field("problem_number", it.problem_number);
+  field("variant", it.variant);
+  field("knobs", it.knobs);
+  field("repeat", it.repeat);
+  field("timing", it.timing);
+  field("dump_folder", it.dump_folder);
+}
+
+void fields(Is<JobResult> auto& it, const auto& field) {
+  field("outcome", it.outcome);
+  field("is_bad_input", it.is_bad_input);
+  field("is_tainted", it.is_tainted);
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,88 @@
+#include "harness/run/dump.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <limits>
+
+#include "harness/backend/digest.hpp"
+#include "harness/common/files.hpp"
+#include "harness/common/npy.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class T>
+void write_bytes(std::ostream& out, std::span<T> data) {
+  out.write(reinterpret_cast<const char*>(data.data()),
+            static_cast<std::streamsize>(data.size_bytes()));
+}
+
+fs::path array_path(const fs::path& folder, const char* role, const BufferSpec& buffer) {
+  return folder / fmt::format("{}.{}.npy", role, buffer.name);
+}
+
+void write_expected(std::ostream& out, const BufferSpec& buffer, const gh_expected& expected) {
+  if (!is_real(buffer.layout.type)) {
+    write_npy_header(out, buffer.layout);
+    write_bytes(out, std::span{static_cast<const std::byte*>(expected.value), buffer.bytes()});
+    return;
+  }
+  write_npy_header(out, {GH_F64, buffer.layout.shape});
+  const auto* values = static_cast<const double*>(expected.value);
+  std::vector<double> part;
+  for (std::size_t i = 0; i < buffer.count; ++i) {
+    part.push_back(expected.rule[i] != 0 ? values[i] : std::numeric_limits<double>::quiet_NaN());
+    if (part.size() < 65536 && i + 1 < buffer.count) continue;
+    write_bytes(out, std::span{part});
+    part.clear();
+  }
+}
+
+}  // namespace
+
+std::string dump_folder_name(const std::string& id) {
+  std::string name;
+  std::uint64_t digest = 0;
+  for (const char letter : id) {
+    const auto code = static_cast<unsigned char>(letter);
+    const bool is_safe = std::isalnum(code) != 0 || letter == '=' || letter == ',' || letter == '-';
+    name += is_safe ? letter : '_';
+    digest = digest_term(digest, code);
+  }
+  return fmt::format("{:.160}-{:012x}", name, digest >> 16);
+}
+
+void dump_problem(const fs::path& folder, const PreparedProblem& prepared) {
+  prepare_folder(folder);
+  for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
+    const BufferSpec& buffer = prepared.buffers()[i];
+    if (buffer.is_output) {
+      fs::remove(array_path(folder, "out", buffer));  // a crash must not leave an earlier run's
+      write_file(array_path(folder, "expected", buffer),
+                 [&](std::ostream& out) { write_expected(out, buffer, prepared.expected(i)); });
+    } else {
+      write_file(array_path(folder, "in", buffer), [&](std::ostream& out) {
+        write_npy_header(out, buffer.layout);
+        write_bytes(out, prepared.inputs()[i].bytes());
+      });
+    }
+  }
+}
+
+void dump_outputs(const fs::path& folder, const PreparedProblem& prepared,
+                  const Workspace& workspace, Backend& backend) {
+  for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
+    const BufferSpec& buffer = prepared.buffers()[i];
+    if (!buffer.is_output) continue;
+    write_file(array_path(folder, "out", buffer), [&](std::ostream& out) {
+      write_npy_header(out, buffer.layout);
+      backend.read(workspace.storage(i).data(),
+                   [&](std::size_t, auto data) { write_bytes(out, data); });
+    });
+  }
+}
+
+}  // namespace gpuharness

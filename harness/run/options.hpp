@@ -1,0 +1,30 @@
+// The options of `gpuharness run`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/config/config.hpp"
+
+namespace gpuharness {
+
+struct RunOptions {
+  static constexpr double default_timeout_s = 300;
+
+  std::vector<std::string> configs;
+  std::vector<std::string> filters;
+  std::vector<std::string> plugins;
+  std::optional<DeviceChoice> device;
+  std::optional<std::int64_t> seed;
+  int gpu = 0;
+  std::string out = "reports/latest";
+  std::optional<std::string> dump;
+  double timeout_s = default_timeout_s;
+  bool check_only = false;
+  bool dry_run = false;
+  bool in_process = false;
+};
+
+}  // namespace gpuharness

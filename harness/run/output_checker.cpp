@@ -1,0 +1,78 @@
+#include "harness/run/output_checker.hpp"
+
+#include "harness/loader/abi_calls.hpp"
+#include "harness/validate/comparison.hpp"
+
+namespace gpuharness {
+
+OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& workspace,
+                             Backend& backend, std::optional<std::uint64_t> depth, Outcome& outcome)
+    : prepared_{prepared},
+      workspace_{workspace},
+      backend_{backend},
+      depth_{depth},
+      outcome_{outcome},
+      poison_seen_(prepared.buffers().size()) {
+  outcome_.metrics = prepared.metrics();
+  for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
+    const BufferSpec& buffer = prepared.buffers()[i];
+    if (!buffer.is_output) continue;
+    outputs_.push_back(i);
+    if ((prepared.expected(i).flags & GH_EXPECTED_SAMPLED) != 0)
+      poison_seen_[i] = HostMemory{buffer.count};
+  }
+}
+
+void OutputChecker::check(std::byte poison) {
+  std::vector<std::uint64_t> digests;
+  digests.reserve(outputs_.size());
+  for (const std::size_t i : outputs_) digests.push_back(workspace_.storage(i).digest());
+  if (passed_.contains(digests)) return;
+  compare(poison);
+  if (prepared_.problem().operation().abi.review != nullptr) review();
+  passed_.insert(digests);
+}
+
+void OutputChecker::compare(std::byte poison) {
+  Accuracy launch;
+  std::optional<CaseFailure> failure;
+  for (const std::size_t i : outputs_) {
+    Comparison comparison{
+        {prepared_.buffers()[i], prepared_.expected(i), depth_, poison, poison_seen_[i].data()}};
+    backend_.read(workspace_.storage(i).data(),
+                  [&](std::size_t offset, auto data) { comparison.add(offset, data); });
+    launch = combined(launch, comparison.accuracy());
+    if (!failure) failure = comparison.failure();
+  }
+
+  Accuracy earlier = outcome_.accuracy.value_or(Accuracy{});
+  earlier.checked = earlier.total = 0;  // the same elements again
+  outcome_.accuracy = combined(earlier, launch);
+  if (failure) throw CaseFailure{*failure};
+  if (launch.total > 0 && launch.checked == 0 &&
+      prepared_.problem().operation().abi.review == nullptr) {
+    throw CaseFailure{"the reference states no element, so nothing was checked"};
+  }
+}
+
+void OutputChecker::review() {
+  std::vector<const void*> addresses;
+  addresses.reserve(prepared_.inputs().size());
+  for (const HostMemory& input : prepared_.inputs()) addresses.push_back(input.data());
+  std::vector<HostMemory> copies;
+  for (const std::size_t i : outputs_) {
+    const DeviceBytes output = workspace_.storage(i).data();
+    std::byte* copy = copies.emplace_back(output.size()).data();
+    backend_.read(output,
+                  [&](std::size_t offset, auto data) { parallel_copy(copy + offset, data); });
+    addresses[i] = copy;
+  }
+
+  const gh_review api{sizeof api, &outcome_.metrics, addresses.data(), record_metric};
+  const Problem& problem = prepared_.problem();
+  const gh_operation& abi = problem.operation().abi;
+  call_plugin(
+      [&](gh_error* error) { return abi.review(abi.user, problem.instance(), &api, error); });
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,36 @@
+// Judges the outputs of a case's launches, one launch after another.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "harness/run/prepared_problem.hpp"
+
+namespace gpuharness {
+
+class OutputChecker {
+ public:
+  // Keeps the outcome's accuracy and metrics up to date, also when a check throws.
+  OutputChecker(const PreparedProblem& prepared, const Workspace& workspace, Backend& backend,
+                std::optional<std::uint64_t> depth, Outcome& outcome);
+
+  // Throws CaseFailure. Outputs with the digests of ones that have passed are not read again.
+  void check(std::byte poison);
+
+ private:
+  void compare(std::byte poison);
+  void review();
+
+  const PreparedProblem& prepared_;
+  const Workspace& workspace_;
+  Backend& backend_;
+  std::optional<std::uint64_t> depth_;
+  Outcome& outcome_;
+  std::vector<std::size_t> outputs_;
+  std::vector<HostMemory> poison_seen_;  // by buffer index, for sampled outputs
+  std::set<std::vector<std::uint64_t>> passed_;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,51 @@
+// A problem with its inputs and the reference's answer, made once for all its variants.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "harness/backend/backend.hpp"
+#include "harness/loader/problem.hpp"
+#include "harness/run/job.hpp"
+#include "harness/validate/expectation.hpp"
+#include "harness/validate/workspace.hpp"
+
+namespace gpuharness {
+
+using PhaseListener = std::function<void(Phase)>;
+
+class PreparedProblem {
+ public:
+  // Throws CaseFailure, before it takes any memory, if the host or the backend has too little.
+  PreparedProblem(Problem problem, std::int64_t seed, const Backend& backend,
+                  const PhaseListener& enter);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const std::vector<BufferSpec>& buffers() const { return problem_.spec().buffers; }
+  [[nodiscard]] const InputSet& inputs() const { return inputs_; }
+
+  // Other data for a first, unchecked launch: whatever a variant keeps from that launch is wrong
+  // for the next.
+  [[nodiscard]] const InputSet& rehearsal_inputs() const { return rehearsal_inputs_; }
+
+  [[nodiscard]] const gh_expected& expected(std::size_t output) const {
+    return expectations_.at(output)->abi();
+  }
+  [[nodiscard]] const Named<double>& metrics() const { return metrics_; }
+
+ private:
+  void run_reference(std::int64_t seed);
+
+  Problem problem_;
+  InputSet inputs_;
+  InputSet rehearsal_inputs_;
+  std::vector<std::unique_ptr<Expectation>> expectations_;  // null for inputs
+  Named<double> metrics_;
+};
+
+// The `metric` callback of the ABI, for a context that is a Named<double>.
+void record_metric(void* metrics, const char* name, double value) noexcept;
+
+}  // namespace gpuharness

@@ -1,0 +1,101 @@
+#include "harness/run/ready_variant.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/measure/nvtx.hpp"
+
+namespace gpuharness {
+
+ReadyVariant::ReadyVariant(const Variant& variant, const Named<std::int64_t>& knobs,
+                           const PreparedProblem& prepared, Workspace& workspace, Backend& backend)
+    : abi_{variant.abi},
+      knobs_{knobs},
+      problem_{prepared.problem()},
+      workspace_{workspace},
+      launch_api_{sizeof launch_api_, this,           workspace.addresses(),
+                  backend.stream(),   on_begin_stage, on_end_stage} {
+  workspace.load_constants(prepared.inputs());
+  if (abi_.set_up == nullptr) return;
+
+  std::vector<const void*> constants;
+  constants.reserve(prepared.buffers().size());
+  for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
+    constants.push_back(prepared.buffers()[i].is_constant ? prepared.inputs()[i].data() : nullptr);
+  }
+  const gh_setup api{sizeof api,
+                     this,
+                     workspace.addresses(),
+                     constants.data(),
+                     backend.stream(),
+                     on_knob,
+                     on_memory<&Workspace::add_scratch>,
+                     on_memory<&Workspace::add_state>,
+                     on_depth};
+  errors_.call([&](gh_error* error) {
+    void* plan = nullptr;
+    const gh_status status = abi_.set_up(abi_.user, problem_.instance(), &api, &plan, error);
+    const auto tear_down = [&abi = abi_](void* made) {
+      if (abi.tear_down != nullptr) abi.tear_down(abi.user, made);
+    };
+    if (status == GH_OK) plan_.reset(plan, tear_down);
+    return status;
+  });
+  backend.synchronise();
+}
+
+void ReadyVariant::launch(StageListener* listener) {
+  const NvtxRange range{"launch"};
+  listener_ = listener;
+  errors_.call([&](gh_error* error) {
+    return abi_.launch(abi_.user, problem_.instance(), plan_.get(), &launch_api_, error);
+  });
+}
+
+std::int64_t ReadyVariant::on_knob(void* context, const char* name) {
+  for (const auto& [knob, value] : self(context).knobs_) {
+    if (knob == name) return value;
+  }
+  self(context).errors_.contain([&] {
+    throw CaseFailure{
+        fmt::format(R"(its set-up reads a knob "{}" that it does not declare)", name)};
+  });
+  return 1;
+}
+
+template <void* (Workspace::*add)(std::size_t)>
+void* ReadyVariant::on_memory(void* context, std::size_t bytes) {
+  void* memory = nullptr;
+  self(context).errors_.contain([&] {
+    if (bytes > std::size_t{1} << 56)
+      throw CaseFailure{fmt::format("its set-up asks for {} bytes", bytes)};
+    memory = (self(context).workspace_.*add)(bytes);
+  });
+  return memory;
+}
+
+void ReadyVariant::on_depth(void* context, std::uint64_t depth) {
+  ReadyVariant& variant = self(context);
+  variant.depth_ = depth;
+  variant.errors_.contain([&] {
+    const auto limit = variant.problem_.spec().depth_limit;
+    if (!limit) throw CaseFailure{"it declares a depth, but the operation sets no depth limit"};
+    if (depth <= *limit) return;
+    throw CaseFailure{
+        fmt::format("it declares a depth of {}, above the operation's limit of {}", depth, *limit)};
+  });
+}
+
+void ReadyVariant::on_begin_stage(void* context, const char* name) {
+  ReadyVariant& variant = self(context);
+  variant.has_stages_ = true;
+  push_range(name);
+  if (variant.listener_) variant.errors_.contain([&] { variant.listener_->begin_stage(name); });
+}
+
+void ReadyVariant::on_end_stage(void* context) {
+  ReadyVariant& variant = self(context);
+  if (variant.listener_) variant.errors_.contain([&] { variant.listener_->end_stage(); });
+  pop_range();
+}
+
+}  // namespace gpuharness

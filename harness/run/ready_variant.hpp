@@ -1,0 +1,49 @@
+// A variant that has been set up in a workspace, and can be launched.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "harness/loader/abi_calls.hpp"
+#include "harness/measure/timer.hpp"
+#include "harness/run/prepared_problem.hpp"
+
+namespace gpuharness {
+
+class ReadyVariant {
+ public:
+  // Loads the constant inputs, then runs the variant's set-up.
+  ReadyVariant(const Variant& variant, const Named<std::int64_t>& knobs,
+               const PreparedProblem& prepared, Workspace& workspace, Backend& backend);
+  ReadyVariant(const ReadyVariant&) = delete;
+  ReadyVariant& operator=(const ReadyVariant&) = delete;
+
+  // Queues one launch. The listener may be null.
+  void launch(StageListener* listener);
+
+  [[nodiscard]] std::optional<std::uint64_t> depth() const { return depth_; }
+  [[nodiscard]] bool has_stages() const { return has_stages_; }
+
+ private:
+  static ReadyVariant& self(void* context) { return *static_cast<ReadyVariant*>(context); }
+  static std::int64_t on_knob(void* context, const char* name);
+  template <void* (Workspace::*add)(std::size_t)>
+  static void* on_memory(void* context, std::size_t bytes);
+  static void on_depth(void* context, std::uint64_t depth);
+  static void on_begin_stage(void* context, const char* name);
+  static void on_end_stage(void* context);
+
+  const gh_variant& abi_;
+  const Named<std::int64_t>& knobs_;
+  const Problem& problem_;
+  Workspace& workspace_;
+  gh_launch launch_api_;
+  CallbackErrors errors_;
+  std::optional<std::uint64_t> depth_;
+  StageListener* listener_ = nullptr;
+  bool has_stages_ = false;
+  std::shared_ptr<void> plan_;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,50 @@
+#include "harness/run/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/common/text.hpp"
+
+namespace gpuharness {
+namespace {
+
+// Nothing if the case is left out.
+std::optional<Selected> select(const Case& it, DeviceChoice choice,
+                               const std::optional<std::string>& no_gpu) {
+  const bool is_automatic = choice == DeviceChoice::automatic;
+  const bool aims_at_gpu = choice == DeviceChoice::cuda || (is_automatic && !no_gpu);
+  const BackendKind target = aims_at_gpu ? BackendKind::cuda : BackendKind::host;
+  const BackendKind backend = it.variant->backend;
+  if (backend == BackendKind::cuda && no_gpu && it.wanted_on.contains(backend))
+    return {{&it, no_gpu}};
+
+  // What the config asks for by name is never dropped without a word.
+  const auto passed_over = [&](const std::string& reason) {
+    return it.named_on.empty() ? std::nullopt : std::optional<Selected>{{&it, reason}};
+  };
+  if (!it.wanted_on.contains(target)) {
+    return passed_over(
+        fmt::format(R"(the config says "when: {}")", name_of(*it.wanted_on.begin())));
+  }
+  if (backend != target && !(is_automatic && aims_at_gpu && it.named_on.contains(target))) {
+    return passed_over(fmt::format("this run is on the {} backend alone", name_of(target)));
+  }
+  if (!it.variant->is_built()) return {{&it, "its plugin was built without this variant"}};
+  return {{&it, std::nullopt}};
+}
+
+}  // namespace
+
+std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
+                                   DeviceChoice choice, const std::optional<std::string>& no_gpu) {
+  std::vector<Selected> selected;
+  for (const Case& it : plan.cases) {
+    const auto matches = [&](const std::string& glob) { return glob_matches(glob, it.id); };
+    if (!filters.empty() && std::ranges::none_of(filters, matches)) continue;
+    if (auto chosen = select(it, choice, no_gpu)) selected.push_back(std::move(*chosen));
+  }
+  return selected;
+}
+
+}  // namespace gpuharness

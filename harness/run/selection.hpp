@@ -1,0 +1,21 @@
+// Which of a plan's cases this machine runs, which it reports as skipped, and which it leaves out.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/config/plan.hpp"
+
+namespace gpuharness {
+
+struct Selected {
+  const Case* it;
+  std::optional<std::string> skip_reason;
+};
+
+// `no_gpu` is the reason why no GPU can be used, if none can. With no filter, every case matches.
+std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
+                                   DeviceChoice choice, const std::optional<std::string>& no_gpu);
+
+}  // namespace gpuharness

@@ -1,0 +1,176 @@
+#include "harness/run/supervisor.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <sha2.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "harness/common/errors.hpp"
+#include "harness/common/text.hpp"
+#include "harness/common/version.hpp"
+#include "harness/measure/throughput.hpp"
+#include "harness/run/bench.hpp"
+#include "harness/run/dump.hpp"
+#include "harness/run/interrupt.hpp"
+#include "harness/run/requirements.hpp"
+#include "harness/run/worker.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t default_seed = 1;
+const auto process_start = std::chrono::steady_clock::now();
+
+BenchSettings bench_settings(const RunOptions& options, const Config& config) {
+  BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
+                         options.gpu};
+  settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
+  return settings;
+}
+
+Environment describe_build(const Catalog& catalog, std::int64_t seed) {
+  Environment environment;
+  environment.version = build_info.version;
+  environment.commit = build_info.commit;
+  environment.dirty = build_info.dirty;
+  environment.seed = seed;
+  environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  for (const PluginInfo& plugin : catalog.plugins()) {
+    std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
+    SHA256File(plugin.file.c_str(), hash.data());
+    environment.plugins.push_back({plugin.name, plugin.file.filename().string(), hash.data(),
+                                   plugin.compiler, plugin.compiler_flags});
+  }
+  return environment;
+}
+
+CaseResult describe_case(const Case& it) {
+  CaseResult result;
+  result.id = it.id;
+  result.op = it.problem->request.op;
+  result.variant = it.variant->name;
+  result.backend = it.variant->backend;
+  result.vendor = it.variant->is_vendor();
+  result.params = it.problem->params;
+  result.inputs = it.problem->inputs;
+  result.knobs = it.knobs;
+  result.problem_label = it.problem->label;
+  result.knob_label = it.knob_label;
+  return result;
+}
+
+}  // namespace
+
+Supervisor::Supervisor(RunOptions options)
+    : options_{std::move(options)},
+      config_{read_configs({options_.configs.begin(), options_.configs.end()})},
+      settings_{bench_settings(options_, config_)},
+      catalog_{Catalog::with_built_ins({settings_.plugins.begin(), settings_.plugins.end()})},
+      plan_{make_plan(config_, catalog_)},
+      choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
+      executor_{options_.in_process ? std::make_unique<Bench>(settings_)
+                                    : make_worker_executor(settings_, options_.timeout_s)},
+      environment_{describe_build(catalog_, settings_.seed)} {
+  if (choice_ != DeviceChoice::host) look_for_gpu();
+  selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
+}
+
+void Supervisor::look_for_gpu() {
+  try {
+    environment_.devices.push_back(executor_->device(BackendKind::cuda, false));
+  } catch (const NoDevice& error) {
+    environment_.no_gpu_reason = error.what();
+  }
+}
+
+// Limits are measured only for a backend on which something is timed.
+void Supervisor::describe_devices() {
+  for (const BackendKind backend : {BackendKind::cuda, BackendKind::host}) {
+    bool is_used = false;
+    bool is_timed = false;
+    for (const auto& [it, skip_reason] : selected_) {
+      if (skip_reason || it->variant->backend != backend) continue;
+      is_used = true;
+      is_timed = is_timed || (it->timing && !options_.check_only);
+    }
+    if (!is_used) continue;
+    std::erase_if(environment_.devices,
+                  [&](const DeviceInfo& it) { return it.backend == backend; });
+    environment_.devices.push_back(executor_->device(backend, is_timed));
+  }
+}
+
+std::string Supervisor::command_to_repeat(const Case& it) const {
+  std::string command = "gpuharness run";
+  for (const std::string& config : options_.configs) command += " " + shell_word(config);
+  for (const std::string& plugin : options_.plugins) command += " --plugin " + shell_word(plugin);
+  if (options_.device) {
+    command += " --device " + device_choices.at(static_cast<std::size_t>(*options_.device));
+  }
+  if (options_.gpu != 0) command += fmt::format(" --gpu {}", options_.gpu);
+  if (options_.timeout_s != RunOptions::default_timeout_s) {
+    command += fmt::format(" --timeout {}", options_.timeout_s);
+  }
+  return fmt::format("{} --seed {} --filter {}", command, settings_.seed,
+                     shell_word(glob_literal(it.id)));
+}
+
+void Supervisor::run_one(const Case& it, CaseResult& result) {
+  Job job{it.id,
+          it.problem->request,
+          it.problem->number,
+          it.variant->name,
+          it.knobs,
+          it.repeat,
+          options_.check_only ? std::nullopt : it.timing,
+          std::nullopt};
+  if (options_.dump)
+    job.dump_folder = (fs::path{*options_.dump} / dump_folder_name(it.id)).string();
+
+  const JobResult ran = executor_->run(job);
+  static_cast<Outcome&>(result) = ran.outcome;
+  if (job.dump_folder && fs::exists(*job.dump_folder)) result.dump = dump_folder_name(it.id);
+  if (result.is_failure()) result.again = command_to_repeat(it);
+  if (ran.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
+    bad_inputs_.push_back(result.reason);
+  }
+  const auto& limits = environment_.device(result.backend)->limits;
+  if (result.timing && limits) {
+    result.throughput = throughput_of(it.problem->work, result.timing->median_s, *limits);
+  }
+}
+
+Results Supervisor::run(const Progress& progress) {
+  Results results;
+  std::vector<std::size_t> runnable;
+  for (const auto& [it, skip_reason] : selected_) {
+    if (!skip_reason) runnable.push_back(results.cases.size());
+    results.cases.push_back(describe_case(*it));
+    results.cases.back().reason = skip_reason.value_or("the run was interrupted");
+  }
+  try {
+    describe_devices();
+    for (std::size_t number = 0; number < runnable.size(); ++number) {
+      if (interrupting_signal() != 0) throw Interrupted{};
+      const Case& it = *selected_[runnable[number]].it;
+      progress(number + 1, runnable.size(), it.id);
+      run_one(it, results.cases[runnable[number]]);
+    }
+  } catch (const Interrupted&) {
+    environment_.interrupted = true;
+  }
+  executor_.reset();
+
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - process_start;
+  environment_.wall_s = std::round(1000 * wall.count()) / 1000;
+  results.environment = environment_;
+  results.requirements = evaluate_requirements(plan_.demands, results);
+  return results;
+}
+
+}  // namespace gpuharness

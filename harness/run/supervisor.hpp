@@ -1,0 +1,52 @@
+// A whole run: configs in, results out.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/config/plan.hpp"
+#include "harness/run/job.hpp"
+#include "harness/run/options.hpp"
+#include "harness/run/selection.hpp"
+
+namespace gpuharness {
+
+class Supervisor {
+ public:
+  // Told of each case before it runs.
+  using Progress =
+      std::function<void(std::size_t number, std::size_t count, const std::string& id)>;
+
+  // Reads and checks the configs, and looks for a GPU. Throws BadInput or Interrupted.
+  explicit Supervisor(RunOptions options);
+
+  [[nodiscard]] const std::vector<Selected>& selected() const { return selected_; }
+
+  // After an interrupt, the cases not reached are skipped.
+  Results run(const Progress& progress);
+
+  // Messages about input files that turned out to be bad while cases ran.
+  [[nodiscard]] const std::vector<std::string>& bad_inputs() const { return bad_inputs_; }
+
+ private:
+  void look_for_gpu();
+  void describe_devices();
+  [[nodiscard]] std::string command_to_repeat(const Case& it) const;
+  void run_one(const Case& it, CaseResult& result);
+
+  RunOptions options_;
+  Config config_;
+  BenchSettings settings_;
+  Catalog catalog_;
+  Plan plan_;
+  DeviceChoice choice_;
+  std::unique_ptr<Executor> executor_;
+  Environment environment_;
+  std::vector<Selected> selected_;
+  std::vector<std::string> bad_inputs_;
+};
+
+}  // namespace gpuharness

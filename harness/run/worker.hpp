@@ -1,0 +1,20 @@
+// Cases in a process of their own, so that a crash, a fault or a hang ends one case alone.
+#pragma once
+
+#include <memory>
+
+#include "harness/run/job.hpp"
+
+namespace gpuharness {
+
+// The argument that makes this program a worker.
+inline constexpr const char* worker_argument = "--worker";
+
+// Starts a worker when one is needed, and another after it is lost. A problem's inputs and
+// reference get `timeout_s`, and so does each variant. Its calls may throw Interrupted.
+std::unique_ptr<Executor> make_worker_executor(const BenchSettings& settings, double timeout_s);
+
+// The worker's side: answers the supervisor until it hangs up.
+void serve_supervisor();
+
+}  // namespace gpuharness

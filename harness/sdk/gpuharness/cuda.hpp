@@ -1,0 +1,49 @@
+// The little that the SDK needs of CUDA. nvcc turns it on; so does defining GPUHARNESS_CUDA, which
+// a plugin's C++ files need when they register variants from its .cu files.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "gpuharness/error.hpp"
+
+#if defined(__CUDACC__) && !defined(GPUHARNESS_CUDA)
+#define GPUHARNESS_CUDA 1
+#endif
+
+#ifdef __CUDACC__
+#define GH_HOST_DEVICE __host__ __device__
+#else
+#define GH_HOST_DEVICE
+#endif
+
+// Registers a cuda variant in every build: without nvcc its cases are skipped, not unknown.
+#ifdef GPUHARNESS_CUDA
+#include <cuda_runtime_api.h>
+#define GH_IF_CUDA(variant) variant
+#else
+#define GH_IF_CUDA(variant) nullptr
+#endif
+
+namespace gh {
+
+GH_HOST_DEVICE constexpr std::size_t ceil_div(std::size_t a, std::size_t b) {
+  return (a + b - 1) / b;
+}
+
+// The grid that covers `items` with `per_block` in each block.
+inline unsigned blocks(std::size_t items, std::size_t per_block) {
+  const std::size_t count = ceil_div(items, per_block);
+  if (count > 0x7fffffff) throw Unsupported{"it would need more than 2^31 - 1 blocks"};
+  return static_cast<unsigned>(count);
+}
+
+#ifdef GPUHARNESS_CUDA
+inline void check(cudaError_t result) {
+  if (result == cudaSuccess) return;
+  throw Error{GH_DEVICE_ERROR,
+              std::string{cudaGetErrorName(result)} + ": " + cudaGetErrorString(result)};
+}
+#endif
+
+}  // namespace gh

@@ -1,0 +1,190 @@
+// Adapts a plugin's C++ callables to the C ABI. Plugins use plugin.hpp, not these names.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpuharness/abi.h"
+#include "gpuharness/error.hpp"
+#include "gpuharness/inputs.hpp"
+#include "gpuharness/launch.hpp"
+#include "gpuharness/problem.hpp"
+#include "gpuharness/reference.hpp"
+
+namespace gh::detail {
+
+template <class... Ts>
+void fill_as_one_of(const Inputs& in, Input<> input) {
+  ((input.type == type_of<Ts>() ? in.fill_uniform(input.as<Ts>()) : void()), ...);
+}
+
+// The generator of an operation that has none.
+inline void fill_uniform(const Inputs& in, const std::vector<Input<>>& inputs) {
+  for (const Input<> input : inputs) {
+    fill_as_one_of<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                   std::uint32_t, std::int64_t, std::uint64_t, float, double>(in, input);
+  }
+}
+
+struct Instance {
+  std::shared_ptr<const void> operation;
+  std::vector<Input<>> inputs;
+};
+
+inline const void* operation_in(const void* instance) {
+  return static_cast<const Instance*>(instance)->operation.get();
+}
+
+struct OperationRecord {
+  std::string name;
+  std::string summary;
+  std::function<std::shared_ptr<const void>(Problem&)> open;
+  std::function<void(const void*, Inputs&)> generate;
+  std::function<void(const void*, Reference&)> reference;
+  std::function<void(const void*, Review&)> review;
+  gh_operation abi{};
+
+  const gh_operation* publish() {
+    abi = {sizeof abi,    name.c_str(),   summary.c_str(),
+           this,          call_open,      call_close,
+           call_generate, call_reference, review ? call_review : nullptr};
+    return &abi;
+  }
+
+ private:
+  static const OperationRecord& self(const void* user) {
+    return *static_cast<const OperationRecord*>(user);
+  }
+
+  static gh_status call_open(const void* user, const gh_problem* api, void** instance,
+                             gh_error* error) {
+    return at_boundary(error, [&] {
+      Problem problem{*api};
+      auto operation = self(user).open(problem);
+      *instance = new Instance{std::move(operation), problem.inputs()};
+    });
+  }
+
+  static void call_close(const void* /*user*/, void* instance) {
+    delete static_cast<Instance*>(instance);
+  }
+
+  static gh_status call_generate(const void* user, const void* instance, const gh_generate* api,
+                                 gh_error* error) {
+    return at_boundary(error, [&] {
+      Inputs in{*api};
+      if (self(user).generate) {
+        self(user).generate(operation_in(instance), in);
+      } else {
+        fill_uniform(in, static_cast<const Instance*>(instance)->inputs);
+      }
+    });
+  }
+
+  static gh_status call_reference(const void* user, const void* instance, const gh_reference* api,
+                                  gh_error* error) {
+    return at_boundary(error, [&] {
+      Reference ref{*api};
+      self(user).reference(operation_in(instance), ref);
+    });
+  }
+
+  static gh_status call_review(const void* user, const void* instance, const gh_review* api,
+                               gh_error* error) {
+    return at_boundary(error, [&] {
+      Review result{*api};
+      self(user).review(operation_in(instance), result);
+    });
+  }
+};
+
+struct VariantRecord {
+  std::string operation;
+  std::string name;
+  std::uint32_t backend{};
+  std::uint32_t flags{};
+  std::vector<gh_knob> knobs;
+  std::function<Launcher(const void*, Setup&)> set_up;  // empty if this build lacks the variant
+  std::vector<const gh_knob*> knob_list;
+  gh_variant abi{};
+
+  const gh_variant* publish() {
+    for (const gh_knob& knob : knobs) knob_list.push_back(&knob);
+    abi = {sizeof abi,
+           operation.c_str(),
+           name.c_str(),
+           backend,
+           flags,
+           knob_list.data(),
+           knob_list.size(),
+           this,
+           call_set_up,
+           set_up ? call_launch : nullptr,
+           call_tear_down};
+    return &abi;
+  }
+
+ private:
+  // A plugin has its own copy of the CUDA runtime, so only it can see that a launch was refused.
+  static void check_launches([[maybe_unused]] const void* user) {
+#ifdef GPUHARNESS_CUDA
+    if (static_cast<const VariantRecord*>(user)->backend == GH_BACKEND_CUDA) {
+      check(cudaGetLastError());
+    }
+#endif
+  }
+
+  static gh_status call_set_up(const void* user, const void* instance, const gh_setup* api,
+                               void** plan, gh_error* error) {
+    return at_boundary(error, [&] {
+      Setup setup{*api};
+      Launcher launcher =
+          static_cast<const VariantRecord*>(user)->set_up(operation_in(instance), setup);
+      check_launches(user);
+      *plan = new Launcher{std::move(launcher)};
+    });
+  }
+
+  static gh_status call_launch(const void* user, const void* /*instance*/, void* plan,
+                               const gh_launch* api, gh_error* error) {
+    return at_boundary(error, [&] {
+      Launch on{*api};
+      (*static_cast<Launcher*>(plan))(on);
+      check_launches(user);
+    });
+  }
+
+  static void call_tear_down(const void* /*user*/, void* plan) {
+    delete static_cast<Launcher*>(plan);
+  }
+};
+
+// Deques, because the ABI holds pointers to the records.
+struct Records {
+  std::string plugin;
+  std::deque<OperationRecord> operations;
+  std::deque<VariantRecord> variants;
+  std::vector<const gh_operation*> operation_list;
+  std::vector<const gh_variant*> variant_list;
+  gh_plugin abi{};
+
+  const gh_plugin* publish(const char* compiler, const char* flags) {
+    for (auto& operation : operations) operation_list.push_back(operation.publish());
+    for (auto& variant : variants) variant_list.push_back(variant.publish());
+    abi = {sizeof abi,
+           GH_ABI_VERSION,
+           plugin.c_str(),
+           compiler,
+           flags,
+           operation_list.data(),
+           operation_list.size(),
+           variant_list.data(),
+           variant_list.size()};
+    return &abi;
+  }
+};
+
+}  // namespace gh::detail

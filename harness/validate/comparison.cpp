@@ -1,0 +1,161 @@
+#include "harness/validate/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "gpuharness/parallel.hpp"
+#include "harness/validate/element_judge.hpp"
+
+namespace gpuharness {
+namespace {
+
+constexpr std::size_t most_shown = 5;
+
+bool is_worse(const Tally::Element& a, const Tally::Element& b) {
+  return std::tie(a.flaw, b.bound_used, a.index) < std::tie(b.flaw, a.bound_used, b.index);
+}
+
+bool would_show(const Tally& tally, const Tally::Element& element) {
+  return tally.worst.size() < most_shown || is_worse(element, tally.worst.back());
+}
+
+void show(Tally& tally, Tally::Element element) {
+  tally.worst.insert(std::ranges::upper_bound(tally.worst, element, is_worse), std::move(element));
+  if (tally.worst.size() > most_shown) tally.worst.pop_back();
+}
+
+void merge(Tally& into, const Tally& part) {
+  into.accuracy = combined(into.accuracy, part.accuracy);
+  for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
+    into.flaws.at(flaw) += part.flaws.at(flaw);
+  for (const Tally::Element& element : part.worst) show(into, element);
+}
+
+template <class T>
+void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
+               const Judgement& judgement) {
+  ++tally.flaws.at(static_cast<std::size_t>(judgement.flaw));
+  Tally::Element element{judgement.flaw, judgement.bound_used(), i, {}};
+  tally.accuracy.bound_used = std::max(tally.accuracy.bound_used, element.bound_used);
+  if (!would_show(tally, element)) return;
+  element.text =
+      fmt::format("{}{}: got {}", judging.buffer.name, spell_index(judging.buffer, i), got);
+  if (judgement.flaw == Flaw::never_written) element.text += " (the poison)";
+  if (judging.expected.rule[i] != 0) {
+    element.text += fmt::format(", expected {}, allowed {:.3g}",
+                                ElementJudge<T>{judging}.expected(i), judgement.allowed);
+  }
+  show(tally, std::move(element));
+}
+
+template <class T>
+Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> elements) {
+  const ElementJudge<T> judge{judging};
+  Tally tally;
+  Accuracy accuracy;
+  for (std::size_t i = first; i < first + elements.size(); ++i) {
+    const T got = elements[i - first];
+    const Judgement judgement = judge(i, got);
+    if (judging.expected.rule[i] != 0) ++accuracy.checked;
+    if (judgement.allowed > 0) accuracy.allowance = Allowance::derived;
+    if (judgement.flaw != Flaw::none) [[unlikely]] {
+      note_flaw(tally, judging, i, got, judgement);
+    }
+    if (judgement.error == 0) continue;
+    const double size = std::abs(static_cast<double>(judge.expected(i)));
+    accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
+    if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
+    accuracy.max_ulp = std::max(accuracy.max_ulp, judgement.error / judge.ulp(i));
+    accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
+  }
+  accuracy.total = elements.size();
+  tally.accuracy = combined(tally.accuracy, accuracy);
+  return tally;
+}
+
+std::string predicate(Flaw flaw, bool is_one, Allowance allowance) {
+  const std::string is = is_one ? "is" : "are";
+  switch (flaw) {
+    case Flaw::unstated:
+      return is + " not stated by the reference, which does not declare a sample";
+    case Flaw::bad_allowance:
+      return is + " given an allowed error that is negative or not finite";
+    case Flaw::no_depth:
+      return is + " judged by the depth of a sum, which the variant's set-up does not declare";
+    case Flaw::never_written:
+      return is_one ? "was never written" : "were never written";
+    case Flaw::not_finite:
+      return is + " NaN or infinite";
+    default:
+      return is + (allowance == Allowance::exact ? " wrong" : " outside the allowed error");
+  }
+}
+
+}  // namespace
+
+Accuracy combined(const Accuracy& a, const Accuracy& b) {
+  const auto larger = [&](double Accuracy::* error) {
+    return std::min(std::max(a.*error, b.*error), beyond_any_bound);
+  };
+  return {larger(&Accuracy::max_abs_error),
+          larger(&Accuracy::max_rel_error),
+          larger(&Accuracy::max_ulp),
+          larger(&Accuracy::bound_used),
+          a.checked + b.checked,
+          a.total + b.total,
+          std::max(a.allowance, b.allowance),
+          std::max(a.depth, b.depth)};
+}
+
+std::string spell_index(const BufferSpec& buffer, std::size_t flat) {
+  std::vector<std::uint64_t> index = buffer.layout.shape;
+  for (std::size_t axis = index.size(); axis-- > 0;) {
+    const std::uint64_t extent = index[axis];
+    index[axis] = flat % extent;
+    flat /= extent;
+  }
+  return fmt::format("[{}]", fmt::join(index, ", "));
+}
+
+void Comparison::add(std::size_t offset_bytes, std::span<const std::byte> data) {
+  with_element_type(judging_.buffer.layout.type, [&]<class T>(T) {
+    const std::span elements{reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
+    std::mutex merging;
+    gh::parallel_ranges(elements.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      const Tally part = judge_range(judging_, offset_bytes / sizeof(T) + begin,
+                                     elements.subspan(begin, end - begin));
+      const std::scoped_lock lock{merging};
+      merge(tally_, part);
+    });
+  });
+}
+
+Accuracy Comparison::accuracy() const {
+  Accuracy accuracy = tally_.accuracy;
+  if ((judging_.expected.flags & GH_EXPECTED_ESTIMATED) != 0)
+    accuracy.allowance = Allowance::estimated;
+  accuracy.depth = judging_.depth;
+  return accuracy;
+}
+
+std::optional<CaseFailure> Comparison::failure() const {
+  if (tally_.worst.empty()) return std::nullopt;
+  const Flaw flaw = tally_.worst.front().flaw;
+  const std::uint64_t count = tally_.flaws.at(static_cast<std::size_t>(flaw));
+  std::vector<std::string> indices;
+  std::vector<std::string> details;
+  for (const Tally::Element& element : tally_.worst) {
+    if (element.flaw == flaw) indices.push_back(spell_index(judging_.buffer, element.index));
+    details.push_back(element.text);
+  }
+  if (indices.size() < count) indices.emplace_back("...");
+  return CaseFailure{
+      fmt::format(R"({} of {} elements of "{}" {}: {})", count, judging_.buffer.count,
+                  judging_.buffer.name, predicate(flaw, count == 1, accuracy().allowance),
+                  fmt::join(indices, ", ")),
+      details};
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,121 @@
+// The verdict on one element.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "harness/validate/comparison.hpp"
+
+namespace gpuharness {
+
+// An error where none is allowed. It is finite, so that JSON can hold it.
+inline constexpr double beyond_any_bound = std::numeric_limits<double>::max();
+
+struct Judgement {
+  Flaw flaw = Flaw::none;
+  double error = 0;
+  double allowed = 0;
+
+  [[nodiscard]] double bound_used() const {
+    if (error > 0 && allowed > 0) return std::min(error / allowed, beyond_any_bound);
+    return flaw == Flaw::none ? 0 : beyond_any_bound;
+  }
+};
+
+template <class T>
+class ElementJudge {
+ public:
+  static constexpr bool is_real = std::is_floating_point_v<T>;
+  using Expected = std::conditional_t<is_real, double, T>;
+
+  explicit ElementJudge(const Judging& judging)
+      : judging_{judging}, values_{static_cast<const Expected*>(judging.expected.value)} {
+    std::memset(&poison_, std::to_integer<int>(judging.poison), sizeof poison_);
+    const double first_order = static_cast<double>(judging.depth.value_or(0) + 1) * epsilon / 2;
+    growth_ = first_order / (1 - first_order);
+  }
+
+  [[nodiscard]] Expected expected(std::size_t i) const { return values_[i]; }
+
+  // The spacing of T's numbers at the expected value.
+  [[nodiscard]] double ulp(std::size_t i) const {
+    if constexpr (is_real) {
+      constexpr std::uint64_t exponent_bits = 0x7ff0'0000'0000'0000;
+      const auto binade =
+          std::bit_cast<double>(std::bit_cast<std::uint64_t>(values_[i]) & exponent_bits);
+      return std::max(binade * epsilon, double{std::numeric_limits<T>::denorm_min()});
+    } else {
+      return 1;
+    }
+  }
+
+  Judgement operator()(std::size_t i, T got) const {
+    const std::uint8_t rule = judging_.expected.rule[i];
+    if ((rule & GH_RULE_VALUE) == 0) return {unstated(i, got)};
+    Judgement judgement = stated(i, got, rule);
+    const bool is_variants_fault =
+        judgement.flaw == Flaw::not_finite || judgement.flaw == Flaw::wrong;
+    if (is_variants_fault && is_poison(got))
+      judgement = {Flaw::never_written, 0, judgement.allowed};
+    return judgement;
+  }
+
+ private:
+  static constexpr double epsilon = std::numeric_limits<T>::epsilon();
+
+  [[nodiscard]] bool is_poison(T got) const {
+    using Bytes = std::array<std::byte, sizeof(T)>;
+    return !judging_.buffer.overwrites &&
+           std::bit_cast<Bytes>(got) == std::bit_cast<Bytes>(poison_);
+  }
+
+  [[nodiscard]] Flaw unstated(std::size_t i, T got) const {
+    if (judging_.poison_seen == nullptr) return Flaw::unstated;
+    const std::byte now = is_poison(got) ? judging_.poison : std::byte{0};
+    const std::byte before = std::exchange(judging_.poison_seen[i], now);
+    if (now != std::byte{0} && before != std::byte{0} && now != before) return Flaw::never_written;
+    return std::isfinite(static_cast<double>(got)) ? Flaw::none : Flaw::not_finite;
+  }
+
+  [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t /*rule*/) const
+    requires(!is_real)
+  {
+    if (got == values_[i]) return {};
+    const auto [low, high] = std::minmax(got, values_[i]);
+    return {Flaw::wrong, static_cast<double>(static_cast<long double>(high) - low)};
+  }
+
+  // NaN and infinity come first: no comparison below ever sees one.
+  [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
+    requires is_real
+  {
+    const double value = values_[i];
+    if (!std::isfinite(value)) {
+      const bool is_same = std::isnan(value) ? std::isnan(got) : got == value;
+      return {is_same ? Flaw::none : Flaw::wrong};
+    }
+    double allowed = 0;
+    if ((rule & GH_RULE_ALLOWED) != 0) allowed += judging_.expected.allowed[i];
+    if ((rule & GH_RULE_MAGNITUDE) != 0) {
+      if (!judging_.depth) return {Flaw::no_depth};
+      allowed += growth_ * judging_.expected.magnitude[i];
+    }
+    if (!std::isfinite(allowed) || allowed < 0) return {Flaw::bad_allowance, 0, allowed};
+    if (!std::isfinite(got)) return {Flaw::not_finite, 0, allowed};
+
+    const double error = std::min(std::abs(got - value), beyond_any_bound);
+    const bool sign_differs =
+        (rule & GH_RULE_SAME_BITS) != 0 && std::signbit(got) != std::signbit(value);
+    return {error <= allowed && !sign_differs ? Flaw::none : Flaw::wrong, error, allowed};
+  }
+
+  const Judging& judging_;
+  const Expected* values_;
+  T poison_{};
+  double growth_ = 0;
+};
+
+}  // namespace gpuharness

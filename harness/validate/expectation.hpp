@@ -1,0 +1,47 @@
+// What a reference states about one output buffer.
+#pragma once
+
+#include <cstdint>
+
+#include "gpuharness/abi.h"
+#include "harness/common/host_memory.hpp"
+#include "harness/loader/problem.hpp"
+
+namespace gpuharness {
+
+class Expectation {
+ public:
+  explicit Expectation(const BufferSpec& buffer)
+      : rule_{buffer.count},
+        value_{buffer.count * value_bytes(buffer)},
+        allowed_{buffer.count * sizeof(double)},
+        magnitude_{buffer.count * sizeof(double)},
+        abi_{sizeof abi_,           rule_.as<std::uint8_t>(), value_.data(),
+             allowed_.as<double>(), magnitude_.as<double>(),  0} {}
+
+  // The memory that it takes once stated, if reals have one kind of allowance.
+  static std::size_t usual_bytes(const BufferSpec& buffer) {
+    return buffer.count *
+           (1 + value_bytes(buffer) + (is_real(buffer.layout.type) ? sizeof(double) : 0));
+  }
+
+  [[nodiscard]] gh_expected& abi() { return abi_; }
+  [[nodiscard]] const gh_expected& abi() const { return abi_; }
+
+  void seal() const {
+    for (const HostMemory* array : {&rule_, &value_, &allowed_, &magnitude_}) array->seal();
+  }
+
+ private:
+  static std::size_t value_bytes(const BufferSpec& buffer) {
+    return is_real(buffer.layout.type) ? sizeof(double) : buffer.element_bytes();
+  }
+
+  HostMemory rule_;
+  HostMemory value_;
+  HostMemory allowed_;
+  HostMemory magnitude_;
+  gh_expected abi_;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,66 @@
+#include "harness/validate/guarded_buffer.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/backend/digest.hpp"
+#include "harness/common/errors.hpp"
+
+namespace gpuharness {
+namespace {
+
+constexpr std::size_t band_bytes = 4096;
+constexpr std::size_t alignment = 256;
+
+}  // namespace
+
+GuardedBuffer::GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt)
+    : backend_{&backend},
+      layout_{std::move(layout)},
+      salt_{salt},
+      start_{band_bytes + layout_.offset_bytes} {
+  const std::size_t total =
+      gh::ceil_div(start_ + layout_.bytes, alignment) * alignment + band_bytes;
+  memory_ = backend.allocate(total);
+  whole_ = {memory_.get(), total};
+  for (const DeviceBytes band : {front(), back()}) backend.upload(band.data(), pattern(band));
+}
+
+// Around an input the words are NaN as float and as double, so that a stray read spoils the result.
+// Around anything else they are numbers near 1, which a stray addition changes.
+std::vector<std::byte> GuardedBuffer::pattern(DeviceBytes band) const {
+  const auto first = static_cast<std::size_t>(band.data() - whole_.data());
+  std::vector<std::byte> bytes(band.size());
+  for (std::size_t at = first; at < first + band.size(); ++at) {
+    const std::uint64_t noise = digest_term(salt_, at / 4);
+    const std::uint64_t word =
+        layout_.is_read_only ? 0x7ff8'0000 | (noise & 0x7'ffff) : 0x3f00'0000 | (noise & 0xff'ffff);
+    bytes[at - first] = static_cast<std::byte>(word >> (8 * (at % 4)));
+  }
+  return bytes;
+}
+
+std::vector<std::size_t> GuardedBuffer::changed_in(DeviceBytes band) const {
+  const std::vector<std::byte> original = pattern(band);
+  std::vector<std::size_t> changed;
+  backend_->read(band, [&](std::size_t offset, std::span<const std::byte> data) {
+    for (std::size_t i = 0; i < data.size(); ++i) {
+      if (data[i] != original[offset + i]) changed.push_back(offset + i);
+    }
+  });
+  return changed;
+}
+
+void GuardedBuffer::check_guards() const {
+  const std::size_t size = layout_.element_bytes;
+  const char* unit = size == 1 ? "byte" : "element";
+  if (const auto changed = changed_in(back()); !changed.empty()) {
+    throw CaseFailure{fmt::format("wrote past the end of {}, at {} [{}]", layout_.name, unit,
+                                  (layout_.bytes + changed.front()) / size)};
+  }
+  if (const auto changed = changed_in(front()); !changed.empty()) {
+    throw CaseFailure{fmt::format("wrote before the start of {}, at {} [-{}]", layout_.name, unit,
+                                  gh::ceil_div(start_ - changed.back(), size))};
+  }
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,111 @@
+#include "harness/validate/workspace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "harness/common/errors.hpp"
+#include "harness/validate/comparison.hpp"
+
+namespace gpuharness {
+
+Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers)
+    : backend_{backend}, buffers_{buffers}, slots_(buffers.size()) {
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const BufferSpec& buffer = buffers[i];
+    const bool is_overwritten =
+        std::ranges::count(buffers, std::optional{i}, &BufferSpec::overwrites) != 0;
+    Slot& slot = slots_[i];
+    if (buffer.overwrites) {
+      slot.storage = slots_[*buffer.overwrites].storage;
+    } else {
+      slot.storage =
+          &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(), buffer.element_bytes(),
+                buffer.offset * buffer.element_bytes(), !buffer.is_output && !is_overwritten});
+      use_.buffer_bytes += buffer.bytes();
+      if (buffer.is_output) poisoned_.push_back(slot.storage->data());
+      if (is_overwritten)
+        slot.pristine = backend.allocate(std::max<std::size_t>(buffer.bytes(), 1));
+    }
+    addresses_.push_back(slot.storage->data().data());
+  }
+}
+
+// An output in place takes no memory of its own, but its input is kept twice.
+std::size_t Workspace::bytes_needed(const std::vector<BufferSpec>& buffers) {
+  std::size_t total = 0;
+  for (const BufferSpec& buffer : buffers) total += buffer.bytes();
+  return total;
+}
+
+bool Workspace::has_in_place_output() const {
+  return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.pristine != nullptr; });
+}
+
+const GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
+  const GuardedBuffer& added = guarded_.emplace_back(backend_, std::move(layout), guarded_.size());
+  backend_.fill(added.data(), nan_poison);
+  return added;
+}
+
+void* Workspace::add_scratch(std::size_t bytes) {
+  use_.scratch_bytes += bytes;
+  return poisoned_.emplace_back(add({"its scratch", bytes}).data()).data();
+}
+
+void* Workspace::add_state(std::size_t bytes) {
+  use_.state_bytes += bytes;
+  return add({"its state", bytes}).data().data();
+}
+
+void Workspace::load_constants(const InputSet& inputs) { load(inputs, true); }
+void Workspace::load_others(const InputSet& inputs) { load(inputs, false); }
+
+void Workspace::load(const InputSet& inputs, bool constants) {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (buffers_[i].is_output || buffers_[i].is_constant != constants) continue;
+    Slot& slot = slots_[i];
+    if (slot.pristine) {
+      backend_.upload(slot.pristine.get(), inputs[i].bytes());
+    } else {
+      slot.loaded = inputs[i].bytes();
+      backend_.upload(slot.storage->data().data(), slot.loaded);
+      slot.digest = slot.storage->digest();
+    }
+  }
+}
+
+void Workspace::reset(std::byte poison) {
+  for (const DeviceBytes memory : poisoned_) backend_.fill(memory, poison);
+  for (const Slot& slot : slots_) {
+    const DeviceBytes data = slot.storage->data();
+    if (slot.pristine) backend_.copy(data.data(), {slot.pristine.get(), data.size()});
+  }
+}
+
+void Workspace::check_intact() const {
+  for (const GuardedBuffer& buffer : guarded_) buffer.check_guards();
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const Slot& slot = slots_[i];
+    if (!slot.loaded.empty() && slot.storage->digest() != slot.digest) report_changed_input(i);
+  }
+}
+
+void Workspace::report_changed_input(std::size_t buffer) const {
+  const BufferSpec& input = buffers_[buffer];
+  const Slot& slot = slots_[buffer];
+  const std::size_t size = input.element_bytes();
+  std::size_t changed = 0;
+  std::size_t first = 0;
+  backend_.read(slot.storage->data(), [&](std::size_t offset, std::span<const std::byte> data) {
+    for (std::size_t at = 0; at < data.size(); at += size) {
+      if (std::memcmp(&data[at], &slot.loaded[offset + at], size) == 0) continue;
+      if (changed++ == 0) first = (offset + at) / size;
+    }
+  });
+  throw CaseFailure{fmt::format(R"(changed {} of {} elements of the input "{}", the first at {})",
+                                changed, input.count, input.name, spell_index(input, first))};
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,3 @@
+add_subdirectory(lattice)
+add_subdirectory(scan)
+add_subdirectory(timer)

@@ -1,0 +1,33 @@
+#include "gpuharness/plugin.hpp"
+
+#include "plugins/scan/variants.hpp"
+
+namespace scan {
+namespace {
+
+void add(gh::Plugin& plugin, const char* name, Kind kind, const char* summary) {
+  const gh::VariantOptions launch_shape{
+      .knobs = {{"vt", 5, {1, most_vt}, "consecutive items that a thread owns"},
+                {"threads", 128, {32, 1024}, "threads in a block"}}};
+  plugin.operation<Scan>(name, reference, kind)
+      .summary(summary)
+      .inputs(generate)
+      .cuda("original", GH_IF_CUDA(set_up_original), launch_shape)
+      .cuda("original2", GH_IF_CUDA(set_up_original2), launch_shape)
+      // Thrust's reduce returns its result to the host.
+      .cuda("thrust", GH_IF_CUDA(set_up_thrust),
+            {.vendor = true, .synchronises = kind == Kind::reduce})
+      .cuda("cub", GH_IF_CUDA(set_up_cub), {.vendor = true})
+      .cuda("tuned", GH_IF_CUDA(set_up_tuned))
+      .host("host", set_up_host);
+}
+
+}  // namespace
+}  // namespace scan
+
+GPUHARNESS_PLUGIN(plugin, "scan") {
+  using scan::Kind;
+  scan::add(plugin, "exclusive_sum", Kind::exclusive, "y[i] = init + x[0] + ... + x[i - 1]");
+  scan::add(plugin, "inclusive_sum", Kind::inclusive, "y[i] = init + x[0] + ... + x[i]");
+  scan::add(plugin, "reduce", Kind::reduce, "y[0] = init + x[0] + ... + x[n - 1]");
+}

@@ -1,0 +1,49 @@
+// The set-ups of the variants, and the typed view of a problem that they share.
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+
+#include "gpuharness/launch.hpp"
+#include "plugins/scan/operation.hpp"
+
+namespace scan {
+
+// T is the working type: float, double, or an unsigned integer, whose overflow is defined.
+template <class T>
+struct Job {
+  const T* input;
+  T* output;
+  std::size_t n;
+  T init;
+  Kind kind;
+};
+
+// Returns set_up(job).
+template <class SetUp>
+gh::Launcher with_job(const Scan& scan, const gh::Setup& setup, const SetUp& set_up) {
+  const auto typed = [&]<class Stored>(Stored init) -> gh::Launcher {
+    using T = typename std::conditional_t<std::is_integral_v<Stored>, std::make_unsigned<Stored>,
+                                          std::type_identity<Stored>>::type;
+    return set_up(Job<T>{static_cast<const T*>(setup[scan.input]),
+                         static_cast<T*>(setup[scan.output]), scan.n, static_cast<T>(init),
+                         scan.kind});
+  };
+  return std::visit(typed, scan.init);
+}
+
+// `additions` is counted from a variant's code. Those that add padding are exact, hence the cap.
+inline void declare_depth(const gh::Setup& setup, std::size_t n, std::size_t additions) {
+  setup.depth(std::min(additions, n + 1));
+}
+
+inline constexpr int most_vt = 16;
+
+gh::Launcher set_up_original(const Scan& scan, gh::Setup& setup);
+gh::Launcher set_up_original2(const Scan& scan, gh::Setup& setup);
+gh::Launcher set_up_thrust(const Scan& scan, gh::Setup& setup);
+gh::Launcher set_up_cub(const Scan& scan, gh::Setup& setup);
+gh::Launcher set_up_tuned(const Scan& scan, gh::Setup& setup);
+gh::Launcher set_up_host(const Scan& scan, gh::Setup& setup);
+
+}  // namespace scan

@@ -1,0 +1,145 @@
+// CUB's and Thrust's ways, with their temporary storage made outside the timing. They share a file
+// because they share their kernels, which are slow to compile.
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <thrust/scan.h>
+
+#include <cstdint>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cuda/std/functional>
+
+#include "plugins/scan/device_facts.cuh"
+#include "plugins/scan/variants.hpp"
+
+namespace scan {
+namespace {
+
+// The operator that selects CUB's tunings for a sum.
+#if CUB_VERSION >= 200800
+using Plus = cuda::std::plus<>;
+#else
+using Plus = cub::Sum;
+#endif
+
+// CUB's look-back may chain every tile, and its smallest tile has 896 items. In its reduce a thread
+// adds its share serially, and there are at least 128 threads for each multiprocessor. 128 more
+// covers the work within a tile, and the reduce's second pass.
+template <class T>
+void declare_cub_depth(const Job<T>& job, const gh::Setup& setup) {
+  const std::size_t per_addition = job.kind == Kind::reduce ? 128 * multiprocessors() : 896;
+  declare_depth(setup, job.n, 128 + job.n / per_addition);
+}
+
+// Before 2.8 CUB's scans count in 32 bits, and its inclusive scan has no init.
+template <class T>
+void refuse_what_old_cub_lacks([[maybe_unused]] const Job<T>& job) {
+#if CUB_VERSION < 200800
+  if (job.kind != Kind::reduce &&
+      (job.n > INT32_MAX || (job.kind == Kind::inclusive && job.init != 0))) {
+    throw gh::Unsupported{"this size or init needs CUB 2.8 or later"};
+  }
+#endif
+}
+
+// With null storage it only sets `bytes`.
+template <class T, class Count>
+cudaError_t call_cub(void* storage, std::size_t& bytes, const Job<T>& job, Count n,
+                     cudaStream_t stream) {
+  const auto [input, output, ignored, init, kind] = job;
+  if (kind == Kind::reduce) {
+    return cub::DeviceReduce::Reduce(storage, bytes, input, output, n, Plus{}, init, stream);
+  }
+  if (kind == Kind::exclusive) {
+    return cub::DeviceScan::ExclusiveScan(storage, bytes, input, output, Plus{}, init, n, stream);
+  }
+#if CUB_VERSION >= 200800
+  if (init != 0) {
+    return cub::DeviceScan::InclusiveScanInit(storage, bytes, input, output, Plus{}, init, n,
+                                              stream);
+  }
+#endif
+  return cub::DeviceScan::InclusiveSum(storage, bytes, input, output, n, stream);
+}
+
+// 32-bit counts where they suffice: CUB is tuned for them.
+template <class T>
+void run_cub(void* storage, std::size_t& bytes, const Job<T>& job, cudaStream_t stream) {
+  gh::check(job.n <= INT32_MAX
+                ? call_cub(storage, bytes, job, static_cast<int>(job.n), stream)
+                : call_cub(storage, bytes, job, static_cast<std::int64_t>(job.n), stream));
+}
+
+template <class T>
+std::size_t prepare_cub(const Job<T>& job, const gh::Setup& setup) {
+  refuse_what_old_cub_lacks(job);
+  declare_cub_depth(job, setup);
+  std::size_t bytes = 0;
+  run_cub(nullptr, bytes, job, setup.stream());
+  return bytes;
+}
+
+template <class T>
+gh::Launcher cub_launcher(const Job<T>& job, const gh::Setup& setup) {
+  const std::size_t bytes = prepare_cub(job, setup);
+  char* storage = setup.scratch<char>(bytes);
+  return [=](gh::Launch& on) {
+    std::size_t size = bytes;
+    run_cub(storage, size, job, on.stream());
+  };
+}
+
+// Serves Thrust's temporary storage from scratch.
+struct ScratchAllocator {
+  using value_type = char;
+
+  char* allocate(std::size_t bytes) {
+    const std::size_t rounded = gh::ceil_div(bytes, 256) * 256;
+    if (rounded > left) throw std::runtime_error{"Thrust wants more scratch than was set aside"};
+    left -= rounded;
+    next += rounded;
+    return next - rounded;
+  }
+  void deallocate(char* /*memory*/, std::size_t /*bytes*/) {}
+
+  char* next;
+  std::size_t left;
+};
+
+template <class T>
+void run_thrust(ScratchAllocator allocator, const Job<T>& job, cudaStream_t stream) {
+  const auto policy = thrust::cuda::par_nosync(allocator).on(stream);
+  const auto [input, output, n, init, kind] = job;
+  if (kind == Kind::reduce) {
+    const T total = thrust::reduce(policy, input, input + n, init, Plus{});
+    gh::check(cudaMemcpyAsync(output, &total, sizeof total, cudaMemcpyHostToDevice, stream));
+  } else if (kind == Kind::exclusive) {
+    thrust::exclusive_scan(policy, input, input + n, output, init, Plus{});
+#if CUB_VERSION >= 200800
+  } else if (init != 0) {
+    thrust::inclusive_scan(policy, input, input + n, output, init, Plus{});
+#endif
+  } else {
+    thrust::inclusive_scan(policy, input, input + n, output, Plus{});
+  }
+}
+
+// Thrust does not say what it needs. It calls CUB, perhaps with another tuning.
+template <class T>
+gh::Launcher thrust_launcher(const Job<T>& job, const gh::Setup& setup) {
+  const std::size_t bytes = 4 * prepare_cub(job, setup) + (64 << 10);
+  const ScratchAllocator allocator{setup.scratch<char>(bytes), bytes};
+  return [=](gh::Launch& on) { run_thrust(allocator, job, on.stream()); };
+}
+
+}  // namespace
+
+gh::Launcher set_up_cub(const Scan& scan, gh::Setup& setup) {
+  return with_job(scan, setup, [&](const auto& job) { return cub_launcher(job, setup); });
+}
+
+gh::Launcher set_up_thrust(const Scan& scan, gh::Setup& setup) {
+  return with_job(scan, setup, [&](const auto& job) { return thrust_launcher(job, setup); });
+}
+
+}  // namespace scan

@@ -1,0 +1,1 @@
+gpuharness_plugin(timer plugin.cpp spin.cu)

@@ -1,0 +1,63 @@
+#include "references/lattice/observables.hpp"
+
+#include <Eigen/LU>
+#include <algorithm>
+#include <vector>
+
+namespace references::lattice {
+namespace {
+
+Coordinates step(Coordinates site, int direction, const Coordinates& extents) {
+  site[direction] = (site[direction] + 1) % extents[direction];
+  return site;
+}
+
+void add(Observables& sum, const Observables& part) {
+  sum.plaquette += part.plaquette;
+  sum.link_trace += part.link_trace;
+  sum.unitarity_defect = std::max(sum.unitarity_defect, part.unitarity_defect);
+  sum.determinant_defect = std::max(sum.determinant_defect, part.determinant_defect);
+}
+
+Observables at_site(const Coordinates& x, const Coordinates& extents, const Links& links) {
+  const std::array<Matrix, 4> u{links(x, 0), links(x, 1), links(x, 2), links(x, 3)};
+  const Eigen::Index n = u[0].rows();
+  const auto colors = static_cast<double>(n);
+  Observables sum{};
+  for (int mu = 0; mu < 4; ++mu) {
+    const Matrix defect = u[mu].lazyProduct(u[mu].adjoint()) - Matrix::Identity(n, n);
+    add(sum, {0, u[mu].trace().real() / (4 * colors), std::sqrt(defect.cwiseAbs2().maxCoeff()),
+              std::abs(u[mu].determinant() - 1.0)});
+    for (int nu = mu + 1; nu < 4; ++nu) {
+      // The two paths from x to x + mu + nu; tr A B^+ is the sum of A times the conjugate of B.
+      const Matrix first = u[mu].lazyProduct(links(step(x, mu, extents), nu));
+      const Matrix second = u[nu].lazyProduct(links(step(x, nu, extents), mu));
+      sum.plaquette += first.cwiseProduct(second.conjugate()).sum().real() / (6 * colors);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+Observables observe(const Coordinates& extents, const Links& links) {
+  const std::int64_t planes = extents[2] * extents[3];
+  std::vector<Observables> of_plane(planes);
+#pragma omp parallel for
+  for (std::int64_t plane = 0; plane < planes; ++plane) {
+    for (std::int64_t y = 0; y < extents[1]; ++y) {
+      for (std::int64_t x = 0; x < extents[0]; ++x) {
+        add(of_plane[plane],
+            at_site({x, y, plane % extents[2], plane / extents[2]}, extents, links));
+      }
+    }
+  }
+  Observables mean{};
+  for (const Observables& part : of_plane) add(mean, part);
+  const auto sites = static_cast<double>(planes * extents[0] * extents[1]);
+  mean.plaquette /= sites;
+  mean.link_trace /= sites;
+  return mean;
+}
+
+}  // namespace references::lattice
