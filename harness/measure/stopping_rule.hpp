@@ -12,7 +12,7 @@ namespace gpuharness {
 
 struct TimingRule {
   static constexpr std::int64_t fewest_samples = 6;  // the fewest with a 95% interval
-  static constexpr std::int64_t most_samples = 1000;
+  static constexpr std::int64_t most_samples = 500;
   // The timer ticks coarsely, so a handful of samples can agree by luck.
   static constexpr std::size_t samples_to_trust = 50;
 

@@ -45,6 +45,11 @@ __device__ void specialise(bool whole, const Body& body) {
   }
 }
 
+// A hint: starts bringing one line into the L2.
+__device__ inline void prefetch_line(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 // A hint: starts bringing items into the L2. A whole warp calls it.
 template <class T>
 __device__ void prefetch(const T* begin, const T* end) {
@@ -57,7 +62,7 @@ __device__ void prefetch(const T* begin, const T* end) {
   }
 #else
   for (std::uintptr_t line = first + 128 * lane(); line < last; line += 128 * lanes) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(line));
+    prefetch_line(reinterpret_cast<const void*>(line));
   }
 #endif
 }

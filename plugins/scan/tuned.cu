@@ -13,7 +13,9 @@ using Tile4KiB = TileShape<T, 4, 2>;
 template <class T>
 using Tile16KiB = TileShape<T, 8, 4>;
 template <class T>
-using Tile32KiB = TileShape<T, 4, 16>;
+using StreamingTile = TileShape<T, 4, 8>;  // 16 KiB too, with fewer threads and so more blocks
+template <class T>
+using Tile32KiB = TileShape<T, 16, 4>;
 
 template <class T>
 struct ScanChoice {
@@ -40,7 +42,7 @@ ScanChoice<T> choose_scan(std::size_t n) {
   if (n <= Tile16KiB<T>::items) return few_tiles<Tile16KiB<T>, true, T>(n, 0);
   if (bytes <= 512 << 10) return few_tiles<Tile4KiB<T>, false, T>(n, 32);
   if (bytes <= 8 << 20) return few_tiles<Tile16KiB<T>, false, T>(n, 128);
-  using Shape = Tile32KiB<T>;
+  using Shape = StreamingTile<T>;
   const unsigned tiles = gh::blocks(n, Shape::items);
   // A look-back over d tiles makes at most d additions that are not of zeros.
   return {scan_many_tiles<Shape, T>, tiles, Shape::threads, 128,
@@ -59,7 +61,7 @@ gh::Launcher set_up_scan(const Job<T>& job, const gh::Setup& setup) {
   const TunedNeeds needs = tuned_scan_needs<T>(job.n);
   declare_depth(setup, job.n, needs.depth);
   char* state = zeroed_state<char>(setup, needs.state_bytes);
-  gh::check(cudaFuncSetAttribute(scan_many_tiles<Tile32KiB<T>, T>,
+  gh::check(cudaFuncSetAttribute(scan_many_tiles<StreamingTile<T>, T>,
                                  cudaFuncAttributePreferredSharedMemoryCarveout,
                                  cudaSharedmemCarveoutMaxShared));
   return [=](gh::Launch& on) {
@@ -80,20 +82,22 @@ gh::Launcher reduce_in_one_block(const Job<T>& job, const gh::Setup& setup) {
 template <class T>
 gh::Launcher set_up_reduce(const Job<T>& job, const gh::Setup& setup) {
   if (job.n <= Tile4KiB<T>::items) return reduce_in_one_block<Tile4KiB<T>>(job, setup);
-  if (job.n <= TileShape<T, 8, 2>::items)
-    return reduce_in_one_block<TileShape<T, 8, 2>>(job, setup);
   if (job.n <= Tile16KiB<T>::items) return reduce_in_one_block<Tile16KiB<T>>(job, setup);
-  if (job.n <= TileShape<T, 8, 8>::items)
-    return reduce_in_one_block<TileShape<T, 8, 8>>(job, setup);
+  using Shape = Tile32KiB<T>;
+  if (job.n <= Shape::items) return reduce_in_one_block<Shape>(job, setup);
 
-  using Shape = Tile16KiB<T>;
+  // One wave of blocks.
+  int resident = 0;
+  gh::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, reduce_tiles<Shape, T>,
+                                                          Shape::threads, 0));
   const unsigned tiles = gh::blocks(job.n, Shape::items);
-  const auto blocks = static_cast<unsigned>(std::min<std::size_t>(tiles, 32 * multiprocessors()));
+  const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
+      {tiles, resident * multiprocessors(), totals_per_thread * Shape::threads}));
   T* block_totals = setup.scratch<T>(blocks);
   unsigned* finished = zeroed_state<unsigned>(setup, 1);
   declare_depth(setup, job.n,
-                Shape::depth + carry_depth<T>(gh::ceil_div(tiles, blocks)) +
-                    gh::ceil_div(blocks, Shape::threads) + 5 + Shape::warps);
+                Shape::depth + carry_depth<T>(gh::ceil_div(tiles, blocks)) + totals_per_thread + 5 +
+                    Shape::warps);
   return [=](gh::Launch& on) {
     const auto stage = on.stage("reduce");
     reduce_tiles<Shape>

@@ -2,22 +2,18 @@
 // Reads each item once.
 #pragma once
 
-#include "plugins/scan/tuned_scan.cuh"
+#include "plugins/scan/tile_shape.cuh"
+#include "plugins/scan/variants.hpp"
 
 namespace scan {
 
 template <class Shape, class T>
 __device__ T own_part_of_tile(const Job<T>& job, unsigned tile) {
+  Pack<T> packs[Shape::rows];
+  Shape::load(packs, job.input, tile, job.n);
   T sum = 0;
-  specialise(Shape::is_whole(job.input, tile, job.n), [&](auto whole) {
-    Pack<T> packs[Shape::rows];
 #pragma unroll
-    for (int row = 0; row < Shape::rows; ++row) {
-      packs[row] = load_pack<whole()>(job.input, Shape::own_item(tile, row), job.n);
-    }
-#pragma unroll
-    for (const Pack<T>& pack : packs) sum += pack_total(pack);
-  });
+  for (const Pack<T>& pack : packs) sum += pack_total(pack);
   return sum;
 }
 
@@ -28,19 +24,23 @@ __global__ void __launch_bounds__(Shape::threads) reduce_one_tile(Job<T> job) {
   if (threadIdx.x == 0) *job.output = job.init + total;
 }
 
+// The last block reads all the totals in one go, which limits the grid.
+inline constexpr int totals_per_thread = 4;
+
 // `finished` starts as zero, and wraps back to it.
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads)
     reduce_tiles(Job<T> job, unsigned tiles, T* block_totals, unsigned* finished) {
   __shared__ T own_sums[Shape::warps];
   __shared__ T final_sums[Shape::warps];
-  if (threadIdx.x == 0) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(finished));
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(block_totals + blockIdx.x));
-  }
 
   Carry<T> own = 0;
+#pragma unroll 1
   for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+    if (threadIdx.x == 0 && tile + gridDim.x >= tiles) {
+      prefetch_line(finished);
+      prefetch_line(block_totals + blockIdx.x);
+    }
     own += own_part_of_tile<Shape>(job, tile);
   }
   const T block_total = block_sums(static_cast<T>(own), own_sums).total;
@@ -57,11 +57,15 @@ __global__ void __launch_bounds__(Shape::threads)
   }
   if (!__syncthreads_or(is_last)) return;
 
-  T sum = 0;
-#pragma unroll 4
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += Shape::threads) {
-    sum += __ldcg(block_totals + block);
+  T totals[totals_per_thread];
+#pragma unroll
+  for (int i = 0; i < totals_per_thread; ++i) {
+    const unsigned block = threadIdx.x + i * Shape::threads;
+    totals[i] = block < gridDim.x ? __ldcg(block_totals + block) : T{0};
   }
+  T sum = 0;
+#pragma unroll
+  for (const T part : totals) sum += part;
   const T total = block_sums(sum, final_sums).total;
   if (threadIdx.x == 0) *job.output = job.init + total;
 }

@@ -1,37 +1,14 @@
 // Single-pass scans, which move the least possible: each item is read once and written once.
 //
-// A warp owns consecutive rows of a tile, and a lane one pack of each row, so every access is
-// coalesced. While a block draws its ticket it prefetches the tile of its own index into the L2:
-// some block needs that tile about then, whichever tile this one draws.
+// While a block draws its ticket it prefetches the tile of its own index into the L2, in one bulk
+// request: some block needs that tile about then, whichever tile this one draws.
 #pragma once
 
-#include "plugins/scan/block_tools.cuh"
 #include "plugins/scan/tile_board.cuh"
+#include "plugins/scan/tile_shape.cuh"
 #include "plugins/scan/variants.hpp"
 
 namespace scan {
-
-template <class T, int warp_count, int row_count>
-struct TileShape {
-  static constexpr int warps = warp_count;
-  static constexpr int rows = row_count;  // of each warp
-  static constexpr int threads = warps * lanes;
-  static constexpr int packs = threads * rows;
-  static constexpr std::size_t items = packs * Pack<T>::size;
-
-  // Into a tile's total, or from an earlier item of the tile into a result, and the tile's prefix.
-  static constexpr std::size_t depth = 2 * Pack<T>::size + 2 * rows + 5 + warps + 2;
-
-  __device__ static int own_pack(int row) { return (warp() * rows + row) * lanes + lane(); }
-
-  __device__ static std::size_t own_item(unsigned tile, int row) {
-    return tile * items + own_pack(row) * Pack<T>::size;
-  }
-
-  __device__ static bool is_whole(const T* array, unsigned tile, std::size_t n) {
-    return is_pack_aligned(array) && (tile + 1) * items <= n;
-  }
-};
 
 template <class Shape, class T>
 __device__ Ticket draw_and_prefetch(const Job<T>& job, const TileBoard& board) {
@@ -42,42 +19,72 @@ __device__ Ticket draw_and_prefetch(const Job<T>& job, const TileBoard& board) {
     prefetch(job.input + begin, job.input + min(begin + Shape::items, job.n));
   }
   if (threadIdx.x == 2 * lanes && blockIdx.x + 1 < gridDim.x) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(board.slot_of(blockIdx.x)));
+    prefetch_line(board.slot_of(blockIdx.x));
   }
   __syncthreads();
   return ticket;
 }
+
+// The in-tile half of a scan. `pack(row)` gives the thread's packs, wherever the kernel keeps them.
+template <class Shape, class T>
+class TileScan {
+ public:
+  // Every thread gets the tile's total. One barrier.
+  template <class Packs>
+  __device__ T sum(const Packs& pack) {
+    __shared__ T slots[Shape::warps];
+    T own = 0;
+#pragma unroll
+    for (int row = 0; row < Shape::rows; ++row) own += pack_total(pack(row));
+    const WarpSums<T> sums = block_sums(own, slots);
+    running_ = sums.before;
+    return sums.total;
+  }
+
+  // Needs no other tile, so it fills the time in which the published total travels.
+  template <class Packs>
+  __device__ void scan_rows(const Packs& pack) {
+#pragma unroll
+    for (int row = 0; row < Shape::rows; ++row) {
+      in_tile_[row] = warp_prefix(pack_total(pack(row)), running_);
+    }
+  }
+
+  template <class Packs>
+  __device__ void store(const Packs& pack, const Job<T>& job, unsigned tile, T tile_prefix) const {
+    specialise(Shape::is_whole(job.output, tile, job.n), [&](auto whole) {
+#pragma unroll
+      for (int row = 0; row < Shape::rows; ++row) {
+        store_pack<whole()>(
+            job.output, Shape::own_item(tile, row), job.n,
+            scan_pack(pack(row), in_tile_[row], tile_prefix, job.kind == Kind::inclusive));
+      }
+    });
+  }
+
+ private:
+  T running_;
+  T in_tile_[Shape::rows];
+};
 
 // For few tiles, where latency rules. The tile stays in registers, and each block adds up all the
 // earlier tiles' totals at once, so no chain of prefixes forms and the result is reproducible.
 // With `alone` there is one tile and no board.
 template <class Shape, bool alone, class T>
 __global__ void __launch_bounds__(Shape::threads) scan_few_tiles(Job<T> job, TileBoard board) {
-  __shared__ T own_sums[Shape::warps];
   const Ticket ticket = alone ? Ticket{} : draw_and_prefetch<Shape>(job, board);
-
   Pack<T> packs[Shape::rows];
-  specialise(Shape::is_whole(job.input, ticket.tile, job.n), [&](auto whole) {
-#pragma unroll
-    for (int row = 0; row < Shape::rows; ++row) {
-      packs[row] = load_pack<whole()>(job.input, Shape::own_item(ticket.tile, row), job.n);
-    }
-  });
-  T own = 0;
-#pragma unroll
-  for (const Pack<T>& pack : packs) own += pack_total(pack);
-  WarpSums<T> sums = block_sums(own, own_sums);
-  if (!alone && threadIdx.x == 0) board.publish(ticket, sums.total, false);
+  Shape::load(packs, job.input, ticket.tile, job.n);
+  const auto pack = [&](int row) { return packs[row]; };
 
-  T in_tile[Shape::rows];
-#pragma unroll
-  for (int row = 0; row < Shape::rows; ++row) {
-    in_tile[row] = warp_prefix(pack_total(packs[row]), sums.before);
-  }
+  TileScan<Shape, T> scan;
+  const T total = scan.sum(pack);
+  if (!alone && threadIdx.x == 0) board.publish(ticket, total, false);
+  scan.scan_rows(pack);
 
   T tile_prefix = job.init;
   if constexpr (!alone) {
-    __shared__ T earlier_sums[Shape::warps];
+    __shared__ T slots[Shape::warps];
     T earlier = 0;
 #pragma unroll 1
     for (unsigned tile = threadIdx.x; tile < ticket.tile; tile += Shape::threads) {
@@ -86,17 +93,9 @@ __global__ void __launch_bounds__(Shape::threads) scan_few_tiles(Job<T> job, Til
       while (!(notice = board.read<T>(tile)).is_valid(ticket.epoch)) patience.spend();
       earlier += notice.sum();
     }
-    tile_prefix += block_sums(earlier, earlier_sums).total;
+    tile_prefix += block_sums(earlier, slots).total;
   }
-
-  specialise(Shape::is_whole(job.output, ticket.tile, job.n), [&](auto whole) {
-#pragma unroll
-    for (int row = 0; row < Shape::rows; ++row) {
-      store_pack<whole()>(
-          job.output, Shape::own_item(ticket.tile, row), job.n,
-          scan_pack(packs[row], in_tile[row], tile_prefix, job.kind == Kind::inclusive));
-    }
-  });
+  scan.store(pack, job, ticket.tile, tile_prefix);
 }
 
 // Merrill and Garland's decoupled look-back, by one warp: adds the earlier tiles' totals, 32 at a
@@ -144,7 +143,6 @@ __device__ inline void await_own_copies() {
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads) scan_many_tiles(Job<T> job, TileBoard board) {
   __shared__ Pack<T> packs[Shape::packs];
-  __shared__ T own_sums[Shape::warps];
   __shared__ T tile_prefix;
   const Ticket ticket = draw_and_prefetch<Shape>(job, board);
 
@@ -162,32 +160,22 @@ __global__ void __launch_bounds__(Shape::threads) scan_many_tiles(Job<T> job, Ti
           gather_pack(job.input, Shape::own_item(ticket.tile, row), job.n);
     }
   }
-  T own = 0;
-#pragma unroll
-  for (int row = 0; row < Shape::rows; ++row)
-    own += pack_total(Pack<T>{packs[Shape::own_pack(row)]});
-  WarpSums<T> sums = block_sums(own, own_sums);
+  const auto pack = [&](int row) { return packs[Shape::own_pack(row)]; };
+
+  TileScan<Shape, T> scan;
+  const Carry<T> total = scan.sum(pack);
+  if (threadIdx.x == 0) board.publish(ticket, total, false);
+  scan.scan_rows(pack);
 
   if (warp() == 0) {
-    if (lane() == 0) board.publish<Carry<T>>(ticket, sums.total, false);
     const Carry<T> earlier = look_back<Carry<T>>(board, ticket, job.init);
     if (lane() == 0) {
-      board.publish<Carry<T>>(ticket, earlier + sums.total, true);
+      board.publish(ticket, earlier + total, true);
       tile_prefix = static_cast<T>(earlier);
     }
   }
   __syncthreads();
-
-  const T prefix = tile_prefix;
-  specialise(Shape::is_whole(job.output, ticket.tile, job.n), [&](auto whole) {
-#pragma unroll(whole() ? Shape::rows : 1)
-    for (int row = 0; row < Shape::rows; ++row) {
-      const Pack<T> pack = packs[Shape::own_pack(row)];
-      const T in_tile = warp_prefix(pack_total(pack), sums.before);
-      store_pack<whole()>(job.output, Shape::own_item(ticket.tile, row), job.n,
-                          scan_pack(pack, in_tile, prefix, job.kind == Kind::inclusive));
-    }
-  });
+  scan.store(pack, job, ticket.tile, tile_prefix);
 }
 
 }  // namespace scan
