@@ -1,3 +1,12 @@
+# Adds every folder of the current one that has a CMakeLists.txt: a new plugin is listed nowhere.
+function(gpuharness_add_folders)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 # Puts a target in FOLDER of the build tree and of an installed copy.
 function(gpuharness_place target folder)
   file(RELATIVE_PATH to_libraries /${folder} /${GPUHARNESS_LIBRARY_DIR})

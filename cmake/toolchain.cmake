@@ -9,6 +9,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Parsing library headers is most of what the compiler and the linter do, so a target's C++ files are
+# compiled together. Names in unnamed namespaces must therefore differ within a target.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's C++ files together")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
@@ -58,6 +63,9 @@ endif()
 set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr)
 set(cuda_warnings -Xcompiler=-Wall,-Wextra)
 set(host_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  list(APPEND host_warnings -Wno-restrict)  # this version raises it falsely inside std::string
+endif()
 if(GPUHARNESS_WERROR)
   list(APPEND cuda_warnings -Werror=all-warnings -Xcompiler=-Werror)
   list(APPEND host_warnings -Werror)

@@ -57,8 +57,7 @@ target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness
   PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   PRIVATE benchmark::benchmark Boost::headers ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${CMAKE_DL_LIBS})
-set_source_files_properties(loader/catalog.cpp PROPERTIES
-  COMPILE_DEFINITIONS GPUHARNESS_PLUGIN_DIR="${GPUHARNESS_PLUGIN_DIR}")
+target_compile_definitions(harness PRIVATE GPUHARNESS_PLUGIN_DIR="${GPUHARNESS_PLUGIN_DIR}")
 # The peak is that of fused, vectorised arithmetic, whatever the build type.
 set_source_files_properties(backend/host_limits.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-sanitize=all")
@@ -67,7 +66,7 @@ if(GPUHARNESS_HAS_CUDA)
   target_sources(harness PRIVATE
     backend/cuda_backend.cpp backend/cuda_kernels.cu backend/cuda_timeline.cpp backend/nvml.cpp)
   target_link_libraries(harness PRIVATE CUDA::cudart_static)
-  set_source_files_properties(measure/nvtx.cpp PROPERTIES COMPILE_DEFINITIONS GPUHARNESS_NVTX)
+  target_compile_definitions(harness PRIVATE GPUHARNESS_NVTX)
 else()
   target_sources(harness PRIVATE backend/cuda_absent.cpp)
 endif()
@@ -80,4 +79,6 @@ add_dependencies(product gpuharness)
 gpuharness_place(gpuharness bin)
 
 # Parsing a command line needs no speed, and optimising CLI11 takes most of a minute.
-set_source_files_properties(cli/main.cpp cli/list.cpp cli/devices.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(gpuharness PRIVATE -O0)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/version.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)

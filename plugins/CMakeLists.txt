@@ -1,3 +1,1 @@
-add_subdirectory(lattice)
-add_subdirectory(scan)
-add_subdirectory(timer)
+gpuharness_add_folders()

@@ -77,10 +77,10 @@ std::string spell(const Value& value) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-  using Limits = std::numeric_limits<std::int64_t>;
+  using Bounds = std::numeric_limits<std::int64_t>;
   const auto number = parse_number<Wide>(text);
   if (!number || *number != std::trunc(*number)) return std::nullopt;
-  if (*number < Wide{Limits::min()} || *number > Wide{Limits::max()}) return std::nullopt;
+  if (*number < Wide{Bounds::min()} || *number > Wide{Bounds::max()}) return std::nullopt;
   return static_cast<std::int64_t>(*number);
 }
 

@@ -14,7 +14,7 @@ constexpr std::uint64_t header_bytes = 28;
 constexpr std::uint64_t four_fermion_bytes = 16;
 
 // HiRep warns at 1e-12. This leaves room for another order of summation on a large lattice.
-constexpr double plaquette_tolerance = 1e-10;
+constexpr double hirep_plaquette_tolerance = 1e-10;
 
 template <class T>
 T big_endian_at(const std::string& bytes, std::size_t offset) {
@@ -31,7 +31,7 @@ GaugeFile read_hirep_header(BinaryFile& file) {
   header.path = file.path();
   header.colors = integer(0);
   header.extents = {integer(2), integer(3), integer(4), integer(1)};
-  header.plaquette = {big_endian_at<double>(bytes, 20), plaquette_tolerance};
+  header.plaquette = {big_endian_at<double>(bytes, 20), hirep_plaquette_tolerance};
   header.data_offset = header_bytes;
   header.is_in_hirep_order = true;
 

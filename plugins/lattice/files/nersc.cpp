@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t longest_header = 1 << 16;
 
 // What Grid's reader allows.
-constexpr double plaquette_tolerance = 1e-5;
+constexpr double nersc_plaquette_tolerance = 1e-5;
 constexpr double link_trace_tolerance = 1e-6;
 
 using Entries = std::map<std::string, std::string>;
@@ -82,7 +82,7 @@ GaugeFile read_nersc_header(BinaryFile& file) {
     if (!entries.contains(key)) return std::nullopt;
     return StoredFigure{file.number<double>(entries[key], key), tolerance};
   };
-  header.plaquette = figure("PLAQUETTE", plaquette_tolerance);
+  header.plaquette = figure("PLAQUETTE", nersc_plaquette_tolerance);
   header.link_trace = figure("LINK_TRACE", link_trace_tolerance);
   file.check_data_length(header, file.size() - header.data_offset);
   return header;

@@ -1,0 +1,1 @@
+gpuharness_add_folders()

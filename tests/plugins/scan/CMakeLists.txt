@@ -1,0 +1,1 @@
+gpuharness_tests(scan plugin_test.cpp NEEDS gpu)

@@ -1,0 +1,55 @@
+// The entry point of every test program.
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "harness/backend/backend.hpp"
+#include "harness/common/errors.hpp"
+#include "harness/common/version.hpp"
+#include "tests/support/needs.hpp"
+
+const gpuharness::BuildInfo gpuharness::build_info{"test", "unknown", false};
+
+namespace test {
+namespace {
+
+std::filesystem::path data_folder() {
+  const char* folder = std::getenv("GPUHARNESS_TEST_DATA");
+  return folder == nullptr ? "" : folder;
+}
+
+std::optional<std::string> unmet_need(std::span<char*> arguments) {
+  const auto asks_for = [&](std::string_view filter) {
+    return std::ranges::find(arguments, filter) != arguments.end();
+  };
+  if (asks_for("--run_test=@data") && data_folder().empty()) {
+    return "GPUHARNESS_TEST_DATA is not set";
+  }
+  try {
+    if (asks_for("--run_test=@gpu")) gpuharness::open_cuda_backend(0);
+  } catch (const gpuharness::NoDevice& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::filesystem::path data_file(const std::string& name) {
+  const auto file = std::filesystem::absolute(data_folder() / name);
+  BOOST_TEST_REQUIRE(std::filesystem::exists(file), file << " is missing: see docs/building.md");
+  return file;
+}
+
+}  // namespace test
+
+int main(int argc, char** argv) {
+  if (const auto need = test::unmet_need({argv, static_cast<std::size_t>(argc)})) {
+    std::cout << "Skipped: " << *need << '\n';
+    return test::exit_skipped;
+  }
+  return boost::unit_test::unit_test_main([] { return true; }, argc, argv);
+}

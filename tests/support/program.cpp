@@ -1,0 +1,106 @@
+#include "tests/support/program.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <stdexcept>
+
+namespace test {
+namespace {
+
+constexpr const char* results_file = "reports/latest/results.json";
+
+}  // namespace
+
+const nlohmann::json& Ran::only_case(const std::string& part_of_id) const {
+  if (results.is_null()) throw std::runtime_error{"the run wrote no results:\n" + err};
+  std::vector<const nlohmann::json*> found;
+  for (const nlohmann::json& it : results.at("cases")) {
+    if (contains(it.at("id"), part_of_id)) found.push_back(&it);
+  }
+  if (found.size() == 1) return *found.front();
+  throw std::runtime_error{std::to_string(found.size()) + " ids hold \"" + part_of_id + '"'};
+}
+
+pid_t start(const Folder& folder, const Arguments& command) {
+  std::filesystem::remove(folder / results_file);
+  std::vector<char*> argv;
+  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addchdir_np(&files, folder.path().c_str());
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, ".out", O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, ".err", O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
+  // A shell starts background jobs with SIGINT ignored, and a child would inherit that.
+  sigset_t every_signal;
+  sigfillset(&every_signal);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &every_signal);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t process = 0;
+  const int error = posix_spawnp(&process, argv[0], &files, &attributes, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw std::runtime_error{"cannot start " + command.front()};
+  return process;
+}
+
+Ran finish(const Folder& folder, pid_t process) {
+  int status = 0;
+  if (waitpid(process, &status, 0) != process) throw std::runtime_error{"waitpid failed"};
+  Ran ran{WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), contents_of(folder / ".out"),
+          contents_of(folder / ".err"), nullptr};
+  if (std::filesystem::exists(folder / results_file)) {
+    ran.results = nlohmann::json::parse(contents_of(folder / results_file));
+  }
+  return ran;
+}
+
+std::string program_path() { return product_root() / "bin/gpuharness"; }
+
+std::string shipped_config(const std::string& name) {
+  return product_root() / "share/gpuharness/configs" / name;
+}
+
+std::string test_plugin(const std::string& name) {
+  return product_root() / "libexec/gpuharness" / ("lib" + name + ".so");
+}
+
+Ran run_program(const Folder& folder, Arguments arguments) {
+  arguments.insert(arguments.begin(), program_path());
+  return finish(folder, start(folder, arguments));
+}
+
+Ran run_config(const Folder& folder, const std::string& yaml, Arguments options) {
+  folder.write("test.yaml", yaml);
+  options.insert(options.begin(), {"run", "test.yaml"});
+  return run_program(folder, std::move(options));
+}
+
+Ran run_config(const std::string& yaml, Arguments options) {
+  return run_config(Folder{}, yaml, std::move(options));
+}
+
+boost::test_tools::assertion_result contains(const std::string& text, const std::string& part) {
+  boost::test_tools::assertion_result result{text.find(part) != std::string::npos};
+  if (!result) result.message() << "\nwanted: " << part << "\nin: " << text;
+  return result;
+}
+
+boost::test_tools::assertion_result exits_with(const Ran& ran, int status) {
+  boost::test_tools::assertion_result result{ran.status == status};
+  if (!result) result.message() << "\nthe status is " << ran.status << '\n' << ran.out << ran.err;
+  return result;
+}
+
+}  // namespace test
