@@ -51,7 +51,8 @@ build() {
   NINJA_STATUS='[%f/%t] ' ninja -C "$1" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$2" |
     while IFS= read -r line; do
       case $line in
-        "ninja: Entering directory"* | "ninja: no work to do." | *"] Noting the commit") continue ;;
+        "ninja: Entering directory"* | "ninja: no work to do.") continue ;;
+        *"] Noting the commit" | *"] Re-checking globbed directories...") continue ;;
       esac
       $started || echo "gpuharness: building" >&2
       started=true

@@ -5,7 +5,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuharness)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/gpuharness/configs SYMBOLIC)
 
 # Tests compile several times faster without optimisation. What they test keeps it.
-add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-UNDEBUG>")
 
 add_library(test_support STATIC support/folder.cpp support/main.cpp support/program.cpp)
 target_link_libraries(test_support PUBLIC harness Boost::unit_test_framework)
@@ -35,7 +35,7 @@ function(gpuharness_tests name)
   set_property(GLOBAL APPEND_STRING PROPERTY installed_tests "${installed}")
 endfunction()
 
-add_subdirectory(plugins)
+gpuharness_add_folders()
 
 # An installed copy runs its tests with `ctest --test-dir`.
 get_property(installed_tests GLOBAL PROPERTY installed_tests)

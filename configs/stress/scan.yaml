@@ -11,8 +11,8 @@ benchmarks:
   - {<<: *sweep, op: scan/inclusive_sum}
   - {<<: *sweep, op: scan/reduce}
 
-  # Around the tuned kernels' thresholds and the 792 tiles resident on an H100; the original's third
-  # level; its driver's size; a prime. Repeats give a race more chances to show.
+  # Around the tuned kernels' thresholds and the 1,584 tiles that an H100 holds; the original's
+  # third level; its driver's size; a prime. Repeats give a race more chances to show.
   - &boundaries
     op: scan/exclusive_sum
     timing: false

@@ -30,8 +30,7 @@ void EventTimeline::begin(bool hold) {
   if (hold && can_hold_) {
     hold_for(patience_for_a_launch_s);
   } else {
-    // Otherwise the launch would be queued during earlier work, for a time that depends on that
-    // work.
+    // Otherwise earlier work would hide a part of the launch's delay.
     check(cudaStreamSynchronize(stream_));
   }
 }

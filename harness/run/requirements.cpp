@@ -26,8 +26,9 @@ Reading from_timing(const CaseResult& subject, double value) {
 
 // Over the fastest case of that variant on the same problem. Such cases are adjacent.
 Reading speed_up(const Cases& cases, Cases::const_iterator subject, const std::string& over) {
-  if (!subject->timing) return from_timing(*subject, 0);
-  const double seconds = subject->timing->median_s;
+  const auto& own = subject->timing;
+  if (!own) return from_timing(*subject, 0);
+  const double seconds = own->median_s;
   auto other = subject;
   while (other != cases.begin() && std::prev(other)->shares_problem_with(*subject)) --other;
   Reading reading{std::nullopt, fmt::format("{} was not timed on the same problem", over)};

@@ -11,10 +11,10 @@ using Complex = std::complex<double>;
 // Adjoint: the Hermitian traceless matrices. Otherwise the real (anti)symmetric ones.
 std::vector<Matrix> basis_of(Representation representation, int colors) {
   std::vector<Matrix> basis;
-  const auto add = [&](int row, int column, Complex upper, Complex lower) {
+  const auto add = [&](int i, int j, Complex upper, Complex lower) {
     Matrix& element = basis.emplace_back(Matrix::Zero(colors, colors));
-    element(row, column) = upper;
-    element(column, row) = lower;
+    element(i, j) = upper;
+    element(j, i) = lower;
   };
   const bool is_adjoint = representation == Representation::adjoint;
   for (int column = 0; column < colors; ++column) {
@@ -44,7 +44,9 @@ Matrix projected_onto_group(Matrix matrix) {
     }
     matrix.row(row).normalize();
   }
-  matrix.row(matrix.rows() - 1) *= std::conj(matrix.determinant());  // its modulus is 1
+  const Complex phase =
+      matrix.rows() == 3 ? matrix.topLeftCorner<3, 3>().determinant() : matrix.determinant();
+  matrix.row(matrix.rows() - 1) *= std::conj(phase);
   return matrix;
 }
 

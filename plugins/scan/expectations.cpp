@@ -14,9 +14,8 @@ void state_sums(const Scan& scan, const gh::Reference& ref, T init) {
   if constexpr (std::is_floating_point_v<T>) {
     if (sums.total().magnitude() > std::numeric_limits<T>::max()) {
       throw gh::BadInput{
-          "scan: the items' absolute values add up to more than the dtype holds, so a right sum "
-          "may "
-          "overflow and no error bound applies. Scale the input down."};
+          "scan: the items' absolute values add up to more than the dtype holds, so a right "
+          "sum may overflow and no error bound applies. Scale the input down."};
     }
   }
 

@@ -23,8 +23,8 @@ struct Job {
 template <class SetUp>
 gh::Launcher with_job(const Scan& scan, const gh::Setup& setup, const SetUp& set_up) {
   const auto typed = [&]<class Stored>(Stored init) -> gh::Launcher {
-    using T = typename std::conditional_t<std::is_integral_v<Stored>, std::make_unsigned<Stored>,
-                                          std::type_identity<Stored>>::type;
+    using Unsigned = std::conditional_t<sizeof(Stored) == 4, std::uint32_t, std::uint64_t>;
+    using T = std::conditional_t<std::is_integral_v<Stored>, Unsigned, Stored>;
     return set_up(Job<T>{static_cast<const T*>(setup[scan.input]),
                          static_cast<T*>(setup[scan.output]), scan.n, static_cast<T>(init),
                          scan.kind});

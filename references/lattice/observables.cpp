@@ -19,6 +19,11 @@ void add(Observables& sum, const Observables& part) {
   sum.determinant_defect = std::max(sum.determinant_defect, part.determinant_defect);
 }
 
+// At a fixed size Eigen needs no pivoting, which is most of the cost.
+std::complex<double> determinant(const Matrix& u) {
+  return u.rows() == 3 ? u.topLeftCorner<3, 3>().determinant() : u.determinant();
+}
+
 Observables at_site(const Coordinates& x, const Coordinates& extents, const Links& links) {
   const std::array<Matrix, 4> u{links(x, 0), links(x, 1), links(x, 2), links(x, 3)};
   const Eigen::Index n = u[0].rows();
@@ -27,7 +32,7 @@ Observables at_site(const Coordinates& x, const Coordinates& extents, const Link
   for (int mu = 0; mu < 4; ++mu) {
     const Matrix defect = u[mu].lazyProduct(u[mu].adjoint()) - Matrix::Identity(n, n);
     add(sum, {0, u[mu].trace().real() / (4 * colors), std::sqrt(defect.cwiseAbs2().maxCoeff()),
-              std::abs(u[mu].determinant() - 1.0)});
+              std::sqrt(std::norm(determinant(u[mu]) - 1.0))});
     for (int nu = mu + 1; nu < 4; ++nu) {
       // The two paths from x to x + mu + nu; tr A B^+ is the sum of A times the conjugate of B.
       const Matrix first = u[mu].lazyProduct(links(step(x, mu, extents), nu));

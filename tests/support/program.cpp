@@ -19,7 +19,7 @@ const nlohmann::json& Ran::only_case(const std::string& part_of_id) const {
   if (results.is_null()) throw std::runtime_error{"the run wrote no results:\n" + err};
   std::vector<const nlohmann::json*> found;
   for (const nlohmann::json& it : results.at("cases")) {
-    if (contains(it.at("id"), part_of_id)) found.push_back(&it);
+    if (it.at("id").get<std::string>().find(part_of_id) != std::string::npos) found.push_back(&it);
   }
   if (found.size() == 1) return *found.front();
   throw std::runtime_error{std::to_string(found.size()) + " ids hold \"" + part_of_id + '"'};

@@ -2,6 +2,7 @@
 // pointer or a span with `[]`.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
@@ -20,10 +21,7 @@ constexpr gh_type type_of() {
   } else {
     static_assert(std::is_integral_v<T> && !std::is_same_v<T, bool>,
                   "a buffer holds integers, float or double");
-    constexpr gh_type signed_type = sizeof(T) == 1   ? GH_I8
-                                    : sizeof(T) == 2 ? GH_I16
-                                    : sizeof(T) == 4 ? GH_I32
-                                                     : GH_I64;
+    constexpr gh_type signed_type = GH_I8 + 2 * std::countr_zero(sizeof(T));
     return std::is_signed_v<T> ? signed_type : signed_type + 1;
   }
 }

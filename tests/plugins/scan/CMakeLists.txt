@@ -1,1 +1,5 @@
-gpuharness_tests(scan plugin_test.cpp NEEDS gpu)
+gpuharness_tests(scan plugin_test.cpp reference_test.cpp NEEDS gpu)
+if(GPUHARNESS_HAS_CUDA)
+  target_sources(scan_tests PRIVATE tuned_test.cpp)
+  target_link_libraries(scan_tests PRIVATE scan_objects)
+endif()

@@ -1,0 +1,105 @@
+// Deliberately wrong variants, named BACKEND_FAULT, and a few right ones to hold beside them.
+#include "gpuharness/plugin.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#include "tests/faults/faults.hpp"
+
+namespace faults {
+namespace {
+
+// In the order of Fault.
+constexpr std::array fault_names{"right",
+                                 "writes_nothing",
+                                 "leaves_the_tail",
+                                 "leaves_one",
+                                 "needs_zeroed_output",
+                                 "needs_old_scratch",
+                                 "writes_before",
+                                 "writes_past",
+                                 "overruns_scratch",
+                                 "overruns_state",
+                                 "reads_past",
+                                 "changes_input",
+                                 "gives_nan",
+                                 "gives_infinity",
+                                 "ten_bit_mantissa",
+                                 "right_at_first",
+                                 "wrong_when_timed",
+                                 "remembers_its_answer",
+                                 "wrong_one_in_a_hundred",
+                                 "writes_to_null"};
+
+// One multiplication, so one rounding.
+void state_triples(const Triple& op, gh::Reference& ref) {
+  std::puts("the reference runs");
+  for (std::size_t i = 0; i < op.n; ++i) {
+    const double y = 3.0 * ref[op.x][i];
+    ref.expect(op.y, i, y, gh::roundings<float>(1) * std::abs(y));
+  }
+}
+
+void add_triple(gh::Plugin& plugin) {
+  auto triple = plugin.operation<Triple>("triple", state_triples);
+  for (std::size_t number = 0; number < fault_names.size(); ++number) {
+    const auto with = [fault = static_cast<Fault>(number)](auto* backend) {
+      return [=](const Triple& op, gh::Setup& setup) { return backend(fault, op, setup); };
+    };
+    const std::string name = fault_names.at(number);
+    triple.host(("host_" + name).c_str(), with(on_host));
+    triple.cuda(("cuda_" + name).c_str(), GH_IF_CUDA(with(on_gpu)));
+  }
+
+  using Launch = gh::Launch;
+  triple.host("host_hangs", hang_on_host)
+      .host("host_throws", [](const Triple&, Launch&) { throw std::runtime_error{"no luck"}; })
+      .host("host_aborts", [](const Triple&, Launch&) { std::abort(); })
+      .host("host_exits", [](const Triple&, Launch&) { std::_Exit(0); })
+      .host("host_declines",
+            [](const Triple&, gh::Setup&) -> gh::Launcher { throw gh::Unsupported{"n is odd"}; })
+      .cuda("cuda_hangs", GH_IF_CUDA(hang_on_gpu))
+      .cuda("cuda_launch_error", GH_IF_CUDA(launch_too_many_threads))
+      .cuda("cuda_synchronises_unannounced", GH_IF_CUDA(synchronising))
+      .cuda("cuda_synchronises", GH_IF_CUDA(synchronising), {.synchronises = true});
+}
+
+// y += 1, in place: right only if the harness restores y before every launch.
+struct Increment {
+  explicit Increment(gh::Problem& p) : y{p.inout<std::uint8_t>("y", {2, 3})} {}
+  gh::InOut<std::uint8_t> y;
+};
+
+void add_increment(gh::Plugin& plugin) {
+  const auto state = [](const Increment& op, gh::Reference& ref) {
+    for (std::size_t i = 0; i < op.y.count; ++i) {
+      ref.expect_bits(op.y, i, static_cast<std::uint8_t>((ref[op.y][i] + 1) % 256));
+    }
+  };
+  plugin.operation<Increment>("increment", state)
+      .host("host", [](const Increment& op, gh::Launch& on) {
+        for (std::size_t i = 0; i < op.y.count; ++i) ++on[op.y][i];
+      });
+}
+
+// Operations whose reference is at fault, with a right variant.
+void add_bad_references(gh::Plugin& plugin) {
+  const auto add = [&](const char* name, auto reference) {
+    plugin.operation<Triple>(name, reference).host("host", [](const Triple& op, gh::Setup& setup) {
+      return on_host(Fault::none, op, setup);
+    });
+  };
+  add("reference_aborts", [](const Triple&, gh::Reference&) { std::abort(); });
+  add("reference_forgets", [](const Triple& op, gh::Reference& ref) { ref.expect(op.y, 0, 0, 9); });
+  add("reference_samples_nothing", [](const Triple& op, gh::Reference& ref) { ref.sampled(op.y); });
+}
+
+}  // namespace
+}  // namespace faults
+
+GPUHARNESS_PLUGIN(plugin, "faults") {
+  faults::add_triple(plugin);
+  faults::add_increment(plugin);
+  faults::add_bad_references(plugin);
+}

@@ -1,0 +1,38 @@
+#include "tests/support/program.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(loader)
+
+BOOST_AUTO_TEST_CASE(an_unusable_plugin_exits_2_with_its_file_and_the_cause) {
+  const Folder folder;
+  folder.write("text.so", std::string(100, 'x'));
+  folder.write("empty/notes.txt", "");
+  folder.write("twin.so", contents_of(product_root() / "lib/gpuharness/plugins/libtimer.so"));
+  const std::vector<std::pair<std::string, std::string>> causes{
+      {"gone.so", "gone.so: there is no such plugin"},
+      {"text.so", "text.so: cannot be loaded"},
+      {"empty", "empty: this folder holds no plugin"},
+      {"twin.so", R"(twin.so: the plugin name "timer" is taken by)"},
+      {test_plugin("no_entry_point"), "is no plugin: it does not export gpuharness_plugin"},
+      {test_plugin("future_abi"), "was built for plugin ABI version 999"}};
+  for (const auto& [path, message] : causes) {
+    const Ran ran = run_program(folder, {"list", "--plugin", path});
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.err, message));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_plugin_named_twice_is_loaded_once_and_its_hash_recorded) {
+  const Folder folder;
+  const std::string plugin = test_plugin("faults");
+  const Ran ran = run_config(folder, "benchmarks: [{op: faults/increment, timing: false}]",
+                             {"--plugin", plugin, "--plugin", plugin, "--device", "host"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  const auto& record = ran.results["environment"]["plugins"].back();
+  BOOST_TEST(record["sha256"] ==
+             finish(folder, start(folder, {"sha256sum", plugin})).out.substr(0, 64));
+  BOOST_TEST(contains(record["compiler_flags"], "-std=c++20"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test

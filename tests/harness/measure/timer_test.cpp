@@ -1,0 +1,103 @@
+#include "harness/measure/timer.hpp"
+
+#include "tests/support/program.hpp"
+#include "tests/support/refusal.hpp"
+
+namespace gpuharness {
+BOOST_AUTO_TEST_SUITE(timer)
+
+// A made-up GPU. Resetting and evicting take a second each. A launch has a stage "a" of 1 µs,
+// twice, and then takes 8 µs more if the cache is cold; three times as long while it is throttled.
+struct MadeUpGpu : Timeline {
+  void begin(bool hold) override {
+    marks.clear();
+    is_held = hold;
+  }
+  std::size_t mark() override {
+    marks.push_back(now);
+    return marks.size() - 1;
+  }
+  void release() noexcept override { is_held = false; }
+  bool finish() override {
+    release();
+    return !was_waited_for;
+  }
+  double seconds_between(std::size_t from, std::size_t to) const override {
+    return marks.at(to) - marks.at(from);
+  }
+  double clock_share() const override { return launches <= throttled_launches ? 0.33 : 1; }
+  bool can_hold() const override { return true; }
+
+  void launch(StageListener* stages) {
+    const double microsecond = ++launches <= throttled_launches ? 3e-6 : 1e-6;
+    for (int twice = 0; twice < 2; ++twice) {
+      if (stages) stages->begin_stage("a");
+      now += microsecond;
+      if (stages) stages->end_stage();
+    }
+    if (std::exchange(is_cold, false)) now += 8 * microsecond;
+    was_waited_for = waits && is_held;
+    if (!std::exchange(is_reset, false)) ++launches_without_reset;
+  }
+
+  Timing time() {
+    subject.reset = [&] { now += 1, is_reset = true; };
+    subject.evict_cache = [&] { now += 1, is_cold = true; };
+    subject.launch = [&](StageListener* stages) { launch(stages); };
+    subject.check = [&] { ++checks; };
+    return time_subject(subject, *this, {.budget_s = 3600});
+  }
+
+  Subject subject;
+  std::vector<double> marks;
+  double now = 0;
+  bool is_held = false;
+  bool is_cold = false;
+  bool is_reset = false;
+  bool waits = false;
+  bool was_waited_for = false;
+  int launches = 0;
+  int launches_without_reset = 0;
+  int throttled_launches = 0;
+  int checks = 0;
+};
+
+BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGpu) {
+  subject.has_stages = true;
+  const Timing timing = time();
+  BOOST_TEST(timing.median_s == 10e-6);
+  BOOST_TEST(timing.warm_s == 2e-6);
+  BOOST_CHECK((timing.stages == Named<double>{{"a", 2e-6}}));
+  BOOST_TEST(timing.held);
+  BOOST_TEST(checks == 3);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_in_place_launch_always_gets_its_input_back, MadeUpGpu) {
+  subject.in_place = true;
+  BOOST_TEST(time().warm_s == 2e-6);
+  BOOST_TEST(launches_without_reset == 0);
+}
+
+BOOST_FIXTURE_TEST_CASE(throttled_samples_are_dropped_and_counted, MadeUpGpu) {
+  throttled_launches = 7;
+  const Timing timing = time();
+  BOOST_TEST(timing.throttled_dropped == 7);
+  BOOST_TEST(std::ranges::max(timing.samples_s) == 10e-6);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_gpu_that_stays_throttled_is_measured_and_marked, MadeUpGpu) {
+  throttled_launches = 1'000'000;
+  const Timing timing = time();
+  BOOST_TEST(timing.median_s == 30e-6);
+  BOOST_TEST(timing.throttled_kept == timing.samples_s.size());
+}
+
+BOOST_FIXTURE_TEST_CASE(a_launch_that_waits_must_say_so, MadeUpGpu) {
+  waits = true;
+  BOOST_TEST(test::contains(test::refusal<CaseFailure>([&] { time(); }), "waited for the GPU"));
+  subject.synchronises = true;
+  BOOST_TEST(!time().held);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace gpuharness

@@ -1,0 +1,135 @@
+#include "harness/validate/comparison.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "gpuharness/reference.hpp"
+#include "harness/validate/expectation.hpp"
+#include "harness/validate/workspace.hpp"
+#include "tests/support/program.hpp"
+
+namespace gpuharness {
+BOOST_AUTO_TEST_SUITE(comparison)
+
+// One output, stated through the SDK as a reference does.
+template <class T>
+struct Trial {
+  explicit Trial(std::uint64_t count)
+      : buffer{"y", {gh::type_of<T>(), {count}}, count, 0, true, false, std::nullopt},
+        y{0, gh::type_of<T>(), count},
+        poison_seen(count) {}
+
+  // "passed", or the reason.
+  std::string verdict(const std::vector<T>& got, std::byte poison = finite_poison) {
+    const bool is_sampled = (expected->flags & GH_EXPECTED_SAMPLED) != 0;
+    Comparison judge{{buffer, *expected, depth, poison, is_sampled ? poison_seen.data() : nullptr}};
+    judge.add(0, std::as_bytes(std::span{got}));
+    accuracy = judge.accuracy();
+    const auto failure = judge.failure();
+    if (failure) details = failure->details();
+    return failure ? failure->what() : "passed";
+  }
+
+  BufferSpec buffer;
+  gh::Output<T> y;
+  std::vector<std::byte> poison_seen;
+  Expectation expectation{buffer};
+  gh_expected* expected = &expectation.abi();
+  gh_reference abi{sizeof abi, nullptr, nullptr, &expected, nullptr, nullptr};
+  gh::Reference ref{abi};
+  std::optional<std::uint64_t> depth;
+  Accuracy accuracy;
+  std::vector<std::string> details;
+};
+
+BOOST_AUTO_TEST_CASE(each_element_has_its_own_allowance) {
+  Trial<float> trial{2};
+  trial.ref.expect(trial.y, 0, 1024, 1);
+  trial.ref.expect(trial.y, 1, 1, 0x1p-22);
+  BOOST_TEST(trial.verdict({1024.5F, 1}) == "passed");
+  BOOST_TEST(trial.accuracy.bound_used == 0.5);
+  BOOST_TEST(trial.accuracy.max_abs_error == 0.5);
+  BOOST_TEST(trial.accuracy.max_rel_error == 0x1p-11);
+  BOOST_TEST(trial.accuracy.max_ulp == 4096);
+  BOOST_TEST(trial.verdict({1025, 1 + 0x1p-22F}) == "passed");
+  BOOST_TEST(trial.verdict({1024, 1 + 0x3p-23F}) ==
+             R"(1 of 2 elements of "y" is outside the allowed error: [1])");
+  BOOST_TEST(trial.accuracy.bound_used == 1.5);
+}
+
+BOOST_AUTO_TEST_CASE(nan_and_infinity_pass_only_where_they_are_expected) {
+  const std::vector<float> kinds{1, NAN, INFINITY, -INFINITY};
+  for (std::size_t wanted = 0; wanted < kinds.size(); ++wanted) {
+    for (std::size_t got = 0; got < kinds.size(); ++got) {
+      Trial<float> trial{1};
+      trial.ref.expect(trial.y, 0, kinds[wanted], 1e300);
+      BOOST_TEST((trial.verdict({kinds[got]}) == "passed") == (wanted == got), wanted << got);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_allowance_that_could_pass_anything_is_refused) {
+  for (const double allowed : {double{INFINITY}, double{NAN}, -1.0}) {
+    Trial<double> trial{1};
+    trial.ref.expect(trial.y, 0, 1, allowed);
+    BOOST_TEST(test::contains(trial.verdict({1}), "negative or not finite"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(same_bits_means_the_same_zero_and_any_nan) {
+  Trial<float> trial{2};
+  trial.ref.expect_bits(trial.y, 0, -0.0F);
+  trial.ref.expect_bits(trial.y, 1, NAN);
+  BOOST_TEST(trial.verdict({-0.0F, std::bit_cast<float>(0xff80'0001)}) == "passed");
+  BOOST_TEST(test::contains(trial.verdict({0.0F, NAN}), "is wrong: [0]"));
+}
+
+BOOST_AUTO_TEST_CASE(integers_are_compared_beyond_the_precision_of_double) {
+  Trial<std::int64_t> trial{1};
+  trial.ref.expect_bits(trial.y, 0, std::int64_t{1} << 62);
+  BOOST_TEST(trial.verdict({std::int64_t{1} << 62}) == "passed");
+  BOOST_TEST(test::contains(trial.verdict({(std::int64_t{1} << 62) + 1}), "is wrong"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sums_allowance_grows_with_the_declared_depth) {
+  Trial<float> trial{1};
+  trial.ref.expect_sum(trial.y, 0, 0, 0x1p24);  // so that each rounding allows 1
+  BOOST_TEST(test::contains(trial.verdict({0}), "does not declare"));
+  trial.depth = 9;
+  BOOST_TEST(trial.verdict({10}) == "passed");
+  BOOST_TEST(test::contains(trial.verdict({10.001F}), "outside the allowed error"));
+}
+
+BOOST_AUTO_TEST_CASE(the_worst_elements_are_shown_first_wherever_they_lie) {
+  Trial<double> trial{200'000};
+  for (std::size_t i = 0; i < trial.y.count; ++i) trial.ref.expect(trial.y, i, 0, 1);
+  std::vector<double> got(trial.y.count);
+  std::iota(got.begin(), got.begin() + 12, 0);
+  got.back() = 50;
+  BOOST_TEST(trial.verdict(got) == R"(11 of 200000 elements of "y" are outside the allowed error: )"
+                                   "[199999], [11], [10], [9], [8], ...");
+  BOOST_TEST(trial.details.at(0) == "y[199999]: got 50, expected 0, allowed 1");
+}
+
+BOOST_AUTO_TEST_CASE(elements_outside_a_sample_must_be_written_and_finite) {
+  Trial<float> trial{2};
+  trial.ref.sampled(trial.y);
+  trial.ref.expect(trial.y, 0, 1, 0);
+  BOOST_TEST(trial.verdict({1, 99}) == "passed");
+  BOOST_TEST(trial.accuracy.checked == 1);
+  BOOST_TEST(trial.accuracy.total == 2);
+  BOOST_TEST(test::contains(trial.verdict({1, INFINITY}), "NaN or infinite: [1]"));
+  BOOST_TEST(trial.verdict({1, std::bit_cast<float>(0x7b7b'7b7b)}, finite_poison) == "passed");
+  BOOST_TEST(test::contains(trial.verdict({1, std::bit_cast<float>(0xffff'ffff)}, nan_poison),
+                            "was never written: [1]"));
+}
+
+BOOST_AUTO_TEST_CASE(an_index_is_spelled_in_the_buffers_shape) {
+  BufferSpec buffer;
+  buffer.layout.shape = {2, 3, 5};
+  BOOST_TEST(spell_index(buffer, 1 * 15 + 2 * 5 + 4) == "[1, 2, 4]");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace gpuharness
