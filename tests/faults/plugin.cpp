@@ -43,11 +43,11 @@ void state_triples(const Triple& op, gh::Reference& ref) {
 
 void add_triple(gh::Plugin& plugin) {
   auto triple = plugin.operation<Triple>("triple", state_triples);
-  for (std::size_t number = 0; number < fault_names.size(); ++number) {
-    const auto with = [fault = static_cast<Fault>(number)](auto* backend) {
+  std::size_t number = 0;
+  for (const std::string name : fault_names) {
+    const auto with = [fault = static_cast<Fault>(number++)](auto* backend) {
       return [=](const Triple& op, gh::Setup& setup) { return backend(fault, op, setup); };
     };
-    const std::string name = fault_names.at(number);
     triple.host(("host_" + name).c_str(), with(on_host));
     triple.cuda(("cuda_" + name).c_str(), GH_IF_CUDA(with(on_gpu)));
   }

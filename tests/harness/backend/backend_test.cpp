@@ -15,7 +15,8 @@ std::unique_ptr<Backend> open_backend(const std::string& device) {
 // 72 MB is more than one stretch of a read.
 TEST_ON_EACH_DEVICE(memory_survives_upload_copy_fill_and_read) {
   const auto backend = open_backend(device);
-  std::string sent(72'000'008, 'a');
+  std::string sent;
+  sent.resize(72'000'008, 'a');
   for (std::size_t i = 0; i < sent.size(); i += 4093) sent[i] = static_cast<char>(i);
   const Allocation first = backend->allocate(sent.size());
   const Allocation second = backend->allocate(sent.size());

@@ -14,7 +14,7 @@ std::string selected(const std::string& entries, DeviceChoice choice, bool has_g
   const auto no_gpu = has_gpu ? std::nullopt : std::optional<std::string>{"no GPU"};
   std::string names;
   for (const auto& [it, skipped] : select_cases(plan, {"*/cub/*", "*/host/*"}, choice, no_gpu)) {
-    const bool runs = !skipped || test::contains(*skipped, "built without");
+    const bool runs = !skipped || skipped->find("built without") != std::string::npos;
     names += runs ? it->variant->name : "(" + it->variant->name + ")";
     names += ' ';
   }

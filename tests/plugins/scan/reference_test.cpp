@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(the_magnitude_adds_up_absolute_values) {
 }
 
 BOOST_AUTO_TEST_CASE(infinities_reach_forward_only_and_cancel_to_nan) {
-  const auto sums = inclusive_sums<double>({1, INFINITY, 1, -INFINITY});
+  const auto sums = inclusive_sums<double>({1, HUGE_VAL, 1, -HUGE_VAL});
   BOOST_TEST(sums[0] == 1);
   BOOST_TEST(sums[2] == INFINITY);
   BOOST_TEST(std::isnan(sums[3]));
