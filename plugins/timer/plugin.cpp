@@ -9,7 +9,7 @@ namespace timer {
 namespace {
 
 void reference(const Spin& spin, gh::Reference& ref) {
-  ref.expect_bits(spin.waited, 0, spin.nanoseconds);
+  ref.expect_bits(spin.waited, 0, spin.nanoseconds / 2);
 }
 
 void spin_on_host(const Spin& spin, gh::Launch& on) {
@@ -18,7 +18,7 @@ void spin_on_host(const Spin& spin, gh::Launch& on) {
   while (elapsed < spin.nanoseconds) {
     elapsed = std::chrono::nanoseconds{std::chrono::steady_clock::now() - start}.count();
   }
-  *on[spin.waited] = std::min(elapsed, spin.nanoseconds);
+  *on[spin.waited] = std::min(elapsed, spin.nanoseconds / 2);
 }
 
 }  // namespace

@@ -13,8 +13,9 @@ __device__ std::uint64_t now() {
 __global__ void spin_kernel(std::uint64_t nanoseconds, std::uint64_t* waited) {
   const std::uint64_t start = now();
   std::uint64_t elapsed = 0;
+  while (elapsed < nanoseconds / 2) elapsed = now() - start;
+  *waited = min(elapsed, nanoseconds / 2);
   while (elapsed < nanoseconds) elapsed = now() - start;
-  *waited = min(elapsed, nanoseconds);
 }
 
 }  // namespace

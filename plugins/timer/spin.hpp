@@ -14,7 +14,9 @@ struct Spin {
         waited{p.output<std::uint64_t>("waited", 1)} {}
 
   std::uint64_t nanoseconds;
-  gh::Output<std::uint64_t> waited;  // the nanoseconds that passed, up to those asked for
+  // The nanoseconds that had passed at half time. A store at the end would lengthen the kernel, by
+  // a time that depends on how far its multiprocessor is from the memory.
+  gh::Output<std::uint64_t> waited;
 };
 
 void spin_on_gpu(const Spin& spin, gh::Launch& on);
