@@ -12,8 +12,8 @@ install(FILES README.md LICENSE DESTINATION share/doc/gpuharness)
 
 # The licences of what is bundled or compiled in, where Debian's packages supplied it.
 foreach(package libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libgomp1
-                libmd-dev libpugixml-dev librandom123-dev libyaml-cpp-dev nlohmann-json3-dev
-                zlib1g-dev)
+                libkissfft-dev libmd-dev libpugixml-dev librandom123-dev libyaml-cpp-dev
+                nlohmann-json3-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
           DESTINATION share/doc/gpuharness/third-party RENAME ${package})
 endforeach()

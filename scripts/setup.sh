@@ -4,8 +4,8 @@
 
 build_packages=(
   g++ cmake ninja-build ccache libbenchmark-dev libboost-dev libboost-test-dev libcli11-dev
-  libeigen3-dev libfmt-dev libmd-dev libpugixml-dev librandom123-dev libyaml-cpp-dev
-  nlohmann-json3-dev zlib1g-dev
+  libeigen3-dev libfmt-dev libkissfft-dev libmd-dev libpugixml-dev librandom123-dev
+  libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
 
 stop() {

@@ -1,0 +1,53 @@
+benchmarks:
+  # Odd, prime and shortest extents; a box that fills the grid; both ends of rho's range.
+  - &grids
+    op: hmc/gradient
+    timing: false
+    params:
+      grid: [10x12x8, 9x7x11, 2x3x5, 13x6x4]
+      box: [5x6x4, 9x7x11, 1x1x1, 7x1x3]
+      spacing: [12, 16, 70, 30]
+      all_rho: [0.35, 2]
+      studies: 6
+    zip: [grid, box, spacing]
+  - {<<: *grids, op: hmc/eigenvalues}
+  - {<<: *grids, op: hmc/fields}
+  - {<<: *grids, op: hmc/log_posterior}
+
+  # One of everything and the most of everything; around the original's tile of 42 studies and its
+  # block of 512; no data at all.
+  - &counts
+    op: hmc/gradient
+    timing: false
+    params: &count_lists
+      grid: 10x12x8
+      fields: [1, 2, 3, 4, 5, 8, 3]
+      covariates: [1, 5, 3, 4, 6, 16, 4]
+      studies: [1, 41, 42, 43, 85, 515, 5]
+      foci: [1, 300, 300, 300, 900, 2000, 0]
+    zip: [fields, covariates, studies, foci]
+  - {<<: *counts, op: hmc/log_posterior}
+  - {<<: *counts, op: hmc/random_effects}
+  - {<<: *counts, op: hmc/trajectory, params: {<<: *count_lists, steps: 3}}
+  - {<<: *counts, op: hmc/accumulate, params: {<<: *count_lists, differences: [false, true]}}
+  - &lengths {op: hmc/update, timing: false, params: {grid: [2x3x5, 33x35x37], fields: [1, 3]}}
+  - {<<: *lengths, op: hmc/kinetic}
+
+  # One step, and reflections at each bound.
+  - op: hmc/trajectory
+    timing: false
+    params: {grid: 9x12x8, studies: 12, steps: [1, 20], all_rho: [0.351, 1.999], epsilon: 0.02}
+
+  # Chains with a phase missing, with rejections, and with one, two and more samples in the maps.
+  - op: hmc/chain
+    timing: false
+    params:
+      grid: 6x5x4
+      studies: 7
+      steps: 3
+      warm_up: [0, 12, 5]
+      burn_in: [0, 0, 62]
+      iterations: [1, 10, 13]
+      epsilon: [0.001, 0.05, 0.15]
+      differences: [false, true, true]
+    zip: [warm_up, burn_in, iterations, epsilon, differences]

@@ -1,0 +1,97 @@
+// The operations whose allowances follow from counting roundings.
+#include <cmath>
+#include <limits>
+
+#include "plugins/hmc/judge/judge.hpp"
+#include "plugins/hmc/judge/translation.hpp"
+
+namespace hmc {
+namespace {
+
+ref::Reals absolute(ref::Reals values) {
+  for (double& value : values) value = std::abs(value);
+  return values;
+}
+
+}  // namespace
+
+// A product and a sum. The product may be subnormal.
+void state(const Update& op, gh::Reference& reference) {
+  const ref::Reals x = finite(reference[op.x], "x");
+  const ref::Reals y = finite(reference[op.y], "y");
+  gh::parallel_for(x.size(), [&](std::size_t i) {
+    const double change = op.time * x[i];
+    reference.expect(op.y, i, y[i] + change,
+                     gh::roundings<float>(2) * (std::abs(y[i]) + std::abs(change)) +
+                         std::numeric_limits<float>::denorm_min());
+  });
+}
+
+// The last term is for the reference's own sum, whose squares are exact.
+void state(const Kinetic& op, gh::Reference& reference) {
+  const double sum = ref::sum_of_squares(finite(reference[op.momentum], "p_gamma"));
+  reference.expect_sum(op.sum, 0, sum, sum, gh::roundings<double>(1 << 16) * sum);
+}
+
+// An error in an exponent is a relative error of the exponential. The spatial effect has K products
+// and sums, and up to 4 roundings more for sigma and a change of base; z . beta has K* of them. The
+// exponentials themselves, and a short float32 sum of them, add at most 32.
+void state(const RandomEffects& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op, reference);
+  const ref::Reals field = finite(reference[op.field], "field");
+  const ref::Reals beta = finite(reference[op.beta], "beta");
+  const ref::Reals sigma = finite(reference[op.sigma], "sigma");
+  ref::Data sized = data;
+  sized.z = absolute(data.z);
+  const ref::Reals field_size = absolute(field);
+  const ref::Reals sigma_size = absolute(sigma);
+  const double in_level = gh::roundings<float>(op.sizes.covariates + 1);
+  const double in_effect = gh::roundings<float>(op.sizes.fields + 4);
+
+  ref::Reals expected(data.studies());
+  ref::Reals allowed(data.studies());
+  gh::parallel_ranges(data.studies(), 1, [&](std::size_t i, std::size_t) {
+    const double level = ref::study_level(data, beta, i);
+    const double level_error =
+        in_level * ref::linear_predictor(sized, absolute(beta), i) + gh::roundings<float>(32);
+    for (const std::size_t site : data.mask) {
+      const double term = level * std::exp(ref::spatial_effect(data, sigma, field, i, site));
+      const double effect_size = ref::spatial_effect(sized, sigma_size, field_size, i, site);
+      expected[i] += term;
+      allowed[i] += term * std::expm1(level_error + in_effect * effect_size);
+    }
+    reference.expect(op.expected, i, expected[i], allowed[i]);
+  });
+
+  const ref::Reals rates = ref::alpha_conditionals(data, expected).rate;
+  ref::Reals rate_errors(rates.size(), 0);
+  for (std::size_t i = 0; i < data.studies(); ++i) rate_errors[data.publication[i]] += allowed[i];
+  for (std::size_t p = 0; p < rates.size(); ++p) {
+    reference.expect(op.rate, p, rates[p],
+                     rate_errors[p] + gh::roundings<double>(op.sizes.studies + 1) * rates[p]);
+  }
+}
+
+// Everything is in double, where sigma * u is exact. With `size` the sum of the absolute values of
+// b's terms, a sum passes through 3 roundings and a square through 6; so does the reference.
+void state(const Accumulate& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op.sizes);
+  const ref::Point at{
+      {}, finite(reference[op.beta], "beta"), finite(reference[op.sigma], "sigma"), {}};
+  const ref::Reals field = finite(reference[op.field], "field");
+  const ref::Reals maps = ref::coefficient_maps(data, at, field, data.grid.extents, op.differences);
+  gh::parallel_for(maps.size(), [&](std::size_t i) {
+    double size = 0;
+    for (std::size_t k = 0; k < data.fields; ++k) {
+      size +=
+          std::abs(at.beta[k]) + std::abs(at.sigma[k] * field[k * data.sites() + i % data.sites()]);
+    }
+    const double sum = reference[op.sum][i];
+    const double squares = reference[op.sum_of_squares][i];
+    reference.expect(op.sum, i, sum + maps[i], gh::roundings<double>(6) * (std::abs(sum) + size));
+    reference.expect(op.sum_of_squares, i, squares + maps[i] * maps[i],
+                     gh::roundings<double>(12) * (std::abs(squares) + size * size));
+  });
+}
+
+}  // namespace hmc

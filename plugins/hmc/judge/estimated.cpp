@@ -1,0 +1,159 @@
+// The operations that pass through transforms. No useful bound can be derived for them, so the
+// reference is rerun with errors of float32 size, and the allowance is a multiple of the spread.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "plugins/hmc/depths.hpp"
+#include "plugins/hmc/judge/judge.hpp"
+#include "plugins/hmc/judge/translation.hpp"
+
+namespace hmc {
+namespace {
+
+// Takes an operation's outputs in the order of its computation's results.
+class Estimates {
+ public:
+  Estimates(const gh::Reference& reference, const Sizes& sizes, std::size_t evaluations,
+            const ref::Computation& compute)
+      : reference_{reference},
+        depth_{static_cast<double>(float_spectrum_depth(sizes))},
+        spreads_{refusing_bad_grids(
+            [&] { return ref::spreads_of(compute, evaluations * sizes.sites()); })} {}
+
+  // The spread of float32 eigenvalues is granted in proportion to the depth that a variant
+  // declares. A result may have more values than the output: they only widen the spread.
+  template <class T>
+  void state(gh::Output<T> output) {
+    const ref::Spread& spread = spreads_.at(next_++);
+    if (!(spread.arithmetic + spread.eigenvalues < 1e25)) {
+      throw gh::BadInput{
+          "hmc: the results leave the range of float32. Make beta, sigma or epsilon smaller."};
+    }
+    const double magnitude =
+        ref::spreads_allowed * spread.eigenvalues / gh::roundings<T>(depth_ + 1);
+    reference_.estimated(output);
+    gh::parallel_for(output.count, [&](std::size_t i) {
+      const double value = spread.values[i];
+      reference_.expect_sum(
+          output, i, value, magnitude,
+          ref::spreads_allowed * spread.arithmetic_at(i) + gh::roundings<T>(4) * std::abs(value));
+    });
+  }
+
+  void state(const Point<Results>& point) {
+    for (const Results block : {point.gamma, point.beta, point.sigma, point.rho}) state(block);
+  }
+
+ private:
+  const gh::Reference& reference_;
+  double depth_;
+  std::vector<ref::Spread> spreads_;
+  std::size_t next_ = 0;
+};
+
+void append(std::vector<ref::Result>& results, ref::Point point) {
+  for (ref::Reals* block : {&point.gamma, &point.beta, &point.sigma, &point.rho}) {
+    results.push_back({std::move(*block)});
+  }
+}
+
+}  // namespace
+
+void state(const Eigenvalues& op, gh::Reference& reference) {
+  const ref::Covariance covariance{data_of(op.sizes).grid};
+  const ref::Reals rhos = valid_rho(reference[op.rho]);
+  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
+                        std::vector<ref::Result> results(2);
+                        for (const double rho : rhos) {
+                          const auto [root, slope] = covariance.roots(rho, noise);
+                          for (std::size_t i = 0; i < root.size(); ++i) {
+                            const double scale =
+                                root[i] + rho * std::abs(slope[i]);  // they span four decades
+                            results[0].values.push_back(root[i]);
+                            results[0].scales.push_back(scale);
+                            results[1].values.push_back(slope[i]);
+                            results[1].scales.push_back(scale / rho);
+                          }
+                        }
+                        return results;
+                      }};
+  estimates.state(op.root);
+  estimates.state(op.slope);
+}
+
+void state(const Fields& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op.sizes);
+  const ref::Point at{finite(reference[op.gamma], "gamma"), {}, {}, valid_rho(reference[op.rho])};
+  ref::Posterior posterior{data};
+  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
+                        const ref::Evaluation& here =
+                            posterior.fields(at, data.grid.extents, noise);
+                        return std::vector<ref::Result>{{here.field}, {here.field_slope}};
+                      }};
+  estimates.state(op.field);
+  estimates.state(op.field_slope);
+}
+
+void state(const LogPosterior& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op, reference);
+  const ref::Point at = position_of(resolve(op.at, reference));
+  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
+  ref::Posterior posterior{data};
+  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
+                        const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
+                        if (noise.is_silent())
+                          reference.metric("log_likelihood", here.log_likelihood);
+                        return std::vector{ref::Result{{here.log_posterior}}};
+                      }};
+  estimates.state(op.log_posterior);
+}
+
+void state(const Gradient& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op, reference);
+  const ref::Point at = position_of(resolve(op.at, reference));
+  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
+  ref::Posterior posterior{data};
+  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
+                        const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
+                        if (noise.is_silent())
+                          reference.metric("log_posterior", here.log_posterior);
+                        std::vector<ref::Result> results;
+                        append(results, here.gradient);
+                        return results;
+                      }};
+  estimates.state(op.gradient);
+}
+
+// One rerun may happen to end near the true scalars, so their spread is taken over every step.
+void state(const Trajectory& op, gh::Reference& reference) {
+  const ref::Data data = data_of(op, reference);
+  const auto momentum = resolve(op.momentum, reference);
+  const ref::Phase start{position_of(resolve(op.at, reference)),
+                         {finite(momentum.gamma, "p_gamma"), finite(momentum.beta, "p_beta"),
+                          finite(momentum.sigma, "p_sigma"), finite(momentum.rho, "p_rho")}};
+  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
+  const ref::Point mass = scalars_as_point(op.sizes, positive(reference[op.mass], "mass"));
+  ref::Posterior posterior{data};
+  Estimates estimates{reference, op.sizes, op.steps + 1, [&](ref::Noise& noise) {
+                        ref::Phase phase = start;
+                        ref::Flight flight =
+                            ref::fly(posterior, phase, alpha, mass, {op.steps, op.epsilon}, noise);
+                        if (noise.is_silent()) {
+                          reference.metric("delta_h", flight.delta_h[0]);
+                          reference.metric("reflections", static_cast<double>(flight.reflections));
+                        }
+                        flight.scalars.position.gamma = std::move(phase.position.gamma);
+                        flight.scalars.momentum.gamma = std::move(phase.momentum.gamma);
+                        std::vector<ref::Result> results;
+                        append(results, std::move(flight.scalars.position));
+                        append(results, std::move(flight.scalars.momentum));
+                        results.push_back({flight.delta_h});
+                        return results;
+                      }};
+  estimates.state(op.end);
+  estimates.state(op.end_momentum);
+  estimates.state(op.delta_h);
+}
+
+}  // namespace hmc

@@ -1,0 +1,131 @@
+#include "plugins/hmc/problem/inputs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plugins/hmc/problem/study_folder.hpp"
+#include "plugins/hmc/problem/synthetic.hpp"
+
+namespace hmc {
+namespace {
+
+void fill_normal(const gh::Inputs& in, Reals input) {
+  in.fill(input, [](std::size_t, gh::Random& random) { return random.normal(); });
+}
+
+template <class T>
+void fill_between(const gh::Inputs& in, gh::Input<T> input, double low, double high) {
+  in.fill(input, [=](std::size_t, gh::Random& random) { return random.uniform(low, high); });
+}
+
+template <class T>
+void fill_from(const gh::Inputs& in, gh::Input<T> input, const std::vector<T>& values) {
+  std::ranges::copy(values, in[input].begin());
+}
+
+void fill_gamma(const Setting& op, const gh::Inputs& in, Reals gamma) {
+  const auto stored = op.folder ? op.folder->read_gamma(gamma.count) : std::vector<float>{};
+  if (stored.empty()) return fill_normal(in, gamma);
+  fill_from(in, gamma, stored);
+}
+
+void fill_rho(const Setting& op, const gh::Inputs& in, Reals rho) {
+  if (op.all_rho != 0) return fill_between(in, rho, op.all_rho, op.all_rho);
+  if (op.folder) return fill_from(in, rho, op.folder->rho);
+  fill_between(in, rho, rho_min, rho_max);
+}
+
+// Near the values at which the studies expect about as many foci as they have.
+void fill_coefficients(const Setting& op, const gh::Inputs& in, Reals beta, Reals sigma) {
+  if (op.folder) {
+    fill_from(in, beta, op.folder->beta);
+    return fill_from(in, sigma, op.folder->sigma);
+  }
+  in.fill(beta, [&](std::size_t j, gh::Random& random) {
+    return (j < 2 ? even_intercept(op.sizes) - 0.3 : 0) + random.uniform(-0.2, 0.2);
+  });
+  in.fill(sigma, [](std::size_t k, gh::Random& random) {
+    const double size = k < 2 ? random.uniform(0.6, 1) : random.uniform(0.2, 0.4);
+    return random.bits() % 2 == 0 ? size : -size;
+  });
+}
+
+void fill_studies(const Model& op, const gh::Inputs& in) {
+  if (!op.folder) return invent_studies(op, in);
+  fill_from(in, op.mask, op.folder->mask);
+  fill_from(in, op.z, op.folder->z);
+  fill_from(in, op.publication, op.folder->publication);
+  fill_from(in, op.foci, op.folder->foci);
+}
+
+// The published masses. Without data the posterior is the prior, and its precisions serve.
+void fill_mass(const Setting& op, const gh::Inputs& in, Reals mass) {
+  if (op.folder) return fill_from(in, mass, op.folder->mass);
+  const Sizes& sizes = op.sizes;
+  in.fill(mass, [&](std::size_t i, gh::Random&) -> double {
+    if (sizes.foci == 0) return i < sizes.first_rho() ? tau : 4;
+    if (i >= sizes.first_rho()) return i - sizes.first_rho() < 2 ? 25 : 1;
+    if (i >= sizes.first_sigma()) return i - sizes.first_sigma() < 2 ? 16 : 4;
+    if (i >= sizes.fields) return 20;
+    return i < 2 ? 9 : 10;
+  });
+}
+
+}  // namespace
+
+void generate(const Eigenvalues& op, gh::Inputs& in) { fill_rho(op, in, op.rho); }
+
+void generate(const Fields& op, gh::Inputs& in) {
+  fill_gamma(op, in, op.gamma);
+  fill_rho(op, in, op.rho);
+}
+
+void generate(const Posterior& op, gh::Inputs& in) {
+  fill_studies(op, in);
+  fill_gamma(op, in, op.at.gamma);
+  fill_coefficients(op, in, op.at.beta, op.at.sigma);
+  fill_rho(op, in, op.at.rho);
+  const double scatter = op.folder ? 0 : 0.3;
+  fill_between(in, op.alpha, 1 - scatter, 1 + scatter);
+}
+
+void generate(const Update& op, gh::Inputs& in) {
+  fill_normal(in, op.x);
+  fill_normal(in, op.y.before);
+}
+
+void generate(const Kinetic& op, gh::Inputs& in) { fill_normal(in, op.momentum); }
+
+void generate(const Trajectory& op, gh::Inputs& in) {
+  generate(static_cast<const Posterior&>(op), in);
+  fill_mass(op, in, op.mass);
+  fill_normal(in, op.momentum.gamma);
+  std::size_t scalar = 0;
+  for (const Reals block : {op.momentum.beta, op.momentum.sigma, op.momentum.rho}) {
+    fill_normal(in, block);
+    for (float& value : in[block]) value *= std::sqrt(in[op.mass][scalar++]);
+  }
+}
+
+void generate(const RandomEffects& op, gh::Inputs& in) {
+  fill_studies(op, in);
+  fill_normal(in, op.field);
+  fill_coefficients(op, in, op.beta, op.sigma);
+}
+
+void generate(const Accumulate& op, gh::Inputs& in) {
+  fill_normal(in, op.field);
+  fill_coefficients(op, in, op.beta, op.sigma);
+  fill_between(in, op.sum.before, -1000, 1000);
+  fill_between(in, op.sum_of_squares.before, 0, 1e4);
+}
+
+void generate(const Chain& op, gh::Inputs& in) {
+  generate(static_cast<const Posterior&>(op), in);
+  fill_mass(op, in, op.mass);
+  fill_between(in, op.alpha, 1, 1);
+  in[op.seed][0] = in.random(op.seed).bits() ^ (op.folder ? op.folder->read_seed() : 0);
+  if (op.has_truth) simulate_foci(op, in);
+}
+
+}  // namespace hmc

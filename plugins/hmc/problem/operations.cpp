@@ -1,0 +1,173 @@
+#include "plugins/hmc/problem/operations.hpp"
+
+#include <string>
+
+#include "plugins/hmc/depths.hpp"
+#include "plugins/hmc/problem/study_folder.hpp"
+
+namespace hmc {
+namespace {
+
+gh::Shape grids(const Sizes& sizes) { return stack_of(sizes.fields, sizes.grid); }
+
+template <class Declare>
+auto declare_point(const std::string& prefix, const Sizes& sizes, const Declare& declare) {
+  const auto block = [&](const char* name, const gh::Shape& shape) {
+    return declare((prefix + name).c_str(), shape);
+  };
+  return Point<decltype(block("", 0))>{block("gamma", grids(sizes)),
+                                       block("beta", sizes.covariates),
+                                       block("sigma", sizes.fields), block("rho", sizes.fields)};
+}
+
+Point<Reals> input_point(gh::Problem& p, const char* prefix, const Sizes& sizes) {
+  return declare_point(prefix, sizes, [&](const char* name, const gh::Shape& shape) {
+    return p.input<float>(name, shape);
+  });
+}
+
+Point<Results> output_point(gh::Problem& p, const char* prefix, const Sizes& sizes) {
+  return declare_point(prefix, sizes, [&](const char* name, const gh::Shape& shape) {
+    return p.output<float>(name, shape);
+  });
+}
+
+// The job must move so many float32 stacks of fields.
+void charge(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint64_t items) {
+  p.work({.bytes = stacks * sizes.stack() * sizeof(float), .items = items});
+}
+
+unsigned read_steps(gh::Problem& p, const StudyFolder* folder) {
+  return static_cast<unsigned>(p.integer("steps", folder ? folder->steps : 51,
+                                         "drifts in a trajectory: L + 1", {1, most_steps}));
+}
+
+bool read_differences(gh::Problem& p, const StudyFolder* folder) {
+  return p.boolean("differences", folder && folder->differences,
+                   "a further map for each pair of fields");
+}
+
+ChainPlan read_plan(gh::Problem& p, const StudyFolder* folder) {
+  const auto count = [&](const char* name, int fallback, int least, const char* help) {
+    return static_cast<unsigned>(p.integer(name, fallback, help, {least, 10'000'000}));
+  };
+  return {count("warm_up", 5, 0, "iterations that move gamma alone; published: 150"),
+          count("burn_in", 5, 0, "iterations that adapt the step size; published: 7000"),
+          count("iterations", 10, 1, "those that are the sample; published: 15000"),
+          read_steps(p, folder),
+          count("thin", 5, 1, "iterations between the maps' samples; published: 40"),
+          p.real("epsilon", 1e-5, "the first step size", {1e-12, 10}),
+          read_differences(p, folder),
+          p.boolean("print", false, "print beta, sigma and rho after each iteration")};
+}
+
+}  // namespace
+
+Eigenvalues::Eigenvalues(gh::Problem& p)
+    : Setting{p},
+      rho{p.input<float>("rho", sizes.fields)},
+      root{p.output<float>("root", stack_of(sizes.fields, sizes.grid.octant()))},
+      slope{p.output<float>("slope", stack_of(sizes.fields, sizes.grid.octant()))} {
+  p.work({.bytes = 2 * root.count * sizeof(float), .items = root.count});
+  p.depth_limit(float_spectrum_depth(sizes));
+}
+
+Fields::Fields(gh::Problem& p)
+    : Setting{p},
+      gamma{p.input<float>("gamma", grids(sizes))},
+      rho{p.input<float>("rho", sizes.fields)},
+      field{p.output<float>("field", grids(sizes))},
+      field_slope{p.output<float>("field_slope", grids(sizes))} {
+  charge(p, sizes, 3, sizes.stack());
+  p.depth_limit(float_spectrum_depth(sizes));
+}
+
+Posterior::Posterior(gh::Problem& p)
+    : Model{p}, at{input_point(p, "", sizes)}, alpha{p.input<float>("alpha", sizes.publications)} {
+  p.depth_limit(float_spectrum_depth(sizes));
+}
+
+LogPosterior::LogPosterior(gh::Problem& p)
+    : Posterior{p}, log_posterior{p.output<double>("log_posterior", 1)} {
+  charge(p, sizes, 1, 1);
+}
+
+Gradient::Gradient(gh::Problem& p) : Posterior{p}, gradient{output_point(p, "grad_", sizes)} {
+  charge(p, sizes, 2, 1);
+}
+
+Update::Update(gh::Problem& p)
+    : Setting{p},
+      time{static_cast<float>(p.real("t", 0.01, "the factor in y += t x", {-1e6, 1e6}))},
+      x{p.input<float>("x", grids(sizes))},
+      y{p.inout<float>("y", grids(sizes))} {
+  charge(p, sizes, 3, sizes.stack());
+}
+
+Kinetic::Kinetic(gh::Problem& p)
+    : Setting{p},
+      momentum{p.input<float>("p_gamma", grids(sizes))},
+      sum{p.output<double>("sum_of_squares", 1)} {
+  charge(p, sizes, 1, sizes.stack());
+  p.depth_limit(float_dot_depth(sizes.stack()));
+}
+
+Trajectory::Trajectory(gh::Problem& p)
+    : Posterior{p},
+      steps{read_steps(p, folder.get())},
+      epsilon{static_cast<float>(p.real("epsilon", 0.01, "the step size", {1e-12, 10}))},
+      momentum{input_point(p, "p_", sizes)},
+      mass{p.input<float>("mass", sizes.scalars())},
+      end{output_point(p, "end_", sizes)},
+      end_momentum{output_point(p, "end_p_", sizes)},
+      delta_h{p.output<double>("delta_h", 1)} {
+  charge(p, sizes, 4 * std::uint64_t{steps}, steps);
+}
+
+RandomEffects::RandomEffects(gh::Problem& p)
+    : Model{p},
+      field{p.input<float>("field", grids(sizes))},
+      beta{p.input<float>("beta", sizes.covariates)},
+      sigma{p.input<float>("sigma", sizes.fields)},
+      expected{p.output<double>("expected", sizes.studies)},
+      rate{p.output<double>("rate", sizes.publications)} {
+  p.work({.bytes = sizeof(float) * sizes.fields * sizes.box.volume(),
+          .items = sizes.studies,
+          .nominal = true});
+}
+
+Accumulate::Accumulate(gh::Problem& p)
+    : Setting{p},
+      differences{read_differences(p, folder.get())},
+      field{p.input<float>("field", grids(sizes))},
+      beta{p.input<float>("beta", sizes.covariates)},
+      sigma{p.input<float>("sigma", sizes.fields)},
+      sum{p.inout<double>("sum", stack_of(sizes.maps(differences), sizes.grid))},
+      sum_of_squares{
+          p.inout<double>("sum_of_squares", stack_of(sizes.maps(differences), sizes.grid))} {
+  p.work(
+      {.bytes = sizeof(float) * field.count + 4 * sizeof(double) * sum.count, .items = sum.count});
+}
+
+Chain::Chain(gh::Problem& p)
+    : Posterior{p},
+      plan{read_plan(p, folder.get())},
+      mass{p.input<float>("mass", sizes.scalars())},
+      seed{p.input<std::uint64_t>("seed", 1, {.constant = true})},
+      has_truth{!folder && sizes.foci > 0 && !p.given("mask") && !p.given("z") &&
+                !p.given("publication") && !p.given("focus")},
+      draws{p.output<float>("draws", {plan.total(), sizes.scalars()})},
+      trace{p.output<double>("trace", {plan.total(), sizeof(TraceRow) / sizeof(double)})},
+      alpha_draws{p.output<float>("alpha_draws", {plan.gibbs_steps(), sizes.publications})},
+      alpha_rates{p.output<double>("alpha_rates", {plan.gibbs_steps(), sizes.publications})},
+      mean{p.output<float>("mean", stack_of(sizes.maps(plan.differences), sizes.box))},
+      variance{p.output<float>("variance", stack_of(sizes.maps(plan.differences), sizes.box))},
+      last_gamma{p.output<float>("last_gamma", grids(sizes))} {
+  if (has_truth) {
+    true_scalars = p.input<float>("true_scalars", sizes.scalars());
+    true_maps = p.input<float>("true_maps", stack_of(sizes.fields, sizes.box));
+  }
+  charge(p, sizes, 4 * std::uint64_t{plan.steps} * plan.total(), plan.total());
+}
+
+}  // namespace hmc

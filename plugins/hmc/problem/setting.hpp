@@ -1,0 +1,34 @@
+// The parameters that every operation has, and the buffers that hold the studies.
+#pragma once
+
+#include <memory>
+
+#include "gpuharness/problem.hpp"
+#include "plugins/hmc/sizes.hpp"
+
+namespace hmc {
+
+struct StudyFolder;
+
+struct Setting {
+  explicit Setting(gh::Problem& p);
+
+  Sizes sizes{};
+  std::shared_ptr<const StudyFolder> folder;  // null for synthetic data
+  double all_rho = 0;                         // 0 if each is drawn
+};
+
+struct Model : Setting {
+  explicit Model(gh::Problem& p);
+
+  gh::Input<std::uint8_t> mask;
+  gh::Input<float> z;
+  gh::Input<std::int32_t> publication;
+  gh::Input<std::int32_t> foci;  // rows of x, y, z and study, counted from 0
+};
+
+inline gh::Shape stack_of(unsigned count, Extents extents) {
+  return {count, extents.z, extents.y, extents.x};
+}
+
+}  // namespace hmc

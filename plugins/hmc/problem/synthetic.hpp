@@ -1,0 +1,18 @@
+// Made-up studies with the proportions of the published ones.
+#pragma once
+
+#include "gpuharness/inputs.hpp"
+#include "plugins/hmc/problem/operations.hpp"
+
+namespace hmc {
+
+// The foci are spread evenly over the mask.
+void invent_studies(const Model& model, const gh::Inputs& in);
+
+// The intercept at which, with no other effect, the studies expect as many foci as they have.
+double even_intercept(const Sizes& sizes);
+
+// Draws a truth, and then the foci again, from the model. Their number stays as it is.
+void simulate_foci(const Chain& chain, const gh::Inputs& in);
+
+}  // namespace hmc

@@ -1,0 +1,27 @@
+// The studies, with those merged whose spatial covariates are equal: they differ by a factor only.
+#pragma once
+
+#include <vector>
+
+#include "plugins/hmc/problem/design.hpp"
+
+namespace hmc {
+
+// One item of a sum over the mask covers so many groups.
+inline constexpr unsigned groups_together = 8;
+
+// A vector over the fields is padded with zeros to this many.
+constexpr unsigned padded_fields(const Sizes& sizes) { return sizes.fields <= 4 ? 4 : most_fields; }
+
+struct Groups {
+  explicit Groups(const Design& design);
+
+  unsigned count = 0;
+  std::vector<unsigned> of_study;
+  std::vector<unsigned> members;       // the studies, group by group
+  std::vector<unsigned> first_member;  // of each group, and of one more
+  std::vector<float> z;                // a padded vector for each, to a multiple of groups_together
+  std::vector<float> foci;             // T: a padded vector for each voxel of the mask
+};
+
+}  // namespace hmc

@@ -1,0 +1,77 @@
+// Trajectories that never leave the device or the spectrum. With unit mass, gamma's spectrum
+// follows the same equations as gamma.
+#pragma once
+
+#include <functional>
+
+#include "plugins/hmc/spectral/posterior.hpp"
+
+namespace hmc {
+
+// The scalars' is 0 while they must stay still.
+struct StepSizes {
+  float gamma;
+  float scalars;
+};
+
+template <class Device>
+class Leapfrog {
+ public:
+  Leapfrog(const SpectralPosterior<Device>& of, const gh::Setup& setup, const float* mass,
+           const StepSizes* epsilon)
+      : posterior{of},
+        momentum{setup.scratch<Complex>(spectrum_size(of.sizes))},
+        scalar_momenta{setup.scratch<float>(of.sizes.scalars())},
+        energies{setup.scratch<Energy>(2)},
+        expected{setup.scratch<double>(2 * of.sizes.studies)},
+        mass_{mass},
+        epsilon_{epsilon},
+        norms_{setup, of.sizes.fields, of.covariance.table.places} {
+    whole_step_ = Device::record([copy = *this](const Device& device) {
+      copy.posterior.evaluate(device);
+      copy.advance(device, {1, 1});
+    });
+  }
+
+  void fly(const Device& device, unsigned steps) const {
+    posterior.evaluate(device);
+    measure(device, 0);
+    advance(device, {0.5, 1});
+    for (unsigned step = 1; step < steps; ++step) whole_step_(device);
+    posterior.evaluate(device);
+    advance(device, {0.5, 0});
+    measure(device, 1);
+  }
+
+  SpectralPosterior<Device> posterior;
+  Complex* momentum;
+  float* scalar_momenta;
+  Energy* energies;  // at the start, and at the end
+  double* expected;  // the same, for each study: Lambda_i / alpha_p(i)
+
+ private:
+  void advance(const Device& device, Shares shares) const {
+    const Sizes& sizes = posterior.sizes;
+    device.sum("kick_and_drift", posterior.overlaps,
+               KickAndDrift{posterior.forces(), sizes.fields, &epsilon_->gamma, shares, momentum});
+    device.each("move_scalars", sizes.scalars(),
+                MoveScalars{posterior.terms, &epsilon_->scalars, shares, mass_, scalar_momenta});
+  }
+
+  void measure(const Device& device, unsigned end) const {
+    const Sizes& sizes = posterior.sizes;
+    posterior.sum_at_foci(device);
+    device.sum("energy", norms_, SpectralNorms{sizes.grid, posterior.covariance.gamma, momentum});
+    device.each("energy", 1,
+                WriteEnergy{posterior.terms, norms_.values, mass_, scalar_momenta, energies + end});
+    device.each("energy", sizes.studies,
+                WriteExpected{posterior.intensities.studies(), expected + end * sizes.studies});
+  }
+
+  const float* mass_;
+  const StepSizes* epsilon_;
+  Totals<1> norms_;
+  std::function<void(const Device&)> whole_step_;
+};
+
+}  // namespace hmc

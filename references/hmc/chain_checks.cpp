@@ -1,0 +1,194 @@
+#include "references/hmc/chain_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <string>
+
+namespace references::hmc {
+namespace {
+
+constexpr double most_standard_errors = 5;
+constexpr double most_posterior_deviations = 4;
+constexpr std::size_t batches = 20;
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Reals squares_about(Reals values, double centre) {
+  for (double& value : values) value = (value - centre) * (value - centre);
+  return values;
+}
+
+double deviation_of(const Reals& values) {
+  return std::sqrt(mean_of(squares_about(values, mean_of(values))));
+}
+
+double demand_near(const std::string& what, double value, double wanted, double unit,
+                   double most = most_standard_errors) {
+  const double score = value == wanted ? 0 : std::abs(value - wanted) / unit;
+  if (score <= most) return score;
+  throw std::runtime_error{
+      fmt::format("{} is {:.6g}, not {:.6g} within {:.3g}", what, value, wanted, most * unit)};
+}
+
+// Successive draws are correlated, so the standard error comes from the means of batches.
+double demand_mean(const std::string& what, const Reals& series, double wanted) {
+  const std::size_t length = series.size() / batches;
+  Reals means(batches);
+  for (std::size_t i = 0; i < batches; ++i) means[i] = mean_of({&series[i * length], length});
+  return demand_near(what, mean_of(means), wanted, deviation_of(means) / std::sqrt(batches - 1));
+}
+
+Reals sample_of(const ChainRecord& chain, const ChainPlan& plan, std::size_t scalar) {
+  Reals sample;
+  for (const Reals& row : std::span{chain.draws}.last(plan.iterations)) {
+    sample.push_back(row[scalar]);
+  }
+  return sample;
+}
+
+std::string scalar_name(std::size_t scalar, std::size_t covariates, std::size_t fields) {
+  if (scalar < covariates) return fmt::format("beta[{}]", scalar);
+  scalar -= covariates;
+  return fmt::format("{}[{}]", scalar < fields ? "sigma" : "rho", scalar % fields);
+}
+
+const char* bookkeeping_fault(const ChainRecord& chain, const ChainPlan& plan, const Point& start,
+                              std::size_t i) {
+  const TraceRow& row = chain.trace[i];
+  const bool has_moved = chain.draws[i] != (i == 0 ? scalars_of(start) : chain.draws[i - 1]);
+  const bool may_move = row.accepted == 1 && i >= plan.warm_up;
+  const auto [low, high] = std::ranges::minmax(std::span{chain.draws[i]}.last(start.rho.size()));
+  // A mean of step sizes may be added up in any order.
+  if (std::abs(row.epsilon / next_step_size(plan, {chain.trace.data(), i}) - 1) > 1e-9) {
+    return "the step size does not follow the rule of adaptation";
+  }
+  if (i < plan.warm_up + plan.burn_in && row.steps != static_cast<double>(plan.steps)) {
+    return "the number of steps is not the plan's";
+  }
+  if (row.accepted != 1 && (row.accepted != 0 || row.delta_h <= 0)) {
+    return "a proposal that lowered H was not accepted";
+  }
+  if (has_moved && !may_move) return "the scalars moved in the warm-up or after a rejection";
+  if (may_move && !has_moved) return "an accepted proposal left the scalars where they were";
+  if (low < least_rho - float_round_off || high > greatest_rho) return "rho is out of range";
+  return nullptr;
+}
+
+}  // namespace
+
+void check_bookkeeping(const ChainRecord& chain, const ChainPlan& plan, const Point& start) {
+  Reals drawn_steps;
+  for (std::size_t i = 0; i < plan.total(); ++i) {
+    if (const char* fault = bookkeeping_fault(chain, plan, start, i)) {
+      throw std::runtime_error{fmt::format("in iteration {}, {}", i, fault)};
+    }
+    if (i >= plan.warm_up + plan.burn_in) drawn_steps.push_back(chain.trace[i].steps);
+  }
+  const auto steps = static_cast<double>(plan.steps);
+  demand_near("the mean number of steps", mean_of(drawn_steps), steps,
+              std::sqrt(steps / static_cast<double>(plan.iterations)));
+}
+
+double check_acceptance(const ChainRecord& chain) {
+  double accepted = 0;
+  double expected = 0;
+  double variance = 1;  // so that the normal approximation is safe for a short chain
+  for (const TraceRow& row : chain.trace) {
+    const double chance = std::min(std::exp(-row.delta_h), 1.0);
+    accepted += row.accepted;
+    expected += chance;
+    variance += chance * (1 - chance);
+  }
+  if (accepted == 0) {
+    throw std::runtime_error{
+        "no proposal was accepted: the forces are wrong, or epsilon too large"};
+  }
+  return demand_near("the number of accepted proposals", accepted, expected, std::sqrt(variance));
+}
+
+double check_gibbs_draws(const ChainRecord& chain, const Data& data) {
+  const Reals shape = alpha_conditionals(data, Reals(data.studies())).shape;
+  Reals scores;
+  for (std::size_t step = 0; step < chain.alpha_draws.size(); ++step) {
+    for (std::size_t p = 0; p < shape.size(); ++p) {
+      const double unit_rate = chain.alpha_draws[step][p] * chain.alpha_rates[step][p];
+      scores.push_back((unit_rate - shape[p]) / std::sqrt(shape[p]));
+    }
+  }
+  if (scores.empty()) return 0;
+  // The square of a score has the variance 2 + 6 / shape, and a long tail that few draws do not
+  // tame.
+  const auto count = static_cast<double>(scores.size());
+  const double square_error = std::sqrt((2 + 6 / effect_precision) / count) + 3 / count;
+  return std::max(demand_near("the mean of the standardised Gibbs draws", mean_of(scores), 0,
+                              1 / std::sqrt(count)),
+                  demand_near("the variance of the standardised Gibbs draws",
+                              mean_of(squares_about(scores, 0)), 1, square_error));
+}
+
+double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan) {
+  Reals weights;
+  Reals balance;
+  for (const TraceRow& row : std::span{chain.trace}.last(plan.iterations)) {
+    weights.push_back(std::exp(-row.delta_h));
+    if (row.delta_h < 0) {
+      balance.push_back(-1);
+    } else {
+      balance.push_back(row.delta_h == 0 ? 0 : weights.back());
+    }
+  }
+  const double score = demand_mean("the accepted rises of H less its falls", balance, 0);
+  if (std::ranges::min(weights) < std::exp(-2)) return score;
+  return std::max(score, demand_mean("the mean of exp(-delta H)", weights, 1));
+}
+
+double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Point& truth) {
+  const Reals wanted = scalars_of(truth);
+  double worst = 0;
+  for (std::size_t j = 0; j < wanted.size(); ++j) {
+    const std::string name = scalar_name(j, truth.beta.size(), truth.rho.size());
+    Reals sample = sample_of(chain, plan, j);
+    if (name.starts_with("sigma")) {  // whose sign the data cannot tell
+      for (double& value : sample) value = std::copysign(value, wanted[j]);
+    }
+    worst = std::max(worst, demand_near("the posterior mean of " + name, mean_of(sample), wanted[j],
+                                        deviation_of(sample), most_posterior_deviations));
+  }
+  return worst;
+}
+
+double check_maps(const Reals& mean, const Reals& variance, const Reals& truth) {
+  Reals squares(truth.size());
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    squares[i] = std::pow(mean[i] - truth[i], 2) / variance[i];
+  }
+  const double score = std::sqrt(mean_of(squares));
+  if (score >= 0.5 && score <= 2) return score;
+  throw std::runtime_error{fmt::format(
+      "the mean maps miss the true ones by {:.3g} of their standard deviations, not by about 1",
+      score)};
+}
+
+double check_priors(const ChainRecord& chain, const ChainPlan& plan, const Data& data) {
+  double worst = 0;
+  for (std::size_t j = 0; j < data.covariates + 2 * data.fields; ++j) {
+    const std::string name = scalar_name(j, data.covariates, data.fields);
+    const bool is_rho = name.starts_with("rho");
+    const double mean = is_rho ? (least_rho + greatest_rho) / 2 : 0;
+    const double variance =
+        is_rho ? std::pow(greatest_rho - least_rho, 2) / 12 : 1 / prior_precision;
+    const Reals sample = sample_of(chain, plan, j);
+    worst = std::max({worst, demand_mean("without data, the mean of " + name, sample, mean),
+                      demand_mean("without data, the variance of " + name,
+                                  squares_about(sample, mean), variance)});
+  }
+  return worst;
+}
+
+}  // namespace references::hmc

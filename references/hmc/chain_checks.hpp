@@ -1,0 +1,40 @@
+// What must be true of a chain, whichever arithmetic and random numbers made it. Each check throws
+// std::runtime_error, with the cause, if it is not. A statistical check returns its worst deviation
+// in standard errors.
+#pragma once
+
+#include "references/hmc/chain.hpp"
+
+namespace references::hmc {
+
+// These hold from the first iteration.
+
+// Step sizes and counts follow the plan, scalars move just when they should, and rho is in range.
+void check_bookkeeping(const ChainRecord& chain, const ChainPlan& plan, const Point& start);
+
+// Proposals are accepted as often as their changes of H demand, and some are.
+double check_acceptance(const ChainRecord& chain);
+
+// The Gibbs draws have the mean shape / rate and the variance shape / rate^2.
+double check_gibbs_draws(const ChainRecord& chain, const Data& data);
+
+// These hold at equilibrium, and need a sample of at least this many iterations.
+inline constexpr std::size_t fewest_for_statistics = 400;
+inline constexpr std::size_t fewest_for_maps = 40;  // samples of them
+
+// The mean of exp(-delta H) is 1. Once H changes by more than 2, that mean rests on events too rare
+// to be seen, so there is also a bounded form of the same balance: H falls as often as a rise of it
+// is accepted.
+double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan);
+
+// For data that were simulated from `truth`. It counts posterior standard deviations, and allows 4.
+double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Point& truth);
+
+// The maps differ from the true ones by about their own standard deviations: the root mean square
+// of those ratios, which it returns, is within a factor of two of 1.
+double check_maps(const Reals& mean, const Reals& variance, const Reals& truth);
+
+// For an empty mask: each scalar has its prior's mean and variance.
+double check_priors(const ChainRecord& chain, const ChainPlan& plan, const Data& data);
+
+}  // namespace references::hmc

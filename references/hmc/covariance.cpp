@@ -1,0 +1,91 @@
+#include "references/hmc/covariance.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "gpuharness/parallel.hpp"
+
+namespace references::hmc {
+
+Covariance::Covariance(const Grid& grid)
+    : grid_{grid},
+      hartley_{grid.extents},
+      transform_error_{std::sqrt(static_cast<double>(transform_depth(grid)))},
+      decay_(volume(octant_of(grid.extents))),
+      folded_(volume(grid.extents)) {
+  const Extents octant = octant_of(grid.extents);
+  gh::parallel_for(decay_.size(), [&](std::size_t place) {
+    const auto [x, y, z] = coordinates_of(place, octant);
+    const double distance = grid.spacing * std::sqrt(static_cast<double>(x * x + y * y + z * z));
+    decay_[place] = std::pow(distance, 1.9) / 100;
+  });
+  gh::parallel_for(folded_.size(), [&](std::size_t site) {
+    Extents at = coordinates_of(site, grid.extents);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      at[axis] = std::min(at[axis], grid.extents[axis] - at[axis]);
+    }
+    folded_[site] = static_cast<std::uint32_t>(index_of(at, octant));
+  });
+}
+
+void Covariance::transform_even(Reals& octant, Noise& noise) const {
+  noise.blur_each(octant, 8);  // a power and an exponential
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    hartley_.transform_even(octant, axis);
+    noise.blur_lines(octant, octant_of(grid_.extents), axis, transform_error_ / std::sqrt(3));
+  }
+}
+
+Roots Covariance::roots(double rho, Noise& noise) const {
+  noise.scatter({&rho, 1}, 1);
+  // The correlation and its derivative, then their transforms, then the roots.
+  Reals e(decay_.size());
+  Reals de(decay_.size());
+  gh::parallel_for(e.size(), [&](std::size_t place) {
+    e[place] = std::exp(-rho * decay_[place]);
+    de[place] = -decay_[place] * e[place];
+  });
+  transform_even(e, noise);
+  transform_even(de, noise);
+
+  if (const double least = std::ranges::min(e); least <= 0 && noise.is_silent()) {
+    throw std::domain_error{fmt::format(
+        "at rho = {:.4g} the correlation on the {} grid of {} mm voxels has the eigenvalue {:.3g}, "
+        "which is not positive. Enlarge the grid or the voxels.",
+        rho, fmt::join(grid_.extents, "x"), grid_.spacing, least)};
+  }
+  gh::parallel_for(e.size(), [&](std::size_t place) {
+    e[place] = std::sqrt(std::abs(e[place]));
+    de[place] /= 2 * e[place];
+  });
+  noise.scatter(e, 8);
+  noise.scatter(de, 32);
+  if (!noise.is_silent()) {  // a slope may come from differences of roots, however small it is
+    Reals rounded = e;
+    noise.scatter(rounded, 1);
+    gh::parallel_for(e.size(), [&](std::size_t i) { de[i] += (rounded[i] - e[i]) / rho; });
+  }
+  return {std::move(e), std::move(de)};
+}
+
+void Covariance::to_spectrum(std::span<double> values, const Extents& support, Noise& noise) const {
+  hartley_.transform(values, support, grid_.extents);
+  noise.scatter_and_bias(values, transform_error_);
+}
+
+void Covariance::from_spectrum(std::span<const double> spectrum, const Reals& factor,
+                               std::span<double> result, const Extents& wanted,
+                               Noise& noise) const {
+  const double scale = 1 / static_cast<double>(result.size());
+  gh::parallel_for(result.size(), [&](std::size_t frequency) {
+    result[frequency] = scale * factor[folded_[frequency]] * spectrum[frequency];
+  });
+  hartley_.transform(result, grid_.extents, wanted);
+  noise.scatter_and_bias(result, transform_error_);
+}
+
+}  // namespace references::hmc

@@ -1,0 +1,85 @@
+#include "references/hmc/leapfrog.hpp"
+
+#include <cmath>
+
+#include "gpuharness/parallel.hpp"
+
+namespace references::hmc {
+namespace {
+
+constexpr std::array scalar_blocks{&Point::beta, &Point::sigma, &Point::rho};
+
+double kinetic_energy(const Point& momentum, const Point& mass) {
+  double twice = sum_of_squares(momentum.gamma);
+  for (const auto block : scalar_blocks) {
+    for (std::size_t j = 0; j < (mass.*block).size(); ++j) {
+      twice += std::pow((momentum.*block)[j], 2) / (mass.*block)[j];
+    }
+  }
+  return twice / 2;
+}
+
+// to += time * rate, divided by the mass if there is one.
+void advance(Point& to, double time, const Point& rate, const Point* mass, bool moves_scalars,
+             Noise& noise) {
+  gh::parallel_for(to.gamma.size(), [&](std::size_t i) { to.gamma[i] += time * rate.gamma[i]; });
+  noise.scatter(to.gamma, 1);
+  if (!moves_scalars) return;
+  for (const auto block : scalar_blocks) {
+    for (std::size_t j = 0; j < (to.*block).size(); ++j) {
+      (to.*block)[j] += time * (rate.*block)[j] / (mass ? (mass->*block)[j] : 1);
+    }
+    noise.scatter(to.*block, 2);
+  }
+}
+
+// A trajectory that needs more reflections than this in one drift has diverged.
+constexpr std::size_t most_reflections = 1000;
+
+std::size_t reflect(double& rho, double& momentum) {
+  std::size_t count = 0;
+  for (; rho < least_rho || rho > greatest_rho; ++count) {
+    rho = count == most_reflections ? NAN : 2 * (rho < least_rho ? least_rho : greatest_rho) - rho;
+    momentum = -momentum;
+  }
+  return count;
+}
+
+void prepend(Reals& list, const Reals& values) {
+  list.insert(list.begin(), values.begin(), values.end());
+}
+
+}  // namespace
+
+Flight fly(Posterior& posterior, Phase& phase, const Reals& alpha, const Point& mass,
+           const Leapfrog& leapfrog, Noise& noise) {
+  auto& [position, momentum] = phase;
+  const auto [steps, epsilon, moves_scalars] = leapfrog;
+  // The state may be kept as a spectrum, which costs a transform each way.
+  const double round_trip = std::sqrt(2 * transform_depth(posterior.data().grid));
+  noise.scatter_and_bias(position.gamma, round_trip);
+  noise.scatter_and_bias(momentum.gamma, round_trip);
+
+  Flight flight;
+  const Evaluation* here = &posterior.evaluate(position, alpha, noise);
+  const double start = kinetic_energy(momentum, mass) - here->log_posterior;
+
+  for (std::size_t step = 0; step < steps; ++step) {
+    advance(momentum, epsilon / 2, here->gradient, nullptr, moves_scalars, noise);
+    advance(position, epsilon, momentum, &mass, moves_scalars, noise);
+    for (std::size_t k = 0; k < position.rho.size(); ++k) {
+      flight.reflections += reflect(position.rho[k], momentum.rho[k]);
+    }
+    here = &posterior.evaluate(position, alpha, noise);
+    advance(momentum, epsilon / 2, here->gradient, nullptr, moves_scalars, noise);
+
+    prepend(flight.delta_h, {kinetic_energy(momentum, mass) - here->log_posterior - start});
+    for (const auto block : scalar_blocks) {
+      prepend(flight.scalars.position.*block, position.*block);
+      prepend(flight.scalars.momentum.*block, momentum.*block);
+    }
+  }
+  return flight;
+}
+
+}  // namespace references::hmc

@@ -1,0 +1,30 @@
+// Hamiltonian dynamics.
+#pragma once
+
+#include "references/hmc/posterior.hpp"
+
+namespace references::hmc {
+
+struct Phase {
+  Point position;
+  Point momentum;
+};
+
+struct Leapfrog {
+  std::size_t steps;  // drifts
+  double epsilon;
+  bool moves_scalars = true;
+};
+
+// Each list has the last step first.
+struct Flight {
+  Reals delta_h;  // H after each step, less H at the start
+  Phase scalars;  // beta, sigma, rho and their momenta after each step
+  std::size_t reflections = 0;
+};
+
+// Moves the phase to the end of a trajectory.
+Flight fly(Posterior& posterior, Phase& phase, const Reals& alpha, const Point& mass,
+           const Leapfrog& leapfrog, Noise& noise);
+
+}  // namespace references::hmc
