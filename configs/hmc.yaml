@@ -13,7 +13,7 @@ benchmarks:
   # A chain that is long enough to recover the values that its foci were simulated from.
   - op: hmc/chain
     timing: false
-    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 600, epsilon: 0.04,
+    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
              steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
 
   # The headline cases, at the published size.

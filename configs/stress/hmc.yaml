@@ -17,4 +17,4 @@ benchmarks:
   - op: hmc/chain
     timing: false
     params: {grid: 12x14x10, box: 6x7x5, spacing: 14, studies: 40, publications: 20, foci: 3105,
-             epsilon: 0.02, steps: 16, warm_up: 50, burn_in: 600, iterations: 1500, thin: 10}
+             epsilon: 0.1, steps: 12, warm_up: 50, burn_in: 400, iterations: 800, thin: 10}

@@ -67,6 +67,7 @@ void state(const RandomEffects& op, gh::Reference& reference) {
   ref::Reals rate_errors(rates.size(), 0);
   for (std::size_t i = 0; i < data.studies(); ++i) rate_errors[data.publication[i]] += allowed[i];
   for (std::size_t p = 0; p < rates.size(); ++p) {
+    demand_float_range(rate_errors[p]);
     reference.expect(op.rate, p, rates[p],
                      rate_errors[p] + gh::roundings<double>(op.sizes.studies + 1) * rates[p]);
   }

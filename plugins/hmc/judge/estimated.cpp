@@ -1,8 +1,6 @@
 // The operations that pass through transforms. No useful bound can be derived for them, so the
 // reference is rerun with errors of float32 size, and the allowance is a multiple of the spread.
-#include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "plugins/hmc/depths.hpp"
 #include "plugins/hmc/judge/judge.hpp"
@@ -26,10 +24,7 @@ class Estimates {
   template <class T>
   void state(gh::Output<T> output) {
     const ref::Spread& spread = spreads_.at(next_++);
-    if (!(spread.arithmetic + spread.eigenvalues < 1e25)) {
-      throw gh::BadInput{
-          "hmc: the results leave the range of float32. Make beta, sigma or epsilon smaller."};
-    }
+    demand_float_range(spread.arithmetic + spread.eigenvalues);
     const double magnitude =
         ref::spreads_allowed * spread.eigenvalues / gh::roundings<T>(depth_ + 1);
     reference_.estimated(output);

@@ -38,6 +38,12 @@ ref::Reals valid_rho(std::span<const float> rho) {
   return {rho.begin(), rho.end()};
 }
 
+void demand_float_range(double error) {
+  if (error < 1e25) return;
+  throw gh::BadInput{
+      "hmc: the results leave the range of float32. Make beta, sigma or epsilon smaller."};
+}
+
 ref::Data data_of(const Sizes& sizes) {
   ref::Data data;
   data.grid = {extents_of(sizes.grid), sizes.spacing};

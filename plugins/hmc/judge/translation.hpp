@@ -18,6 +18,9 @@ ref::Reals finite(std::span<const float> values, const char* name);
 ref::Reals positive(std::span<const float> values, const char* name);
 ref::Reals valid_rho(std::span<const float> rho);
 
+// Of an error, or a sum of errors, that the arithmetic is expected to make.
+void demand_float_range(double error);
+
 // With no studies.
 ref::Data data_of(const Sizes& sizes);
 

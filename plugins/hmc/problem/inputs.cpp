@@ -58,16 +58,12 @@ void fill_studies(const Model& op, const gh::Inputs& in) {
   fill_from(in, op.foci, op.folder->foci);
 }
 
-// The published masses. Without data the posterior is the prior, and its precisions serve.
+// Synthetic masses grow with the foci, as the posterior's curvature does, from those of the prior.
 void fill_mass(const Setting& op, const gh::Inputs& in, Reals mass) {
   if (op.folder) return fill_from(in, mass, op.folder->mass);
-  const Sizes& sizes = op.sizes;
-  in.fill(mass, [&](std::size_t i, gh::Random&) -> double {
-    if (sizes.foci == 0) return i < sizes.first_rho() ? tau : 4;
-    if (i >= sizes.first_rho()) return i - sizes.first_rho() < 2 ? 25 : 1;
-    if (i >= sizes.first_sigma()) return i - sizes.first_sigma() < 2 ? 16 : 4;
-    if (i >= sizes.fields) return 20;
-    return i < 2 ? 9 : 10;
+  in.fill(mass, [&](std::size_t i, gh::Random& random) {
+    const double foci = op.sizes.foci;
+    return random.uniform(1, 1.5) * (i < op.sizes.first_rho() ? tau + foci / 16 : 2 + foci / 400);
   });
 }
 

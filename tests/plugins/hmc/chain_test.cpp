@@ -1,0 +1,124 @@
+// The reference's own chains pass the checks that judge a variant's, and spoiled ones do not.
+#include <boost/random/poisson_distribution.hpp>
+#include <boost/test/unit_test.hpp>
+#include <random>
+
+#include "references/hmc/chain_checks.hpp"
+#include "tests/plugins/hmc/known_problem.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(chain)
+
+// Twelve studies with about 300 foci, from the model itself.
+struct Simulated {
+  Simulated() {
+    std::mt19937_64 generator{1};
+    std::normal_distribution<> normal;
+    for (std::size_t site = 0; site < data.sites(); ++site) {
+      if (site % 4 < 3) data.mask.push_back(site);
+      truth.gamma.push_back(normal(generator));
+    }
+    for (std::size_t i = 0; i < 12; ++i) {
+      data.z.insert(data.z.end(), {1, normal(generator)});
+      data.publication.push_back(i / 2);
+    }
+    hmc::Noise none;
+    const hmc::Reals field = hmc::Posterior{data}.fields(truth, data.box, none).field;
+    for (std::size_t i = 0; i < 12; ++i) {
+      for (const std::size_t site : data.mask) {
+        const double mean = hmc::study_level(data, truth.beta, i) *
+                            std::exp(hmc::spatial_effect(data, truth.sigma, field, i, site));
+        data.foci.insert(data.foci.end(), boost::random::poisson_distribution<>{mean}(generator),
+                         {site, i});
+      }
+    }
+    record = hmc::run_chain(data, start, hmc::Reals(6, 1), mass, plan);
+  }
+
+  hmc::Data data{{{4, 5, 3}, 20}, {4, 5, 3}, 1, 2, 6, {}, {}, {}, {}};
+  hmc::Point truth{{}, {-9.8, 0.3}, {0.8}, {1.1}};
+  hmc::Point start{hmc::Reals(60), {-9, 0}, {0.3}, {0.5}};
+  hmc::Point mass{{}, {20, 20}, {20}, {3}};
+  hmc::ChainPlan plan{20, 200, 600, 8, 0.1, 1};
+  hmc::ChainRecord record;
+};
+
+const Simulated& simulated() {
+  static const Simulated once;
+  return once;
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_recovers_what_its_foci_were_simulated_from) {
+  const Simulated& it = simulated();
+  BOOST_TEST(hmc::check_recovery(it.record, it.plan, it.truth) < 4);
+  hmc::Point other = it.truth;
+  other.beta[1] = -0.5;
+  BOOST_CHECK_THROW(hmc::check_recovery(it.record, it.plan, other), std::runtime_error);
+}
+
+// The steps are short and never adapted, so that the plain mean has no long tail.
+BOOST_AUTO_TEST_CASE(at_equilibrium_the_mean_of_exp_minus_delta_h_is_one) {
+  const Simulated& it = simulated();
+  const hmc::ChainPlan plan{0, 50, 600, 12, 0.05, 1};
+  hmc::ChainRecord record = hmc::run_chain(it.data, it.truth, hmc::Reals(6, 1), it.mass, plan);
+  double sum = 0;
+  for (const hmc::TraceRow& row : std::span{record.trace}.last(600)) sum += std::exp(-row.delta_h);
+  BOOST_TEST(std::abs(sum / 600 - 1) < 0.05);
+  BOOST_TEST(hmc::check_energy_balance(record, plan) < 5);
+  BOOST_TEST(hmc::check_energy_balance(it.record, it.plan) < 5);
+  for (hmc::TraceRow& row : record.trace) row.delta_h -= 0.1;
+  BOOST_CHECK_THROW(hmc::check_energy_balance(record, plan), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(gibbs_draws_have_their_mean_and_variance) {
+  const Simulated& it = simulated();
+  hmc::ChainRecord record = it.record;
+  BOOST_TEST(hmc::check_gibbs_draws(record, it.data) < 5);
+  for (hmc::Reals& rates : record.alpha_rates) {
+    for (double& rate : rates) rate *= 1.05;
+  }
+  BOOST_CHECK_THROW(hmc::check_gibbs_draws(record, it.data), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_that_accepts_everything_or_never_adapts_is_noticed) {
+  const Simulated& it = simulated();
+  BOOST_CHECK_NO_THROW(hmc::check_bookkeeping(it.record, it.plan, it.start));
+  BOOST_TEST(hmc::check_acceptance(it.record) < 5);
+  hmc::ChainRecord record = it.record;
+  for (hmc::TraceRow& row : record.trace) row.epsilon = it.plan.epsilon;
+  BOOST_CHECK_THROW(hmc::check_bookkeeping(record, it.plan, it.start), std::runtime_error);
+  for (hmc::TraceRow& row : record.trace) row.accepted = 1;
+  BOOST_CHECK_THROW(hmc::check_acceptance(record), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(maps_must_be_as_uncertain_as_they_claim) {
+  BOOST_TEST(hmc::check_maps({1, 2}, {0.25, 4}, {1.5, 0}) == 1.0);
+  BOOST_CHECK_THROW(hmc::check_maps({1, 2}, {0.01, 4}, {1.5, 0}), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::check_maps({1, 2}, {25, 400}, {1.5, 0}), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(without_data_a_chain_reproduces_the_priors) {
+  const hmc::Data data{{{2, 3, 2}, 40}, {1, 1, 1}, 1, 1, 1, {}, {1}, {0}, {}};
+  const hmc::ChainPlan plan{0, 50, 1000, 6, 0.25, 1};
+  hmc::ChainRecord record =
+      hmc::run_chain(data, {hmc::Reals(12), {0}, {1}, {1}}, {1}, {{}, {0.001}, {0.001}, {2}}, plan);
+  BOOST_TEST(hmc::check_priors(record, plan, data) < 5);
+  for (hmc::Reals& row : record.draws) row[0] *= 0.7;
+  BOOST_CHECK_THROW(hmc::check_priors(record, plan, data), std::runtime_error);
+}
+
+// 30 of 50 is 0.6, 39 is in the published program's gap, and 41 is above it.
+BOOST_AUTO_TEST_CASE(the_burn_in_keeps_the_step_size_between_055_and_080) {
+  const auto after = [](std::size_t accepted) {
+    std::vector<hmc::TraceRow> past(55, {2, 1, 0, 0, 0});
+    for (hmc::TraceRow& row : std::span{past}.last(accepted)) row.accepted = 1;
+    return hmc::next_step_size({0, 100, 1, 1, 2, 0}, past);
+  };
+  BOOST_TEST(after(27) == 2 * 0.95);
+  BOOST_TEST(after(30) == 2.0);
+  BOOST_TEST(after(39) == 2.0);
+  BOOST_TEST(after(41) == 2 * 1.05);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test

@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+
+#include "tests/plugins/hmc/known_problem.hpp"
+#include "tests/support/needs.hpp"
+#include "tests/support/npy_file.hpp"
+#include "tests/support/program.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(study_folder)
+
+using Files = std::map<std::string, std::string>;
+
+// The known problem in the original program's layout.
+Files known_files() {
+  const KnownProblem it;
+  const auto lines = [](const auto& values) {
+    return fmt::format("{}\n", fmt::join(values, "\n"));
+  };
+  std::vector<int> mask(120);
+  for (const std::size_t site : it.data.mask) {
+    mask[hmc::index_of(hmc::coordinates_of(site, it.data.grid.extents), it.data.box)] = 1;
+  }
+  Files files{{"mask.txt", lines(mask)},
+              {"inputs/setup.txt", "120\n40\n6\n4\n3\n4\n77\n9\n16\n25\n20\n1\n"},
+              {"inputs/counts.txt", "7\n7\n7\n7\n6\n6\n"},
+              {"inputs/paper.txt", lines(it.data.publication)},
+              {"inputs/beta.txt", lines(it.at.beta)},
+              {"inputs/sigma.txt", lines(it.at.sigma)},
+              {"inputs/rho.txt", lines(it.at.rho)},
+              {"inputs/gamma.txt", lines(it.at.gamma)},
+              {"inputs/seed.dat", "4000000000 2 3\n"}};
+  for (const auto& [site, study] : it.data.foci) {
+    const auto [x, y, z] = hmc::coordinates_of(site, it.data.grid.extents);
+    files["inputs/foci.txt"] += fmt::format("{} {} {} {}\n", x + 1, y + 1, z + 1, study + 1);
+  }
+  for (std::size_t i = 0; i < 6; ++i) {
+    files["inputs/Z.txt"] +=
+        fmt::format("{}\n", fmt::join(std::span{it.data.z}.subspan(4 * i, 4), " "));
+  }
+  return files;
+}
+
+Ran run_on(const Folder& folder, const Files& files, const std::string& device = "host",
+           const std::string& op = "gradient") {
+  for (const auto& [name, text] : files) folder.write("my data/" + name, text);
+  folder.write("alpha.npy", npy_file("<f4", "(3,)", raw_bytes(std::vector{0.8F, 1.0F, 1.2F})));
+  return run_config(folder,
+                    "benchmarks: [{op: hmc/" + op +
+                        ", inputs: {alpha: alpha.npy}, params: "
+                        "{data: my data, grid: 10x12x8, box: 5x6x4, spacing: 14}}]",
+                    {"--device", device, "--check-only", "--dump", "dump"});
+}
+
+std::vector<float> dumped(const Folder& folder, const nlohmann::json& record, const char* file) {
+  return npy_elements<float>(contents_of(folder / "dump" / record["dump"] / file));
+}
+
+TEST_ON_EACH_DEVICE(every_variant_gives_the_known_gradient) {
+  const Folder folder;
+  const KnownProblem known;
+  const Ran ran = run_on(folder, known_files(), device);
+  BOOST_TEST_REQUIRE(ran.results["summary"]["passed"] == (device == "cuda" ? 2 : 1));
+  for (const auto& it : ran.results["cases"]) {
+    const auto expect = [&](const char* file, const hmc::Reals& values) {
+      const std::vector<float> found = dumped(folder, it, file);
+      for (std::size_t i = 0; i < values.size(); ++i)
+        BOOST_TEST(std::abs(found.at(i) - values[i]) < 1e-4);
+    };
+    expect("out.grad_beta.npy", known.gradient.beta);
+    expect("out.grad_sigma.npy", known.gradient.sigma);
+    expect("out.grad_rho.npy", known.gradient.rho);
+    BOOST_TEST(std::abs(dumped(folder, it, "out.grad_gamma.npy").at(1) -
+                        known.second_gamma_gradient) < 1e-5);
+    BOOST_TEST(std::abs(it["metrics"]["log_posterior"].get<double>() - known.log_posterior) < 1e-4);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_takes_its_settings_from_the_folder_and_dumps_its_maps) {
+  const Folder folder;
+  const Ran ran = run_on(folder, known_files(), "host", "chain");
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  const auto& it = ran.only_case();
+  BOOST_TEST(it["params"]["steps"] == 5);
+  BOOST_TEST(dumped(folder, it, "in.mass.npy") ==
+             (std::vector<float>{9, 9, 9, 20, 16, 16, 16, 25, 25, 25}));
+  const std::vector<float> mean = dumped(folder, it, "out.mean.npy");
+  BOOST_TEST_REQUIRE(mean.size() == 6U * 120);
+  BOOST_TEST(std::abs(mean[5 * 120 + 7] - (mean[120 + 7] - mean[240 + 7])) < 1e-5);
+}
+
+BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_result) {
+  Files files = known_files();
+  const auto clean = run_on(Folder{}, files).only_case()["metrics"];
+  files["inputs/counts.txt"] = "7.0e+00 +7 7 7\n\n6.000 6";
+  for (auto& [name, text] : files) {
+    boost::replace_all(text, " ", " \t");
+    boost::replace_all(text, "\n", " \r\n");
+    text = fmt::format("\xef\xbb\xbf{}\r\n\r\n\t\n", text);
+  }
+  BOOST_TEST(run_on(Folder{}, files).only_case()["metrics"] == clean);
+}
+
+BOOST_AUTO_TEST_CASE(a_mistake_exits_2_with_its_file_and_line) {
+  struct Mistake {
+    std::string file;
+    std::string right;
+    std::string wrong;
+    std::string message;
+  };
+  const std::vector<Mistake> mistakes{
+      {"inputs/foci.txt", "2 1 1 1\n", "6 1 1 1\n",
+       "foci.txt:1: the focus is outside the box: x is 6"},
+      {"inputs/foci.txt", "2 1 1 1\n", "2 0 1 1\n",
+       "foci.txt:1: the focus is outside the box: y is 0"},
+      {"inputs/foci.txt", "2 1 1 1\n", "1 1 1 1\n", "foci.txt:1: the focus is outside the mask"},
+      {"inputs/foci.txt", " 2\n", " 7\n", "foci.txt:2: the study number is 7"},
+      {"inputs/foci.txt", " 2\n", "\n", "foci.txt:2: this row has 3 numbers, and needs 4"},
+      {"inputs/foci.txt", "2 1 1 1\n", "", "foci.txt:39: it has 39 rows, and needs 40"},
+      {"inputs/counts.txt", "6\n", "5\n",
+       "counts.txt:5: the count of study 5 is 5, but foci.txt gives it 6"},
+      {"inputs/paper.txt", "1\n1\n", "2\n2\n", "paper.txt:3: this publication"},
+      {"inputs/Z.txt", "0 1", "0,1", R"(Z.txt:1: "0,1" is not a finite number)"},
+      {"inputs/beta.txt", "0.1", "nan", R"(beta.txt:3: "nan" is not a finite number)"},
+      {"inputs/rho.txt", "0.9", "3", "rho.txt:2: rho is 3"},
+      {"inputs/sigma.txt", "0.3", "0.3\n1", "sigma.txt:4: it has 4 numbers, and needs 3"},
+      {"inputs/setup.txt", "120", "425040", "setup.txt:1: the box has 425040 voxels"},
+      {"inputs/setup.txt", "16", "0", "setup.txt:9: a mass must be positive"},
+      {"inputs/gamma.txt", "0\n", "", "gamma.txt:2879: it has 2879 numbers, and needs 2880"},
+      {"mask.txt", "1\n", "2\n", "mask.txt:2: a voxel is 2"}};
+  const Files clean = known_files();
+  for (const auto& [file, right, wrong, message] : mistakes) {
+    Files files = clean;
+    boost::replace_first(files[file], right, wrong);
+    const Ran ran = run_on(Folder{}, files);
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.err, message));
+  }
+  Files files = clean;
+  files.erase("inputs/Z.txt");
+  BOOST_TEST(contains(run_on(Folder{}, files).err, "Z.txt: cannot read it: No such file"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test

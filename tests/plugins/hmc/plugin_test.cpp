@@ -1,0 +1,93 @@
+#include "tests/support/edges.hpp"
+#include "tests/support/needs.hpp"
+#include "tests/support/npy_file.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(plugin)
+
+TEST_ON_EACH_DEVICE(every_edge_case_passes) { expect_edges_pass("hmc", device); }
+
+// Every case of the config passes, and has this metric.
+void expect_scores(const std::string& config, const std::string& filter, const std::string& device,
+                   const char* metric) {
+  const Ran ran = run_program(
+      Folder{}, {"run", shipped_config(config), "--filter", filter, "--device", device});
+  BOOST_TEST(exits_with(ran, 0));
+  for (const auto& it : ran.results["cases"]) {
+    if (it["backend"] == device) BOOST_TEST(it["metrics"].contains(metric), it["id"]);
+  }
+}
+
+TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
+  expect_scores("hmc.yaml", "hmc/chain/*8x6x10*", device, "map_score");
+}
+
+TEST_ON_EACH_DEVICE(without_data_a_chain_gives_the_priors) {
+  expect_scores("stress/hmc.yaml", "hmc/chain/*foci=0*", device, "prior_score");
+}
+
+// The published 157 studies and 2,107 foci, so that each mistake is as small a share as it is
+// there.
+BOOST_AUTO_TEST_CASE(dropping_one_study_one_focus_or_the_rho_term_fails_the_case) {
+  const Ran ran =
+      run_config(R"(benchmarks:
+    - {op: hmc_faults/log_posterior, params: &sizes {grid: 14x12x10, spacing: 12}}
+    - {op: hmc_faults/gradient, params: *sizes}
+    - {op: hmc_faults/trajectory, params: {<<: *sizes, steps: 4}})",
+                 {"--plugin", test_plugin("hmc_faults"), "--device", "host", "--check-only"});
+  BOOST_TEST(ran.results["summary"]["failed"] == 8);
+  for (const auto& it : ran.results["cases"]) {
+    BOOST_TEST(it["status"] == (it["variant"] == "right" ? "passed" : "failed"), it["id"]);
+    if (it["variant"] != "right")
+      BOOST_TEST(it["accuracy"]["bound_used"].get<double>() > 10, it["id"]);
+  }
+}
+
+TEST_ON_EACH_DEVICE(a_trajectory_is_reflected_and_its_allowance_is_marked_as_an_estimate) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: hmc/trajectory, params: {grid: 6x8x4, studies: 9, all_rho: 0.35}}]",
+      {"--device", device, "--check-only"});
+  BOOST_TEST(exits_with(ran, 0));
+  const auto& it = ran.only_case(device == "host" ? "/host/" : "/cufft/");
+  BOOST_TEST(it["metrics"]["reflections"].get<double>() >= 1);
+  BOOST_TEST(it["accuracy"]["allowance"] == "estimated");
+}
+
+TEST_ON_EACH_DEVICE(print_shows_each_iterations_scalars) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: hmc/chain, params: {grid: 4x3x2, steps: 2, all_rho: 1.5, print: true}}]",
+      {"--device", device, "--check-only"});
+  BOOST_TEST(exits_with(ran, 0));
+  BOOST_TEST(contains(ran.err, ", rho 1.5 1.5 1.5\niteration 1: beta "));
+  BOOST_TEST(contains(ran.err, "iteration 19: beta "));
+}
+
+BOOST_AUTO_TEST_CASE(a_problem_without_a_right_answer_is_refused) {
+  const Folder folder;
+  folder.write("rho.npy", npy_file("<f4", "(3,)", raw_bytes(std::vector<float>{1, 2.5, 1})));
+  folder.write("beta.npy", npy_file("<f4", "(4,)", raw_bytes(std::vector<float>{900, 0, 0, 0})));
+  folder.write("focus.npy", npy_file("<i4", "(1, 4)", raw_bytes(std::vector{1, 1, -1, 0})));
+  const std::vector<std::pair<std::string, std::string>> causes{
+      {"gradient, params: {grid: 10x12x8, spacing: 10, all_rho: 0.35}",
+       "at rho = 0.35 the correlation on the 10x12x8 grid of 10 mm voxels has the eigenvalue -"},
+      {"chain, params: {grid: 10x12x8, spacing: 10, all_rho: 2}", "at rho = 0.35 the correlation"},
+      {"gradient, params: {grid: 10x12x8, box: 11x2x2}", "the box must fit in the 10x12x8 grid"},
+      {"gradient, params: {grid: 10x1x8}", "2 sites or more"},
+      {"gradient, params: {fields: 5}", "from 1 to 4"},
+      {"gradient, params: {grid: 6x8x4}, inputs: {rho: rho.npy}",
+       R"(element 1 of the input "rho" is 2.5)"},
+      {"gradient, params: {grid: 6x8x4}, inputs: {beta: beta.npy}", "leave the range of float32"},
+      {"random_effects, params: {grid: 6x8x4}, inputs: {beta: beta.npy}",
+       "leave the range of float32"},
+      {"gradient, params: {grid: 6x8x4, foci: 1}, inputs: {focus: focus.npy}",
+       R"(row 0 of the input "focus")"}};
+  for (const auto& [entries, message] : causes) {
+    const Ran ran = run_config(folder, "benchmarks: [{op: hmc/" + entries + "}]",
+                               {"--device", "host", "--check-only"});
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.err, message));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test
