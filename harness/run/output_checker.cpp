@@ -36,6 +36,7 @@ void OutputChecker::check(std::byte poison) {
 void OutputChecker::compare(std::byte poison) {
   Accuracy launch;
   std::optional<CaseFailure> failure;
+  bool has_counts = false;
   for (const std::size_t i : outputs_) {
     Comparison comparison{
         {prepared_.buffers()[i], prepared_.expected(i), depth_, poison, poison_seen_[i].data()}};
@@ -43,6 +44,13 @@ void OutputChecker::compare(std::byte poison) {
                   [&](std::size_t offset, auto data) { comparison.add(offset, data); });
     launch = combined(launch, comparison.accuracy());
     if (!failure) failure = comparison.failure();
+
+    // The counts of a second output of answers start with its name.
+    const std::string prefix = has_counts ? prepared_.buffers()[i].name + "_" : "";
+    for (const auto& [name, value] : comparison.metrics()) {
+      entry(outcome_.metrics, prefix + name) = value;
+      has_counts = true;
+    }
   }
 
   Accuracy earlier = outcome_.accuracy.value_or(Accuracy{});

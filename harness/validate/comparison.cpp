@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "gpuharness/parallel.hpp"
@@ -28,9 +29,23 @@ void show(Tally& tally, Tally::Element element) {
 
 void merge(Tally& into, const Tally& part) {
   into.accuracy = combined(into.accuracy, part.accuracy);
+  into.answers.checked += part.answers.checked;
+  into.answers.undecided += part.answers.undecided;
+  into.answers.yes += part.answers.yes;
   for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
     into.flaws.at(flaw) += part.flaws.at(flaw);
   for (const Tally::Element& element : part.worst) show(into, element);
+}
+
+std::string answer_name(const gh_expected& expected, bool answer) {
+  const char* name = answer ? expected.yes : expected.no;
+  return {name, strnlen(name, sizeof expected.yes)};
+}
+
+void count_answer(Tally::Answers& answers, std::uint8_t rule, bool is_yes) {
+  ++answers.checked;
+  answers.undecided += (rule & GH_RULE_UNDECIDED) != 0 ? 1 : 0;
+  answers.yes += is_yes ? 1 : 0;
 }
 
 template <class T>
@@ -43,7 +58,10 @@ void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
   element.text =
       fmt::format("{}{}: got {}", judging.buffer.name, spell_index(judging.buffer, i), got);
   if (judgement.flaw == Flaw::never_written) element.text += " (the poison)";
-  if (judging.expected.rule[i] != 0) {
+  if ((judging.expected.rule[i] & GH_RULE_ANSWER) != 0) {
+    const bool answer = ElementJudge<T>{judging}.expected(i) != 0;
+    element.text += fmt::format(R"(, expected "{}")", answer_name(judging.expected, answer));
+  } else if (judging.expected.rule[i] != 0) {
     element.text += fmt::format(", expected {}, allowed {:.3g}",
                                 ElementJudge<T>{judging}.expected(i), judgement.allowed);
   }
@@ -58,7 +76,11 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
     const Judgement judgement = judge(i, got);
-    if (judging.expected.rule[i] != 0) ++accuracy.checked;
+    const std::uint8_t rule = judging.expected.rule[i];
+    if (rule != 0) ++accuracy.checked;
+    if ((rule & GH_RULE_ANSWER) != 0) {
+      count_answer(tally.answers, rule, got != 0 && judgement.flaw != Flaw::never_written);
+    }
     if (judgement.allowed > 0) accuracy.allowance = Allowance::derived;
     if (judgement.flaw != Flaw::none) [[unlikely]] {
       note_flaw(tally, judging, i, got, judgement);
@@ -75,7 +97,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   return tally;
 }
 
-std::string predicate(Flaw flaw, bool is_one, Allowance allowance) {
+std::string predicate(Flaw flaw, bool is_one, Allowance allowance, const gh_expected& expected) {
   const std::string is = is_one ? "is" : "are";
   switch (flaw) {
     case Flaw::unstated:
@@ -88,6 +110,9 @@ std::string predicate(Flaw flaw, bool is_one, Allowance allowance) {
       return is_one ? "was never written" : "were never written";
     case Flaw::not_finite:
       return is + " NaN or infinite";
+    case Flaw::false_yes:
+    case Flaw::false_no:
+      return fmt::format(R"({} falsely "{}")", is, answer_name(expected, flaw == Flaw::false_yes));
     default:
       return is + (allowance == Allowance::exact ? " wrong" : " outside the allowed error");
   }
@@ -153,9 +178,23 @@ std::optional<CaseFailure> Comparison::failure() const {
   if (indices.size() < count) indices.emplace_back("...");
   return CaseFailure{
       fmt::format(R"({} of {} elements of "{}" {}: {})", count, judging_.buffer.count,
-                  judging_.buffer.name, predicate(flaw, count == 1, accuracy().allowance),
+                  judging_.buffer.name,
+                  predicate(flaw, count == 1, accuracy().allowance, judging_.expected),
                   fmt::join(indices, ", ")),
       details};
+}
+
+Named<double> Comparison::metrics() const {
+  const Tally::Answers& answers = tally_.answers;
+  if (answers.checked == 0) return {};
+  const auto count = [&](Flaw flaw) { return tally_.flaws.at(static_cast<std::size_t>(flaw)); };
+  const std::string yes = answer_name(judging_.expected, true);
+  return {
+      {"false_" + yes, count(Flaw::false_yes)},
+      {"false_" + answer_name(judging_.expected, false), count(Flaw::false_no)},
+      {"undecided", answers.undecided},
+      {"checked", answers.checked},
+      {yes + "_share", static_cast<double>(answers.yes) / static_cast<double>(answers.checked)}};
 }
 
 }  // namespace gpuharness

@@ -38,6 +38,8 @@ enum class Flaw : std::uint8_t {
   no_depth,
   never_written,
   not_finite,
+  false_yes,
+  false_no,
   wrong,
   none
 };
@@ -50,7 +52,14 @@ struct Tally {
     std::string text;
   };
 
+  struct Answers {
+    std::uint64_t checked = 0;
+    std::uint64_t undecided = 0;
+    std::uint64_t yes = 0;  // as the variant says
+  };
+
   Accuracy accuracy;
+  Answers answers;
   std::array<std::uint64_t, static_cast<std::size_t>(Flaw::none)> flaws{};
   std::vector<Element> worst;  // worst first; among equals, the lowest index
 };
@@ -64,6 +73,9 @@ class Comparison {
 
   [[nodiscard]] Accuracy accuracy() const;
   [[nodiscard]] std::optional<CaseFailure> failure() const;
+
+  // The counts of an output of answers. Empty for any other.
+  [[nodiscard]] Named<double> metrics() const;
 
  private:
   Judging judging_;

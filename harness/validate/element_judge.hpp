@@ -80,9 +80,17 @@ class ElementJudge {
     return std::isfinite(static_cast<double>(got)) ? Flaw::none : Flaw::not_finite;
   }
 
-  [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t /*rule*/) const
+  // A poison is not zero, but must not pass for a yes. All ones may: many programs say yes so.
+  [[nodiscard]] Flaw answered(std::size_t i, T got, std::uint8_t rule) const {
+    if (got != 0 && got != static_cast<T>(-1) && is_poison(got)) return Flaw::never_written;
+    if ((rule & GH_RULE_UNDECIDED) != 0 || (got != 0) == (values_[i] != 0)) return Flaw::none;
+    return got != 0 ? Flaw::false_yes : Flaw::false_no;
+  }
+
+  [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
     requires(!is_real)
   {
+    if ((rule & GH_RULE_ANSWER) != 0) return {answered(i, got, rule)};
     if (got == values_[i]) return {};
     const auto [low, high] = std::minmax(got, values_[i]);
     return {Flaw::wrong, static_cast<double>(static_cast<long double>(high) - low)};

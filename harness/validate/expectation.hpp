@@ -16,8 +16,14 @@ class Expectation {
         value_{buffer.count * value_bytes(buffer)},
         allowed_{buffer.count * sizeof(double)},
         magnitude_{buffer.count * sizeof(double)},
-        abi_{sizeof abi_,           rule_.as<std::uint8_t>(), value_.data(),
-             allowed_.as<double>(), magnitude_.as<double>(),  0} {}
+        abi_{sizeof abi_,
+             rule_.as<std::uint8_t>(),
+             value_.data(),
+             allowed_.as<double>(),
+             magnitude_.as<double>(),
+             0,
+             "yes",
+             "no"} {}
 
   // The memory that it takes once stated, if reals have one kind of allowance.
   static std::size_t usual_bytes(const BufferSpec& buffer) {

@@ -83,6 +83,36 @@ void add_increment(gh::Plugin& plugin) {
       });
 }
 
+// Two outputs of answers about the numbers 0 to 9. Whether 5 is large is left undecided.
+struct Classify {
+  explicit Classify(gh::Problem& p)
+      : odd{p.output<std::int32_t>("odd", 10)}, large{p.output<std::uint8_t>("large", 10)} {}
+  gh::Output<std::int32_t> odd;
+  gh::Output<std::uint8_t> large;
+};
+
+void add_classify(gh::Plugin& plugin) {
+  const auto state = [](const Classify& op, gh::Reference& ref) {
+    ref.name_answers(op.odd, "odd", "even");
+    for (std::size_t i = 0; i < 10; ++i) {
+      ref.expect_answer(op.odd, i, i % 2 == 1);
+      ref.expect_answer(op.large, i, i > 5);
+    }
+    ref.expect_undecided(op.large, 5, false);
+  };
+  const auto large_from = [](int least, int written) {
+    return [=](const Classify& op, gh::Launch& on) {
+      for (int i = 0; i < 10; ++i) on[op.odd][i] = i % 2 * i;
+      for (int i = 0; i < written; ++i) on[op.large][i] = i >= least ? 0xff : 0;
+    };
+  };
+  plugin.operation<Classify>("classify", state)
+      .host("right", large_from(5, 10))
+      .host("eager", large_from(3, 10))
+      .host("shy", large_from(7, 10))
+      .host("leaves_a_yes", large_from(5, 9));
+}
+
 // Operations whose reference is at fault, with a right variant.
 void add_bad_references(gh::Plugin& plugin) {
   const auto add = [&](const char* name, auto reference) {
@@ -101,5 +131,6 @@ void add_bad_references(gh::Plugin& plugin) {
 GPUHARNESS_PLUGIN(plugin, "faults") {
   faults::add_triple(plugin);
   faults::add_increment(plugin);
+  faults::add_classify(plugin);
   faults::add_bad_references(plugin);
 }

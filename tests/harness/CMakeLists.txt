@@ -11,6 +11,7 @@ gpuharness_tests(harness
   report/writers_test.cpp
   run/requirements_test.cpp
   run/selection_test.cpp
+  validate/answers_test.cpp
   validate/comparison_test.cpp
   NEEDS gpu)
 

@@ -108,13 +108,15 @@ typedef struct gh_generate {
 } gh_generate;
 
 /* How one output element is judged: GH_RULE_VALUE with any of the other bits. Integers must be
- * equal. A real that is expected to be NaN or infinite must be so; any other may err by the sum of
- * the terms that its bits select. */
+ * equal, unless they are answers. A real that is expected to be NaN or infinite must be so; any
+ * other may err by the sum of the terms that its bits select. */
 enum {
   GH_RULE_VALUE = 1,     /* `value` is set */
   GH_RULE_SAME_BITS = 2, /* no error, and the same sign of zero; any NaN matches any NaN */
   GH_RULE_ALLOWED = 4,   /* term: `allowed` */
-  GH_RULE_MAGNITUDE = 8  /* term: `magnitude` times ku/(1 - ku), k being the variant's depth + 1 */
+  GH_RULE_MAGNITUDE = 8, /* term: `magnitude` times ku/(1 - ku), k being the variant's depth + 1 */
+  GH_RULE_ANSWER = 16,   /* an integer that says no with zero, and yes with any other value */
+  GH_RULE_UNDECIDED = 32 /* with GH_RULE_ANSWER: too close to call, so both answers pass */
 };
 
 enum {
@@ -130,6 +132,8 @@ typedef struct gh_expected {
   double* allowed;
   double* magnitude;
   uint32_t flags;
+  char yes[32]; /* what the answers are called in messages and metrics: "yes" and "no" at first */
+  char no[32];
 } gh_expected;
 
 typedef struct gh_reference {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <limits>
 #include <span>
 #include <type_traits>
@@ -60,6 +61,26 @@ class Reference {
     expected.rule[i] = GH_RULE_VALUE | GH_RULE_SAME_BITS;
   }
 
+  // For an integer that says no with zero, and yes with any other value.
+  template <class T>
+  void expect_answer(Output<T> output, std::size_t i, bool answer) const {
+    state_answer(output, i, answer, 0);
+  }
+
+  // For an answer that rounding may turn either way. Both pass; a dump shows `exact_answer`.
+  template <class T>
+  void expect_undecided(Output<T> output, std::size_t i, bool exact_answer) const {
+    state_answer(output, i, exact_answer, GH_RULE_UNDECIDED);
+  }
+
+  // Names the answers in messages, and in the metrics false_YES, false_NO and YES_share.
+  template <class T>
+  void name_answers(Output<T> output, const char* yes, const char* no) const {
+    gh_expected& expected = *abi_.expected[output.index];
+    std::snprintf(expected.yes, sizeof expected.yes, "%s", yes);
+    std::snprintf(expected.no, sizeof expected.no, "%s", no);
+  }
+
   // Lets elements go unstated: they need only be written and finite. Otherwise an unstated element
   // is an error in the reference.
   template <class T>
@@ -90,6 +111,14 @@ class Reference {
     static_cast<double*>(expected.value)[i] = value;
     expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | rule);
     return expected;
+  }
+
+  template <class T>
+  void state_answer(Output<T> output, std::size_t i, bool answer, int rule) const {
+    static_assert(std::is_integral_v<T>, "an answer is an integer");
+    gh_expected& expected = *abi_.expected[output.index];
+    static_cast<T*>(expected.value)[i] = answer ? 1 : 0;
+    expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | GH_RULE_ANSWER | rule);
   }
 
   const gh_reference& abi_;
