@@ -1,0 +1,139 @@
+#include "plugins/cert/operation.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "gpuharness/error.hpp"
+#include "plugins/cert/pair.hpp"
+#include "plugins/cert/shapes.hpp"
+
+namespace cert {
+namespace {
+
+enum class Normals : std::uint8_t { spiral, axes, mesh };
+
+constexpr std::int64_t most_entries = 1 << 24;
+
+Mesh chosen_mesh(gh::Problem& p) {
+  const std::string file = p.path("mesh", "the body, as an STL or OBJ file");
+  const std::size_t vertices = p.size(
+      "vertices", 152, "of the built-in link, which stands in for a mesh", {1, most_entries});
+  const std::size_t faces = p.size("faces", 32, "of the polytope", {1, most_entries});
+  const auto normals = p.choice<Normals>("normals", {"spiral", "axes", "mesh"},
+                                         "spread evenly, the six axes, or the mesh's own");
+  if (!file.empty() && p.given("vertices")) {
+    throw gh::BadInput{R"(the mesh gives the vertices: leave out "mesh" or "vertices".)", "mesh"};
+  }
+  if (normals != Normals::spiral && p.given("faces")) {
+    throw gh::BadInput{R"(these normals give the faces: leave out "normals" or "faces".)",
+                       "normals"};
+  }
+
+  Mesh mesh = file.empty() ? Mesh{synthetic_link(vertices), {}} : read_mesh(file);
+  if (normals == Normals::spiral) mesh.normals = spiral_directions(faces);
+  if (normals == Normals::axes) mesh.normals = axis_directions();
+  if (mesh.normals.empty()) {
+    throw gh::BadInput{R"(these normals need a "mesh" with a triangle of some area.)", "normals"};
+  }
+  if (mesh.vertices.size() * mesh.normals.size() >= std::size_t{1} << 31) {
+    throw gh::BadInput{fmt::format("{} vertices and {} faces make 2^31 pairs or more. Use fewer.",
+                                   mesh.vertices.size(), mesh.normals.size()),
+                       "faces"};
+  }
+  return mesh;
+}
+
+Pool planned_pool(const char* part_name, std::size_t parts, std::size_t first, std::size_t entries,
+                  std::size_t padding) {
+  Pool pool{part_name, {}, 0, {}, {}, {}};
+  for (std::size_t i = 0; i < parts; ++i) {
+    pool.planned.push_back({first, gh::ceil_div(entries, i + 1)});
+    first += pool.planned.back().count;
+  }
+  pool.pitch = first + padding;
+  return pool;
+}
+
+void declare_ids(gh::Problem& p, Pool& pool, std::size_t queries) {
+  if (!pool.has_ids()) return;
+  const std::string ranges = std::string{pool.part_name} + "_ranges";
+  pool.ranges = p.input<std::int32_t>(ranges.c_str(), {pool.planned.size(), 2}, {.constant = true});
+  pool.ids = p.input<std::int32_t>(pool.part_name, queries);
+}
+
+double mean_count(const Pool& pool) {
+  const std::size_t end = pool.planned.back().first + pool.planned.back().count;
+  return static_cast<double>(end - pool.planned.front().first) /
+         static_cast<double>(pool.planned.size());
+}
+
+// A pair is charged for its four Bernstein coefficients.
+gh::Work work_of(const Check& check, const std::vector<gh::Input<>>& inputs) {
+  std::size_t words = check.safe.count + check.flags.count + check.debug.count;
+  for (const gh::Input<>& input : inputs) words += input.count;
+  const double pairs = mean_count(check.vertices) * mean_count(check.faces);
+  return {.bytes = 4 * words,
+          .flops = static_cast<std::uint64_t>(24 * pairs) * check.queries,
+          .items = check.queries,
+          .nominal = !check.has_debug};
+}
+
+}  // namespace
+
+std::vector<Extent> Pool::checked(std::span<const std::int32_t> given) const {
+  std::vector<Extent> extents;
+  for (std::size_t i = 0; i < planned.size(); ++i) {
+    const std::int64_t first = given[2 * i];
+    const std::int64_t count = given[2 * i + 1];
+    if (first < 0 || count < 1 || std::cmp_greater(count, largest()) ||
+        std::cmp_greater(first + count, pitch)) {
+      throw gh::BadInput{fmt::format(
+          "{}_ranges[{}] has {} entries from {} on. It needs 1 to {}, within the pool of {}.",
+          part_name, i, count, first, largest(), pitch)};
+    }
+    extents.push_back({static_cast<std::size_t>(first), static_cast<std::size_t>(count)});
+  }
+  return extents;
+}
+
+Check::Check(gh::Problem& p, const char* kernel_name, Form its_form, bool is_debug)
+    : name{kernel_name},
+      form{its_form},
+      has_debug{is_debug},
+      mesh{chosen_mesh(p)},
+      queries{p.size("queries", is_debug ? 256 : 1 << 20, "motions", {0, 1 << 30})},
+      workload{p.choice<Workload>("workload", {"step", "swing", "arc", "edge"},
+                                  "short moves, wide turns, failures mid-motion, near contact")},
+      non_finite{p.boolean("non_finite", false, "a NaN or infinity in every third motion")} {
+  const std::size_t bodies = p.size("bodies", 1, "in the pool of vertices", {1, 1024});
+  const std::size_t polytopes = p.size("polytopes", 1, "in the pool of faces", {1, 1 << 20});
+  const auto unused = [&](const char* parameter, const char* help) {
+    return p.size(parameter, 0, help, {0, most_entries});
+  };
+  const std::size_t first_vertex = unused("first_vertex", "unused entries before the first body");
+  const std::size_t first_face = unused("first_face", "unused entries before the first polytope");
+  const std::size_t padding = unused("padding", "unused entries at the end of each pool's rows");
+  vertices = planned_pool("body", bodies, first_vertex, mesh.vertices.size(), padding);
+  faces = planned_pool("polytope", polytopes, first_face, mesh.normals.size(), padding);
+
+  vertices.rows = p.input<float>("vertices", {3, vertices.pitch}, {.constant = true});
+  faces.rows = p.input<float>("faces", {4, faces.pitch}, {.constant = true});
+  if (form == Form::around_body) r0 = p.input<float>("r0", {3, 3, queries});
+  rv = p.input<float>("rv", {3, 3, queries});
+  t0 = p.input<float>("t0", {3, queries});
+  dt = p.input<float>("dt", {3, queries});
+  gamma = p.input<float>("gamma", queries);
+  if (form == Form::around_body) dilate = p.input<float>("dilate", queries);
+  declare_ids(p, vertices, queries);
+  declare_ids(p, faces, queries);
+
+  safe = p.output<std::int32_t>("safe", queries);
+  if (has_debug) {
+    flags = p.output<std::int32_t>("flags", {queries, most_pairs()});
+    debug = p.output<float>("debug", {queries, recorded_pairs, record_floats});
+  }
+  p.work(work_of(*this, p.inputs()));
+}
+
+}  // namespace cert

@@ -1,0 +1,125 @@
+// The published shape, with the sound predicate. Each query costs a launch, a synchronisation, a
+// host allocation and a blocking copy of a flag for each pair. A thread takes one pair, reads it
+// from the pitched pools, and redoes all the algebra of its query and its face.
+#include <map>
+
+#include "plugins/cert/device.cuh"
+#include "plugins/cert/pair.hpp"
+#include "plugins/cert/variants.hpp"
+
+namespace cert {
+namespace {
+
+// At some 20 microseconds each, more would take minutes to time.
+constexpr std::size_t most_single_queries = 1 << 17;
+
+constexpr unsigned most_pair_threads = 1024;
+constexpr std::size_t query_record_floats = recorded_pairs * record_floats;
+
+struct PitchedPart {
+  const float* rows;
+  std::size_t pitch;
+  Part part;
+
+  // The barriers are the published kernel's. Here every thread reaches them.
+  __device__ float read(unsigned row, unsigned i) const {
+    const float value = rows[row * pitch + part.first + i];
+    __syncthreads();
+    return value;
+  }
+};
+
+template <bool has_debug>
+__global__ void __launch_bounds__(most_pair_threads)
+    check_pairs(PitchedPart body, PitchedPart polytope, Motion motion, std::int32_t* flags,
+                float* records) {
+  const unsigned pair = blockIdx.x * blockDim.x + threadIdx.x;
+  const bool exists = pair < body.part.count * polytope.part.count;
+  const unsigned i = exists ? pair / polytope.part.count : 0;
+  const unsigned j = pair % polytope.part.count;
+  const Vec vertex{body.read(0, i), body.read(1, i), body.read(2, i)};
+  const Vec4 face{{polytope.read(0, j), polytope.read(1, j), polytope.read(2, j)},
+                  polytope.read(3, j)};
+  if (!exists) return;
+  const Query query{motion, body.part, polytope.part};
+  flags[pair] = makes_contact(query, vertex, face) ? 1 : 0;
+  if (has_debug && pair < recorded_pairs) {
+    write_record(records + pair * record_floats, motion, query, vertex, face);
+  }
+}
+
+template <class T>
+std::vector<T> downloaded(const T* items, std::size_t count, cudaStream_t stream) {
+  std::vector<T> copy(count);
+  copy_and_wait(copy.data(), items, count * sizeof(T), cudaMemcpyDeviceToHost, stream);
+  return copy;
+}
+
+class OneByOne {
+ public:
+  OneByOne(const Check& check, const gh::Setup& setup)
+      : check_{check},
+        pools_{check, setup},
+        multiprocessors_(device_attribute(cudaDevAttrMultiProcessorCount)),
+        scratch_{check.has_debug ? nullptr : setup.scratch<std::int32_t>(check.most_pairs())} {}
+
+  // A motion is passed by value and its answer is found on the host. So the batch comes down
+  // first, and the answers go up last, in a few copies.
+  void operator()(gh::Launch& on) const {
+    const auto stage = on.stage(check_.name);
+    std::map<std::uint32_t, std::vector<std::byte>> copies;
+    const Motions motions = motions_at(check_, [&](auto input) {
+      const auto* const bytes = reinterpret_cast<const std::byte*>(on[input]);
+      copies[input.index] = downloaded(bytes, input.count * sizeof *on[input], on.stream());
+      return reinterpret_cast<decltype(on[input])>(copies[input.index].data());
+    });
+    if (check_.has_debug) {  // for the pairs that a query lacks
+      gh::check(cudaMemsetAsync(on[check_.flags], 0, 4 * check_.flags.count, on.stream()));
+      gh::check(cudaMemsetAsync(on[check_.debug], 0, 4 * check_.debug.count, on.stream()));
+    }
+    std::vector<std::int32_t> safe(check_.queries);
+    for (std::size_t q = 0; q < safe.size(); ++q) safe[q] = is_safe(on, q, motions[q]) ? 1 : 0;
+    copy_and_wait(on[check_.safe], safe.data(), 4 * safe.size(), cudaMemcpyHostToDevice,
+                  on.stream());
+  }
+
+ private:
+  bool is_safe(gh::Launch& on, std::size_t q, const Motion& motion) const {
+    const PitchedPart body{on[check_.vertices.rows], check_.vertices.pitch,
+                           pools_.vertices.parts[motion.body]};
+    const PitchedPart polytope{on[check_.faces.rows], check_.faces.pitch,
+                               pools_.faces.parts[motion.polytope]};
+    const std::size_t pairs = std::size_t{body.part.count} * polytope.part.count;
+    const auto threads = static_cast<unsigned>(
+        std::min<std::size_t>(gh::ceil_div(pairs, multiprocessors_), most_pair_threads));
+    const bool has_debug = check_.has_debug;
+    std::int32_t* const flags = has_debug ? on[check_.flags] + q * check_.most_pairs() : scratch_;
+    float* const records = has_debug ? on[check_.debug] + q * query_record_floats : nullptr;
+
+    const auto kernel = has_debug ? check_pairs<true> : check_pairs<false>;
+    kernel<<<gh::blocks(pairs, threads), threads, 0, on.stream()>>>(body, polytope, motion, flags,
+                                                                    records);
+    gh::check(cudaStreamSynchronize(on.stream()));
+    const std::vector<std::int32_t> seen = downloaded(flags, pairs, on.stream());
+    if (has_debug) downloaded(records, query_record_floats, on.stream());  // as published, to print
+    return std::all_of(seen.begin(), seen.end(), [](std::int32_t flag) { return flag == 0; });
+  }
+
+  const Check& check_;
+  PackedPools pools_;
+  std::size_t multiprocessors_;
+  std::int32_t* scratch_;
+};
+
+}  // namespace
+
+gh::Launcher original(const Check& check, gh::Setup& setup) {
+  if (check.queries > most_single_queries) {
+    throw gh::Unsupported{
+        "it launches once for each query and takes at most 2^17: compare rates on a few thousand"};
+  }
+  if (check.queries == 0) return [](gh::Launch&) {};
+  return OneByOne{check, setup};
+}
+
+}  // namespace cert

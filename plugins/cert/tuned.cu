@@ -1,0 +1,122 @@
+// Screens each face against the whole body with four lookups in its support map, whatever the
+// number of vertices. The few faces that this leaves in doubt wait in a bit mask until the others
+// have had their chance to refuse the motion; then the warp tests their vertices together.
+#include "plugins/cert/device.cuh"
+#include "plugins/cert/support_map.hpp"
+#include "plugins/cert/variants.hpp"
+
+namespace cert {
+namespace {
+
+// With fewer vertices, testing them all costs less than the lookups.
+constexpr std::size_t least_mapped_vertices = 8;
+
+// With fewer faces for a thread, copying the map to shared memory costs more than it saves.
+constexpr std::size_t least_staged_faces = 4;
+
+struct Plan {
+  const Vec4* maps;
+  unsigned lanes;
+  unsigned most_vertices;
+};
+
+__device__ Vec4 from_lane(Vec4 row, int lane) {
+  const auto get = [lane](float value) { return __shfl_sync(whole_warp, value, lane); };
+  return {{get(row.xyz.x), get(row.xyz.y), get(row.xyz.z)}, get(row.w)};
+}
+
+// Takes the face of each waiting lane in turn, and spreads its vertices over the warp. Returns
+// whether this lane's face makes contact.
+__device__ bool test_together(unsigned waiting, const Rows& own, const Job& job,
+                              const Vec4* vertices, const Group& group) {
+  const unsigned me = threadIdx.x % 32;
+  bool contact = false;
+  while (waiting != 0) {
+    const int lane = __ffs(waiting) - 1;
+    waiting &= waiting - 1;
+    const Rows rows{from_lane(own.b0, lane), from_lane(own.b1, lane), from_lane(own.b2, lane),
+                    from_lane(own.b3, lane)};
+    const float limit = __shfl_sync(whole_warp, job.query.limit, lane);
+    const unsigned first = __shfl_sync(whole_warp, job.body.first, lane);
+    const unsigned count = __shfl_sync(whole_warp, job.body.count, lane);
+    if (__any_sync(whole_warp, any_contact(rows, limit, vertices + first, me, count, 32))) {
+      contact |= me == static_cast<unsigned>(lane);
+      waiting &= ~group.mask_around(lane);
+    }
+  }
+  return contact;
+}
+
+// Bit j of `doubts` stands for faces[j * lanes]. Returns whether the group's query is refused.
+__device__ bool settle(unsigned doubts, bool refused, const Vec4* faces, const Job& job,
+                       const Vec4* vertices, const Group& group, unsigned most_vertices) {
+  while (true) {
+    refused = group.any(refused);
+    const bool waits = doubts != 0 && !refused;
+    const unsigned waiting = __ballot_sync(whole_warp, waits);
+    if (waiting == 0) return refused;
+    Rows rows{};
+    if (waits) rows = rows_of(job.query, faces[(__ffs(doubts) - 1) * group.lanes]);
+    doubts &= doubts - 1;
+
+    // In steps of one vertex. Passing a face around the warp costs about three.
+    if (__popc(waiting) * (most_vertices / 32 + 3) < most_vertices) {
+      refused |= test_together(waiting, rows, job, vertices, group);
+    } else if (waits) {
+      refused = any_contact(rows, job.query.limit, vertices + job.body.first, 0, job.body.count, 1);
+    }
+  }
+}
+
+template <bool is_staged>
+__global__ void __launch_bounds__(block_threads, 3) check_by_support(Batch batch, Plan plan) {
+  const Group group{plan.lanes, batch.motions.count};
+  const Job job = batch.job(group.query);
+  const Vec4* map = plan.maps + job.motion.body * map_cells;
+  if constexpr (is_staged) {
+    __shared__ Vec4 staged[map_cells];
+    for (unsigned i = 0; i < map_cells; i += block_threads) {
+      staged[i + threadIdx.x] = plan.maps[i + threadIdx.x];
+    }
+    __syncthreads();
+    map = staged;
+  }
+
+  const Vec4* const faces = batch.faces + job.polytope.first;
+  bool refused = !job.query.is_usable();
+  for (unsigned first = group.member;
+       __any_sync(whole_warp, !refused && first < job.polytope.count); first += 32 * group.lanes) {
+    unsigned doubts = 0;
+    for (unsigned bit = 1, face = first; bit != 0 && face < job.polytope.count && !refused;
+         bit <<= 1, face += group.lanes) {
+      const Screening seen = screen(rows_of(job.query, faces[face]), job.query.limit, map);
+      if (!seen.is_clear) doubts |= bit;
+      refused = seen.makes_contact;
+    }
+    refused =
+        settle(doubts, refused, faces + first, job, batch.vertices, group, plan.most_vertices);
+  }
+  if (group.writes) batch.safe[group.query] = refused ? 0 : 1;
+}
+
+}  // namespace
+
+gh::Launcher tuned(const Check& check, gh::Setup& setup) {
+  if (check.queries == 0 || check.vertices.largest() < least_mapped_vertices) {
+    return batched(check, setup);
+  }
+  const PackedPools pools{check, setup};
+  const Batch batch = device_batch(check, setup, pools);
+  const Plan plan{uploaded(setup, pools.support_maps()), lanes_for(check, setup),
+                  static_cast<unsigned>(check.vertices.largest())};
+  const bool is_staged = setup.knob("shared_map") != 0 && !check.vertices.has_ids() &&
+                         check.faces.largest() >= least_staged_faces * plan.lanes;
+  const auto kernel = is_staged ? check_by_support<true> : check_by_support<false>;
+  const unsigned blocks = gh::blocks(check.queries * plan.lanes, block_threads);
+  return [=, name = check.name](gh::Launch& on) {
+    const auto stage = on.stage(name);
+    kernel<<<blocks, block_threads, 0, on.stream()>>>(batch, plan);
+  };
+}
+
+}  // namespace cert

@@ -1,0 +1,1 @@
+add_library(cert_reference STATIC clearance.cpp record.cpp)

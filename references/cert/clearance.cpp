@@ -1,0 +1,163 @@
+#include "references/cert/clearance.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace references::cert {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double value_at(const Cubic& p, double s) { return p[0] + s * (p[1] + s * (p[2] + s * p[3])); }
+
+// A curve rises above its chord by at most an eighth of the largest -p'', and p'' is linear.
+double chord_bound(const Cubic& p) {
+  const double bend = std::max(-2 * p[2], -2 * p[2] - 6 * p[3]);
+  return std::max(p[0], p[0] + p[1] + p[2] + p[3]) + (bend + std::abs(bend)) / 16;
+}
+
+std::vector<Vector> axis_vertices(const Scene& scene) {
+  std::vector<Vector> turned(scene.vertices.size());
+  for (std::size_t i = 0; i < turned.size(); ++i) {
+    turned[i] = times(scene.motion.rv, scene.vertices[i]);
+  }
+  return turned;
+}
+
+// Gives p for each vertex u of the axis frame.
+class AxisFace {
+ public:
+  AxisFace(const Motion& motion, const Face& face)
+      : n_{axis_normal(motion, face)},
+        e_{(motion.form == Form::stored ? dot(n_, motion.t0) : -motion.dilate) - face.offset},
+        k_{dot(n_, motion.dt)},
+        gamma_{motion.gamma} {}
+
+  Cubic operator()(const Vector& u) const {
+    const double a = n_[0] * u[0];
+    const double b = n_[1] * u[1] + n_[2] * u[2];
+    const double c = n_[2] * u[1] - n_[1] * u[2];
+    return {a + e_ + b, k_ + 2 * gamma_ * c, gamma_ * gamma_ * (a + e_ - b), gamma_ * gamma_ * k_};
+  }
+
+ private:
+  Vector n_;
+  double e_;
+  double k_;
+  double gamma_;
+};
+
+// The larger of `level` and the maximum of p / w, where w = 1 + gamma^2 s^2. Dinkelbach's method:
+// the ratio at the peak of p - level w is a higher level, and the levels converge superlinearly.
+double raised_level(double level, const Cubic& p, double gamma_squared) {
+  for (int step = 0; step < 20; ++step) {
+    const Cubic excess{p[0] - level, p[1], p[2] - level * gamma_squared, p[3]};
+    if (chord_bound(excess) <= 0) break;
+    const auto [value, s] = peak_of(excess);
+    const double next = level + value / (1 + gamma_squared * s * s);
+    if (next <= level) break;
+    level = next;
+  }
+  return level;
+}
+
+}  // namespace
+
+Peak peak_of(const Cubic& p) {
+  const double root = std::sqrt(std::max(p[2] * p[2] - 3 * p[1] * p[3], 0.0));
+  const double q = -(p[2] + std::copysign(root, p[2]));
+  Peak peak{p[0], 0};
+  // A division by zero gives an infinity or a NaN, which fails the test of the range.
+  for (const double s : {1.0, q / (3 * p[3]), p[1] / q}) {
+    if (s > 0 && s <= 1 && value_at(p, s) > peak.value) peak = {value_at(p, s), s};
+  }
+  return peak;
+}
+
+Vector axis_normal(const Motion& motion, const Face& face) {
+  return times(motion.rv,
+               motion.form == Form::stored ? face.normal : times(motion.r0, face.normal));
+}
+
+std::vector<double> pair_maxima(const Scene& scene) {
+  std::vector<double> maxima;
+  maxima.reserve(scene.vertices.size() * scene.faces.size());
+  for (const Vector& u : axis_vertices(scene)) {
+    for (const Face& face : scene.faces) {
+      maxima.push_back(peak_of(AxisFace{scene.motion, face}(u)).value);
+    }
+  }
+  return maxima;
+}
+
+double margin(const Scene& scene) { return -std::ranges::max(pair_maxima(scene)); }
+
+double term_size(const Scene& scene) {
+  const Motion& motion = scene.motion;
+  double sum = length(motion.t0);  // of float32 values, so it is finite exactly if all of them are
+  for (std::size_t row = 0; row < 3; ++row) {
+    sum += dot(motion.rv[row], motion.rv[row]);
+    if (motion.form == Form::around_body) sum += dot(motion.r0[row], motion.r0[row]);
+  }
+  double radius_squared = 0;
+  for (const Vector& v : scene.vertices) {
+    radius_squared = std::max(radius_squared, dot(v, v));
+    sum += dot(v, v);
+  }
+  double offset = 0;
+  for (const Face& face : scene.faces) {
+    offset = std::max(offset, std::abs(face.offset));
+    sum += dot(face.normal, face.normal) + face.offset;
+  }
+  if (!std::isfinite(sum)) return infinity;
+  const double placing = motion.form == Form::stored ? length(motion.t0) : std::abs(motion.dilate);
+  return (1 + motion.gamma * motion.gamma) *
+         (std::sqrt(radius_squared) + length(motion.dt) + offset + placing);
+}
+
+Verdict verdict_on(double margin, double term_size) {
+  if (!std::isfinite(term_size) || margin <= 0) return Verdict::unsafe;
+  const bool is_clear = margin > 2 * tolerance(term_size) && suits_float(term_size);
+  return is_clear ? Verdict::safe : Verdict::undecided;
+}
+
+Verdict verdict_on(const Scene& scene) {
+  const double size = term_size(scene);
+  if (!std::isfinite(size)) return Verdict::unsafe;
+  const std::vector<Vector> vertices = axis_vertices(scene);
+  double highest = -4 * tolerance(size);  // no pair below this can change the verdict
+  for (const Face& face : scene.faces) {
+    const AxisFace cubic_of{scene.motion, face};
+    for (const Vector& u : vertices) {
+      const Cubic p = cubic_of(u);
+      if (chord_bound(p) <= highest) continue;
+      highest = std::max(highest, peak_of(p).value);
+      if (highest >= 0) return Verdict::unsafe;
+    }
+  }
+  return verdict_on(-highest, size);
+}
+
+std::vector<Reach> reaches(const Scene& scene) {
+  const double gamma_squared = scene.motion.gamma * scene.motion.gamma;
+  const std::vector<Vector> vertices = axis_vertices(scene);
+  std::vector<Reach> all;
+  all.reserve(scene.faces.size());
+  for (const Face& face : scene.faces) {
+    const AxisFace cubic_of{scene.motion, face};
+    double first = -infinity;
+    double last = -infinity;
+    for (const Vector& u : vertices) {
+      const Cubic p = cubic_of(u);
+      first = std::max(first, p[0]);
+      last = std::max(last, p[0] + p[1] + p[2] + p[3]);
+    }
+    const double at_ends = std::max(first, last / (1 + gamma_squared));
+    double level = at_ends;
+    for (const Vector& u : vertices) level = raised_level(level, cubic_of(u), gamma_squared);
+    all.push_back({at_ends, level});
+  }
+  return all;
+}
+
+}  // namespace references::cert
