@@ -62,15 +62,15 @@ GH_HOST_DEVICE inline bool makes_contact(const Rows& rows, Vec v, float limit) {
 // Tests every `step`th vertex from `first` up to `end`.
 GH_HOST_DEVICE inline bool any_contact(const Rows& rows, float limit, const Vec4* vertices,
                                        std::uint32_t first, std::uint32_t end, std::uint32_t step) {
-  bool contact = false;
+  unsigned contacts = 0;
 #ifdef __CUDA_ARCH__
-#pragma unroll 2
+#pragma unroll 4
 #endif
   for (std::uint32_t i = first; i < end; i += step) {
     const Vec4 vertex = vertices[i];
-    contact |= makes_contact(rows, vertex.xyz, limit);
+    if (makes_contact(rows, vertex.xyz, limit)) contacts = 1;
   }
-  return contact;
+  return contacts != 0;
 }
 
 }  // namespace cert

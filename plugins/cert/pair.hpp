@@ -14,16 +14,28 @@ struct Cubic {
   GH_HOST_DEVICE float operator()(float s) const { return c0 + s * (c1 + s * (c2 + s * c3)); }
 };
 
-// The largest of `ends` and of p at the roots in (0, 1) of its derivative, a s^2 + 2 h s + c. A
-// zero leading coefficient gives an infinity or a NaN, which fails the test of the range.
+// These place turning points, where p is flat, or pick a table's cell. The GPU's quick forms, good
+// to a few roundings, are enough for both.
+#ifdef __CUDA_ARCH__
+__device__ inline float quick_ratio(float a, float b) { return __fdividef(a, b); }
+__device__ inline float quick_root(float x) { return x * rsqrtf(x); }
+#else
+inline float quick_ratio(float a, float b) { return a / b; }
+inline float quick_root(float x) { return std::sqrt(x); }
+#endif
+
+// The larger of `ends` and p's peak inside (0, 1), given its derivative a s^2 + 2 h s + c. A zero
+// leading coefficient gives an infinity or a NaN, which fails the test of the range.
 template <class Polynomial>
 GH_HOST_DEVICE float with_turning_points(float ends, const Polynomial& p, float a, float h,
                                          float c) {
-  const float q = -(h + std::copysign(std::sqrt(std::fmax(h * h - a * c, 0.0F)), h));
+  const float discriminant = h * h - a * c;
+  if (discriminant <= 0) return ends;  // p is monotonic
+  const float q = -(h + std::copysign(quick_root(discriminant), h));
   const auto raised = [&](float top, float s) {
     return s > 0 && s < 1 ? std::fmax(top, p(s)) : top;
   };
-  return raised(raised(ends, q / a), c / q);
+  return raised(raised(ends, quick_ratio(q, a)), quick_ratio(c, q));
 }
 
 GH_HOST_DEVICE inline float maximum(const Cubic& p) {

@@ -25,10 +25,10 @@ std::vector<Vec4> support_map_of(std::span<const Vec4> vertices, float radius);
 GH_HOST_DEVICE inline std::uint32_t cell_bits(float part, float whole) {
   constexpr float last = map_side - 1;
   constexpr float scale = map_side / (2 * last);
+  const float unclamped = part * quick_ratio(scale, whole) + 0.5F;
 #ifdef __CUDA_ARCH__
-  const float share = __saturatef(part * __fdividef(scale, whole) + 0.5F);
+  const float share = __saturatef(unclamped);
 #else
-  const float unclamped = part * (scale / whole) + 0.5F;
   const float share = unclamped > 0 ? std::min(unclamped, 1.0F) : 0;
 #endif
   return std::bit_cast<std::uint32_t>(share * last + 0x1p23F);

@@ -68,8 +68,9 @@ __device__ bool settle(unsigned doubts, bool refused, const Vec4* faces, const J
   }
 }
 
+// A third resident block would cap the registers at 80, and the query would spill.
 template <bool is_staged>
-__global__ void __launch_bounds__(block_threads, 3) check_by_support(Batch batch, Plan plan) {
+__global__ void __launch_bounds__(block_threads, 2) check_by_support(Batch batch, Plan plan) {
   const Group group{plan.lanes, batch.motions.count};
   const Job job = batch.job(group.query);
   const Vec4* map = plan.maps + job.motion.body * map_cells;

@@ -36,7 +36,7 @@ double edge_factor(gh::Random& random) {
 }
 
 // The least easing at which the motion is just safe: as a whole, and in its end poses alone. Form 1
-// is eased by dilating; form 2 by moving its start against `direction`.
+// is eased by dilating; form 2 by moving its start against `direction`, in the normals' frame.
 exact::Reach need_of(const exact::Scene& scene, const exact::Vector& direction) {
   const std::vector<exact::Reach> reaches = exact::reaches(scene);
   constexpr double lowest = std::numeric_limits<double>::lowest();
@@ -122,7 +122,7 @@ void MotionSource::draw(exact::Scene& scene, double room, gh::Random& random) co
                                                 : radius_ * std::pow(10.0, random.uniform(-8, -2));
   const double easing = need.overall + (random.bits() % 2 == 0 ? gap : -gap);
   if (form_ == Form::stored) {
-    motion.t0 = exact::scaled(direction, -easing);
+    motion.t0 = exact::times(motion.rv, exact::scaled(direction, -easing));
   } else {
     motion.dilate = easing;
   }

@@ -1,0 +1,35 @@
+benchmarks:
+  # The end poses alone decide nearly every step, so arc and edge are what test soundness.
+  - op: cert/check_cert
+    params: &small {queries: 1000, workload: [step, arc]}
+  - op: cert/check_cert2
+    params: *small
+  - op: cert/check_cert
+    params: &close {queries: 2000, workload: edge, bodies: 3, polytopes: 2, padding: 5}
+    timing: false
+  - op: cert/check_cert2
+    params: *close
+    timing: false
+  - op: cert/check_cert_dbg
+    params: &debug {queries: 200, workload: edge}
+  - op: cert/check_cert2_dbg
+    params: *debug
+
+  # The headline cases: 152 vertices and 32 faces, with every answer checked.
+  - &steps
+    op: cert/check_cert
+    when: cuda
+    variants: [batched, tuned]
+    params: {queries: 2^20, workload: step}
+    require:
+      - {variant: tuned, gpu: &h100 "*H100*HBM3*", time_at_most_s: 1.0e-3}
+      - &no_slower {variant: tuned, gpu: *h100, speedup_over: batched, at_least: 1}
+  - {<<: *steps, op: cert/check_cert2}
+  - &swings
+    <<: *steps
+    params: {queries: 2^20, workload: swing}
+    require: [{variant: tuned, gpu: *h100, time_at_most_s: 2.0e-3}, *no_slower]
+  - {<<: *swings, op: cert/check_cert2}
+
+  # Where the shortcuts help the least.
+  - {<<: *steps, params: {queries: 2^14, workload: [arc, edge]}, require: *no_slower}

@@ -1,0 +1,172 @@
+#include "plugins/cert/mesh/mesh.hpp"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "gpuharness/error.hpp"
+#include "plugins/cert/shapes.hpp"
+#include "tests/support/needs.hpp"
+#include "tests/support/npy_file.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/refusal.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(mesh)
+
+using boost::replace_all_copy;
+using boost::replace_first_copy;
+
+// Two triangles on four points, whose box is centred on (1, 2, 0.25).
+const std::vector<float> corners{0, 0, 0, 2, 0, 0, 0, 4, 0, -0.0F, 0, 0, 0, 0, 0.5, 2, 0, 0};
+const std::vector<cert::Vector> welded{{-1, -2, -.25}, {-1, -2, .25}, {-1, 2, -.25}, {1, -2, -.25}};
+
+const std::string first_facet =
+    "facet normal 0 0 0\n outer loop\n  vertex 0 0 0\n  vertex 2 0 0\n  vertex 0 4 0\n endloop\n"
+    "endfacet\n";
+const std::string second_facet =
+    "facet normal 0 0 0\n outer loop\n  vertex -0 0 0\n  vertex 0 0 0.5\n  vertex 2 0 0\n endloop\n"
+    "endfacet\n";
+const std::string text_stl = "solid part\n" + first_facet + second_facet + "endsolid part\n";
+const std::string obj_vertices = "v 0 0 0\nv 2 0 0\nv 0 4 0\nv 0 0 0.5\n";
+const std::string obj = obj_vertices + "f 1 2 3\nf 1 4 2\n";
+
+std::string binary_stl(const std::vector<float>& points, std::string header = "") {
+  header.resize(80, ' ');
+  std::string bytes = header + raw_bytes(std::vector{static_cast<unsigned>(points.size() / 9)});
+  for (auto at = points.begin(); at != points.end(); at += 9) {
+    bytes += std::string(12, '\0') + raw_bytes(std::vector<float>{at, at + 9}) + "\n\x1a";
+  }
+  return bytes;
+}
+
+cert::Mesh read_bytes(const std::string& name, const std::string& bytes) {
+  return cert::read_mesh(Folder{}.write(name, bytes));
+}
+
+void expect_the_points(const std::string& name, const std::string& bytes) {
+  BOOST_TEST((read_bytes(name, bytes).vertices == welded), name << ": " << bytes);
+}
+
+std::string cause(const std::string& name, const std::string& bytes) {
+  return refusal<gh::BadInput>([&] { read_bytes(name, bytes); });
+}
+
+BOOST_AUTO_TEST_CASE(every_format_gives_the_same_vertices_and_normals) {
+  for (const cert::Mesh& it : {read_bytes("a.stl", binary_stl(corners)),
+                               read_bytes("A.STL", binary_stl(corners, "solid, but binary\n")),
+                               read_bytes("a.stl", text_stl), read_bytes("a.obj", obj)}) {
+    BOOST_TEST((it.vertices == welded));
+    BOOST_TEST((it.normals == std::vector<cert::Vector>{{0, 0, 1}, {0, 1, 0}}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(text_as_people_save_it_reads_the_same) {
+  for (const auto& [name, text] : {std::pair{"a.stl", text_stl}, std::pair{"a.obj", obj}}) {
+    for (const char* end : {"\r\n", "\r", "\n\n", " \n\t "}) {
+      expect_the_points(name, replace_all_copy(text, "\n", end));
+    }
+    expect_the_points(name, "\xef\xbb\xbf" + text);
+    expect_the_points(name, "\n  " + text.substr(0, text.size() - 1));
+    expect_the_points(name, replace_all_copy(text, " ", "\t"));
+    expect_the_points(name, replace_all_copy(text, "0.5", "+5.0E-001"));
+    expect_the_points(name, replace_all_copy(text, "0.5", ".5"));
+    expect_the_points(name, boost::to_upper_copy(text));
+  }
+  expect_the_points("a.stl", "solid\n" + first_facet + "endsolid\nsolid vertex 9\n" + second_facet +
+                                 first_facet + "endsolid");
+}
+
+BOOST_AUTO_TEST_CASE(an_obj_may_hold_more_than_positions) {
+  expect_the_points(
+      "a.obj",
+      "# v 9 9 9\nmtllib absent.mtl\no part\nv 0 0 0 # origin\nv 2 0 0 0.5\n"
+      "v 0 4 0 1 0 0\nvn 0 0 9\nvt 9 9\ng lid\nusemtl steel\ns off\n"
+      "f 1/1/1 2/1/1 3/1/1\no other\nv 0 0 \\\n 0.5 1 0 0 1\nf -4//1 -1//1 -3//1 -2//1\n");
+  expect_the_points("unused_vertex.obj", obj_vertices + "f 1 2 3\n");
+  expect_the_points("faces_first.obj", "f 1 2 3\n" + obj_vertices);
+}
+
+BOOST_AUTO_TEST_CASE(an_stl_cut_anywhere_is_refused) {
+  const Folder folder;
+  for (const std::string& whole :
+       {binary_stl(corners, "solid"), text_stl.substr(0, text_stl.rfind(" part"))}) {
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+      const std::string path = folder.write("cut.stl", whole.substr(0, size));
+      BOOST_TEST(contains(refusal<gh::BadInput>([&] { cert::read_mesh(path); }), path + ": "));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
+  std::vector<float> wild = corners;
+  wild[13] = NAN;
+  const std::vector<std::array<std::string, 3>> files{
+      {"a.stl", "", "is empty"},
+      {"a.ply", obj, "is not named *.stl or *.obj"},
+      {"a.stl", "solid\nendsolid\n", "has no vertices"},
+      {"a.stl", binary_stl({}), "has no vertices"},
+      {"a.stl", binary_stl(corners).substr(0, 134), "cut short: it has 134 bytes"},
+      {"a.stl", binary_stl(corners) + "more", "a binary STL of 2 triangles has 184"},
+      {"a.stl", binary_stl(wild), "not finite, in triangle 2"},
+      {"a.stl", binary_stl(std::vector<float>(9, 1)), "has no extent"},
+      {"a.stl", "solid\n" + first_facet, R"(ends without "endsolid")"},
+      {"a.stl", "solid\n" + first_facet + text_stl, R"(no "endsolid" comes before line 9)"},
+      {"a.stl", replace_first_copy(text_stl, "vertex", "vretex"), "without three vertices"},
+      {"a.stl", replace_first_copy(text_stl, "0.5", "nan"), R"("nan" on line 12)"},
+      {"a.obj", replace_first_copy(obj, "0.5", "1e39"), R"("1e39" on line 4)"},
+      {"a.obj", replace_first_copy(obj, "0.5", "0,5"), R"("0,5" on line 4)"},
+      {"a.obj", obj + "v 1 2", "line 7 lacks a coordinate"},
+      {"a.obj", obj + "f 1 2", "line 7 lacks a corner"},
+      {"a.obj", obj + "f 1 2 5\n", "is damaged"},
+      {"a.obj", obj_vertices, "has vertices but no face"},
+      {"a.obj", std::string{"\xff\xfev\0", 4}, "is not plain text"}};
+  for (const auto& [name, bytes, part] : files) BOOST_TEST(contains(cause(name, bytes), part));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_mesh_ends_the_run_with_status_2) {
+  const Folder folder;
+  folder.write("cut.stl", "solid\n" + first_facet);
+  const Ran ran =
+      run_config(folder, "benchmarks: [{op: cert/check_cert, params: {mesh: cut.stl}}]");
+  BOOST_TEST(exits_with(ran, 2));
+  BOOST_TEST(contains(ran.err, "cut.stl: is cut short"));
+}
+
+TEST_ON_EACH_DEVICE(a_mesh_of_100000_vertices_works) {
+  std::vector<float> points;
+  for (const cert::Vector& v : cert::synthetic_link(100'002)) {
+    for (const double x : v) points.push_back(static_cast<float>(1000 * x + 340));
+  }
+  const Folder folder;
+  folder.write("large.stl", binary_stl(points));
+  const Ran ran = run_config(folder,
+                             "benchmarks: [{op: cert/check_cert, params: {mesh: large.stl,"
+                             " workload: edge, queries: 20, faces: 4}}]",
+                             {"--device", device, "--check-only"});
+  BOOST_TEST(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case(device == "host" ? "/host/" : "/tuned/")["metrics"]["vertices"] ==
+             100'002);
+}
+
+BOOST_AUTO_TEST_CASE(real_links_have_their_measured_contents_and_run, NEEDS_DATA) {
+  for (const auto& [name, triangles, vertices, radius] :
+       {std::tuple{"panda_hand", 200U, 102U, 0.10924},
+        std::tuple{"panda_link1", 300U, 152U, 0.15416},
+        std::tuple{"iiwa14_link3", 630U, 317U, 0.16428}}) {
+    const std::string path = data_file("cert/" + std::string{name} + ".stl");
+    const cert::Mesh link = cert::read_mesh(path);
+    BOOST_TEST(link.normals.size() == triangles);
+    BOOST_TEST(link.vertices.size() == vertices);
+    const auto length = references::cert::length;
+    BOOST_TEST(std::abs(length(std::ranges::max(link.vertices, {}, length)) - radius) < 5e-6);
+
+    const std::string yaml =
+        "benchmarks:\n"
+        "  - {op: cert/check_cert, params: {mesh: 'PATH', queries: 200, workload: [step, arc]}}\n"
+        "  - {op: cert/check_cert2, params: {mesh: 'PATH', queries: 200, normals: mesh}}\n";
+    BOOST_TEST(exits_with(run_config(replace_all_copy(yaml, "PATH", path), {"--check-only"}), 0));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test
