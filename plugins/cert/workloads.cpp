@@ -1,7 +1,6 @@
 #include "plugins/cert/workloads.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "references/cert/clearance.hpp"
 
@@ -38,17 +37,12 @@ double edge_factor(gh::Random& random) {
 // The least easing at which the motion is just safe: as a whole, and in its end poses alone. Form 1
 // is eased by dilating; form 2 by moving its start against `direction`, in the normals' frame.
 exact::Reach need_of(const exact::Scene& scene, const exact::Vector& direction) {
-  const std::vector<exact::Reach> reaches = exact::reaches(scene);
-  constexpr double lowest = std::numeric_limits<double>::lowest();
-  exact::Reach need{lowest, lowest};
-  for (std::size_t j = 0; j < reaches.size(); ++j) {
-    const double rate =
-        scene.motion.form == Form::stored ? exact::dot(scene.faces[j].normal, direction) : 1;
-    if (rate <= 0) continue;
-    need = {std::max(need.at_ends, reaches[j].at_ends / rate),
-            std::max(need.overall, reaches[j].overall / rate)};
+  if (scene.motion.form == Form::around_body) return exact::reach_of(scene);
+  std::vector<double> rates(scene.faces.size());
+  for (std::size_t j = 0; j < rates.size(); ++j) {
+    rates[j] = exact::dot(scene.faces[j].normal, direction);
   }
-  return need;
+  return exact::reach_of(scene, rates);
 }
 
 // Roughly towards one of the faces, so that going that way ends in contact.
@@ -91,8 +85,7 @@ double MotionSource::room(const Shapes& touching, gh::Random& random) const {
   for (double& need : needs) {
     const auto& body = touching.bodies[random.bits() % touching.bodies.size()];
     const auto& polytope = touching.polytopes[random.bits() % touching.polytopes.size()];
-    const auto reaches = exact::reaches({body, polytope, unplaced(random)});
-    need = std::ranges::max(reaches, {}, &exact::Reach::overall).overall;
+    need = exact::reach_of({body, polytope, unplaced(random)}).overall;
   }
   std::ranges::sort(needs);
   return needs[needs.size() / 2];

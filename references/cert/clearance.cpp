@@ -138,13 +138,18 @@ Verdict verdict_on(const Scene& scene) {
   return verdict_on(-highest, size);
 }
 
-std::vector<Reach> reaches(const Scene& scene) {
+Reach reach_of(const Scene& scene, std::span<const double> rates) {
   const double gamma_squared = scene.motion.gamma * scene.motion.gamma;
   const std::vector<Vector> vertices = axis_vertices(scene);
-  std::vector<Reach> all;
-  all.reserve(scene.faces.size());
-  for (const Face& face : scene.faces) {
-    const AxisFace cubic_of{scene.motion, face};
+  const auto for_each_face = [&](const auto& visit) {
+    for (std::size_t j = 0; j < scene.faces.size(); ++j) {
+      const double rate = rates.empty() ? 1 : rates[j];
+      if (rate > 0) visit(AxisFace{scene.motion, scene.faces[j]}, rate);
+    }
+  };
+
+  double at_ends = -infinity;
+  for_each_face([&](const AxisFace& cubic_of, double rate) {
     double first = -infinity;
     double last = -infinity;
     for (const Vector& u : vertices) {
@@ -152,12 +157,16 @@ std::vector<Reach> reaches(const Scene& scene) {
       first = std::max(first, p[0]);
       last = std::max(last, p[0] + p[1] + p[2] + p[3]);
     }
-    const double at_ends = std::max(first, last / (1 + gamma_squared));
-    double level = at_ends;
+    at_ends = std::max(at_ends, std::max(first, last / (1 + gamma_squared)) / rate);
+  });
+
+  double overall = at_ends;
+  for_each_face([&](const AxisFace& cubic_of, double rate) {
+    double level = overall * rate;
     for (const Vector& u : vertices) level = raised_level(level, cubic_of(u), gamma_squared);
-    all.push_back({at_ends, level});
-  }
-  return all;
+    overall = std::max(overall, level / rate);
+  });
+  return {at_ends, overall};
 }
 
 }  // namespace references::cert

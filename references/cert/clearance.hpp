@@ -45,12 +45,13 @@ Verdict verdict_on(double margin, double term_size);
 // The same as verdict_on(margin(scene), term_size(scene)), for less work.
 Verdict verdict_on(const Scene& scene);
 
-// The greatest distance of any vertex beyond one face. Negative if all stay inside it.
+// The greatest distance of a vertex beyond a face. Negative if all stay inside.
 struct Reach {
   double at_ends;  // in the two end poses
   double overall;
 };
 
-std::vector<Reach> reaches(const Scene& scene);
+// With `rates`, each face's distances are divided by its rate, and count only if that is positive.
+Reach reach_of(const Scene& scene, std::span<const double> rates = {});
 
 }  // namespace references::cert

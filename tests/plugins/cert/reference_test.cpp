@@ -87,9 +87,7 @@ BOOST_FIXTURE_TEST_CASE(sampled_poses_come_close_to_the_maxima_and_never_pass_th
     BOOST_TEST(weighted <= -margin(scene) + 1e-15 * term_size(scene));
     BOOST_TEST(weighted >= -margin(scene) - between);
 
-    const std::vector<Reach> all = reaches(scene);
-    const double overall = std::ranges::max(all, {}, &Reach::overall).overall;
-    const double at_ends = std::ranges::max(all, {}, &Reach::at_ends).at_ends;
+    const auto [at_ends, overall] = reach_of(scene);
     BOOST_TEST(plain <= overall + 1e-15);
     BOOST_TEST(plain >= overall - between);
     BOOST_TEST(std::abs(at_ends - std::max(distance_at(scene, 0), distance_at(scene, 1))) < 1e-15);
@@ -134,7 +132,7 @@ BOOST_FIXTURE_TEST_CASE(skipping_pairs_changes_no_verdict, Swings) {
   std::array<int, 3> seen{};
   for (Scene scene : scenes) {
     scene.motion.form = Form::around_body;
-    scene.motion.dilate += std::ranges::max(reaches(scene), {}, &Reach::overall).overall;
+    scene.motion.dilate += reach_of(scene).overall;
     for (const double step : {-1e-3, 0.999e-3, 1.1e-6, 1e-6, 1e-5, 0.1}) {
       scene.motion.dilate += step;
       const Verdict verdict = verdict_on(margin(scene), term_size(scene));
