@@ -10,10 +10,13 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 double value_at(const Cubic& p, double s) { return p[0] + s * (p[1] + s * (p[2] + s * p[3])); }
 
-// A curve rises above its chord by at most an eighth of the largest -p'', and p'' is linear.
-double chord_bound(const Cubic& p) {
-  const double bend = std::max(-2 * p[2], -2 * p[2] - 6 * p[3]);
-  return std::max(p[0], p[0] + p[1] + p[2] + p[3]) + (bend + std::abs(bend)) / 16;
+// A curve rises above its chord by at most bend s (1 - s), where 2 bend is the largest -p'', and
+// p'' is linear. The chord itself lies at least |rise| s (1 - s) below its higher end.
+inline double chord_bound(const Cubic& p) {
+  const auto positive_part = [](double x) { return (x + std::abs(x)) / 2; };
+  const double bend = positive_part(-3 * p[3]) - p[2];
+  const double rise = p[1] + p[2] + p[3];
+  return p[0] + positive_part(rise) + positive_part(bend - std::abs(rise)) / 4;
 }
 
 std::vector<Vector> axis_vertices(const Scene& scene) {
@@ -49,11 +52,10 @@ class AxisFace {
 
 // The larger of `level` and the maximum of p / w, where w = 1 + gamma^2 s^2. Dinkelbach's method:
 // the ratio at the peak of p - level w is a higher level, and the levels converge superlinearly.
-double raised_level(double level, const Cubic& p, double gamma_squared) {
-  for (int step = 0; step < 20; ++step) {
-    const Cubic excess{p[0] - level, p[1], p[2] - level * gamma_squared, p[3]};
-    if (chord_bound(excess) <= 0) break;
-    const auto [value, s] = peak_of(excess);
+inline double raised_level(double level, const Cubic& p, double gamma_squared) {
+  const auto excess = [&] { return Cubic{p[0] - level, p[1], p[2] - level * gamma_squared, p[3]}; };
+  for (int step = 0; step < 20 && chord_bound(excess()) > 0; ++step) {
+    const auto [value, s] = peak_of(excess());
     const double next = level + value / (1 + gamma_squared * s * s);
     if (next <= level) break;
     level = next;
