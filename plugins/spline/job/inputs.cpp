@@ -1,0 +1,138 @@
+#include "plugins/spline/job/inputs.hpp"
+
+#include <numbers>
+
+#include "plugins/spline/math/ion_lists.hpp"
+
+namespace spline {
+namespace {
+
+Vec64 normal_vector(gh::Random& random) { return {random.normal(), random.normal(), random.normal()}; }
+
+Vec64 direction(gh::Random& random) {
+  const Vec64 v = normal_vector(random);
+  return 1 / norm(v) * v;
+}
+
+// Proposal k moves the electron `first + k * stride`, counted over all walkers.
+void propose(const Ensemble& job, gh::Inputs& in, gh::Input<float> proposals, double step,
+             std::size_t first, std::size_t stride) {
+  in.for_each(proposals, proposals.count / 3, [&](std::size_t k, gh::Random& random) {
+    const Vec64 from = load(in[job.electrons].data(), first + k * stride).as<double>();
+    store(&in[proposals][3 * k], (from + step * normal_vector(random)).as<float>());
+  });
+}
+
+// An icosahedron for 12 points, and otherwise a Fibonacci spiral.
+std::vector<Vec64> quadrature(int points) {
+  constexpr double phi = std::numbers::phi;
+  std::vector<Vec64> rule;
+  for (int q = 0; q < points; ++q) {
+    const double z = 1 - (2 * q + 1.0) / points;
+    const double angle = 2 * std::numbers::pi * phi * q;
+    Vec64 v{std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
+    if (points == 12) {
+      const std::array<double, 3> corner{0, q % 2 == 0 ? 1.0 : -1.0, q % 4 < 2 ? phi : -phi};
+      v = {corner[q / 4], corner[(q / 4 + 1) % 3], corner[(q / 4 + 2) % 3]};
+    }
+    rule.push_back(1 / norm(v) * v);
+  }
+  return rule;
+}
+
+}  // namespace
+
+// Each knot and its two neighbours in float32 come first, from the cutoff down.
+void generate(const EvalVgl& job, gh::Inputs& in) {
+  const std::size_t intervals = job.functor.parameters.size() + 1;
+  in.fill(job.radii, [&](std::size_t i, gh::Random& random) -> double {
+    if (i / 3 > intervals) return random.uniform(0, 1.1 * job.functor.cutoff);
+    const std::size_t number = intervals - i / 3;
+    const auto knot = static_cast<float>(job.functor.cutoff * static_cast<double>(number) /
+                                         static_cast<double>(intervals));
+    return std::nextafter(knot, std::array{0.0f, knot, INFINITY}[i % 3]);
+  });
+}
+
+void generate(const Ensemble& job, gh::Inputs& in) {
+  std::vector<Vec64> ions;
+  for (const Species& species : job.system.species) {
+    for (const Point& ion : species.ions) ions.push_back(vector_of(ion));
+  }
+  if (ions.empty()) ions.emplace_back();
+  const Basis edges = basis_of(job.system.lattice.value_or(Lattice{}));
+  const auto somewhere = [&](gh::Random& random) {
+    if (job.distribution == Distribution::clumped) return ions[0] + normal_vector(random);
+    if (!job.system.lattice) return ions[random.bits() % ions.size()] + 1.5 * normal_vector(random);
+    const double cells = job.distribution == Distribution::drifted ? 100 : 0;
+    const auto fraction = [&] { return random.uniform(-cells, cells + 1); };
+    return combine(edges, {fraction(), fraction(), fraction()});
+  };
+  float* const xyz = in[job.electrons].data();
+  in.for_each(job.electrons, job.walkers * job.n, [&](std::size_t i, gh::Random& random) {
+    store(xyz + 3 * i, somewhere(random).as<float>());
+  });
+  if (job.distribution != Distribution::close) return;
+  gh::Random random = in.random(job.electrons, std::uint64_t{1} << 60);
+  for (std::size_t w = 0; w < job.walkers; ++w) {
+    const auto put_beside = [&](std::size_t i, Vec64 other) {
+      store(xyz + 3 * (w * job.n + i), (other + 1e-3 * direction(random)).as<float>());
+    };
+    put_beside(job.n / 2, ions[w % ions.size()]);
+    put_beside(0, load(xyz, (w + 1) * job.n - 1).as<double>());
+  }
+}
+
+void generate(const Move& job, gh::Inputs& in) {
+  generate(static_cast<const Ensemble&>(job), in);
+  propose(job, in, job.proposals, job.step, job.electron, job.n);
+}
+
+// A job's points lie on the sphere through its electron about the nearest ion, or on a unit sphere
+// if no ion is within its cutoff. A random reflection turns the rule.
+void generate(const NlRatio& job, gh::Inputs& in) {
+  generate(static_cast<const Ensemble&>(job), in);
+  const Brick brick{job.system};
+  const IonListStore ions{job.system};
+  const std::vector<Vec64> rule = quadrature(job.per_job);
+  const std::size_t electrons = job.walkers * job.n;
+  in.for_each(job.points, job.job_count, [&](std::size_t k, gh::Random& random) {
+    const std::size_t i = job.job_count == electrons ? k : random.bits() % electrons;
+    in[job.jobs][2 * k] = static_cast<int>(i / job.n);
+    in[job.jobs][2 * k + 1] = static_cast<int>(i % job.n);
+    const Vec x = load(in[job.electrons].data(), i);
+    Vec arm{1, 0, 0};
+    float least = far_away;
+    ions.view().for_each_near(brick.place(x), [&](int, Vec d) {
+      if (dot(d, d) >= least) return;
+      least = dot(d, d);
+      arm = d;
+    });
+    const Vec64 centre = x.as<double>() - brick.turned_out(arm).as<double>();
+    const Vec64 mirror = direction(random);
+    for (std::size_t q = 0; q < rule.size(); ++q) {
+      const Vec64 turned = rule[q] - 2 * dot(rule[q], mirror) * mirror;
+      store(&in[job.points][3 * (k * rule.size() + q)], (centre + norm(arm) * turned).as<float>());
+    }
+  });
+  in.fill(job.ratios.before, [](std::size_t, gh::Random& random) { return random.uniform(-2, 2); });
+}
+
+void generate(const Derivs& job, gh::Inputs& in) {
+  generate(static_cast<const Ensemble&>(job), in);
+  in.fill_uniform(job.gradients);
+}
+
+void generate(const Update& job, gh::Inputs& in) {
+  generate(static_cast<const Ensemble&>(job), in);
+  propose(job, in, job.proposals, job.step, job.electron, job.n);
+  in.fill(job.accepted, [](std::size_t, gh::Random& random) { return random.bits() % 2; });
+}
+
+void generate(const Sweep& job, gh::Inputs& in) {
+  generate(static_cast<const Ensemble&>(job), in);
+  propose(job, in, job.proposals, job.step, 0, 1);
+  in.fill(job.uniforms, [](std::size_t, gh::Random& random) { return random.uniform(); });
+}
+
+}  // namespace spline

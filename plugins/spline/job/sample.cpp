@@ -1,0 +1,57 @@
+#include "plugins/spline/job/sample.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "gpuharness/error.hpp"
+
+namespace spline {
+
+std::vector<std::size_t> sample_of(const Ensemble& job, std::size_t fields, std::uint64_t seed) {
+  constexpr std::size_t affordable_pairs = 20'000'000;
+  const std::size_t affordable = affordable_pairs / (fields * job.partners() + job.n);
+  const std::size_t count = job.checked > 0 ? job.checked : std::max<std::size_t>(affordable, 3);
+  std::vector<std::size_t> walkers(job.walkers);
+  std::iota(walkers.begin(), walkers.end(), 0);
+  if (count >= job.walkers) return walkers;
+  std::swap(walkers[1], walkers.back());
+  std::shuffle(walkers.begin() + 2, walkers.end(), std::mt19937_64{seed});
+  walkers.resize(count);
+  std::ranges::sort(walkers);
+  return walkers;
+}
+
+std::vector<std::size_t> declare_sample(const Ensemble& job, gh::Reference& ref,
+                                        gh::Output<float> output, std::size_t fields,
+                                        std::uint64_t seed) {
+  require_moderate(ref[job.electrons], "electrons");
+  std::vector<std::size_t> walkers = sample_of(job, fields, seed);
+  if (walkers.size() < job.walkers) ref.sampled(output);
+  ref.metric("walkers_checked", static_cast<double>(walkers.size()));
+  return walkers;
+}
+
+void require_moderate(std::span<const float> values, const char* input) {
+  const auto bad = std::ranges::find_if_not(values, [](float x) { return std::abs(x) <= 1e9f; });
+  if (bad == values.end()) return;
+  throw gh::BadInput{fmt::format("element {} of the input \"{}\" is {}, but must be within 1e9 of 0",
+                                 bad - values.begin(), input, *bad)};
+}
+
+void require_apart(bool are_apart) {
+  if (are_apart) return;
+  throw gh::BadInput{"an electron lies exactly on another particle, where the gradient is undefined"};
+}
+
+std::vector<Point> points_of(std::span<const float> xyz, std::size_t first, std::size_t count) {
+  std::vector<Point> points(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    points[k] = point_of(load(xyz.data(), first + k).as<double>());
+  }
+  return points;
+}
+
+}  // namespace spline

@@ -1,0 +1,39 @@
+// What the expectations share: the choice of walkers, and the reading of their inputs.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "gpuharness/parallel.hpp"
+#include "gpuharness/reference.hpp"
+#include "plugins/spline/job/operations.hpp"
+#include "references/spline/jastrow.hpp"
+
+namespace spline {
+
+namespace exact = references::spline;
+
+// Ascending: the first, the last and a seeded choice between them. `fields` is how many sums over
+// an electron's partners a walker costs.
+std::vector<std::size_t> sample_of(const Ensemble& job, std::size_t fields, std::uint64_t seed);
+
+// The same, having checked the electrons and told the harness about the sample.
+std::vector<std::size_t> declare_sample(const Ensemble& job, gh::Reference& ref,
+                                        gh::Output<float> output, std::size_t fields,
+                                        std::uint64_t seed);
+
+// Refuses a user's array that holds NaN, or a number whose square a kernel cannot trust.
+void require_moderate(std::span<const float> values, const char* input);
+
+// Refuses a result that is undefined because two particles coincide.
+void require_apart(bool are_apart);
+
+std::vector<Point> points_of(std::span<const float> xyz, std::size_t first, std::size_t count);
+
+// Calls body(i) for each i below `count`, on all cores, however few they are.
+template <class Work>
+void in_parallel(std::size_t count, const Work& body) {
+  gh::parallel_ranges(count, 1, [&](std::size_t i, std::size_t) { body(i); });
+}
+
+}  // namespace spline

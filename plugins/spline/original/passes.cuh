@@ -1,0 +1,85 @@
+// The original's data on the device, and the launches that a kernel needs: one for each functor.
+#pragma once
+
+#include "plugins/spline/job/operations.hpp"
+#include "plugins/spline/original/pair.cuh"
+#include "plugins/spline/upload.cuh"
+
+namespace spline::original {
+
+inline Spline upload_spline(gh::Setup& setup, const Functor& functor) {
+  const std::vector<double> c = coefficients_of(functor);
+  const auto parameters = static_cast<int>(functor.parameters.size());
+  return {upload(setup, std::vector<float>(c.begin(), c.end())), parameters,
+          static_cast<float>(functor.cutoff), static_cast<float>((parameters + 1) / functor.cutoff)};
+}
+
+template <class Float>
+Float* const* upload_pointers(gh::Setup& setup, const Ensemble& job, Float* electrons) {
+  std::vector<Float*> pointers;
+  for (std::size_t w = 0; w < job.walkers; ++w) pointers.push_back(electrons + 3 * w * job.n);
+  return upload(setup, pointers);
+}
+
+class Passes {
+ public:
+  Passes(gh::Setup& setup, const Ensemble& job, const float* const* walkers)
+      : spins_{{{walkers, nullptr, 0, job.system.up},
+                {walkers, nullptr, job.system.up, static_cast<int>(job.n)}}} {
+    for (const Functor& it : functors_of(job.system)) splines_.push_back(upload_spline(setup, it));
+    for (const Species& species : job.system.species) {
+      std::vector<float> xyz;
+      for (const Point& ion : species.ions) xyz.insert(xyz.end(), ion.begin(), ion.end());
+      ions_.push_back({nullptr, upload(setup, xyz), 0, static_cast<int>(species.ions.size())});
+    }
+    if (!job.system.lattice) return;
+    const Basis given = basis_of(*job.system.lattice);
+    const Basis edges = reduced(given);
+    const double extent = norm(given[0]) + norm(given[1]) + norm(given[2]);
+    cell_ = {Images::searched, in_float(edges), in_float(duals_of(edges)),
+             edges,            duals_of(edges), static_cast<float>(extent * extent)};
+    inscribed_radius_ = static_cast<float>(inscribed_radius(edges));
+  }
+
+  Passes(gh::Setup& setup, const Ensemble& job)
+      : Passes{setup, job, upload_pointers(setup, job, setup[job.electrons])} {}
+
+  [[nodiscard]] bool is_periodic() const { return cell_.images != Images::none; }
+  [[nodiscard]] bool needs_search(const Spline& it) const { return it.cutoff > inscribed_radius_; }
+
+  [[nodiscard]] Pass two_body(int owner_spin, int partner_spin) const {
+    return {cell_, splines_[owner_spin + partner_spin], spins_[owner_spin], spins_[partner_spin]};
+  }
+
+  [[nodiscard]] Pass one_body(std::size_t species) const {
+    const Particles electrons{spins_[0].walkers, nullptr, 0, spins_[1].last};
+    return {cell_, splines_[first_species + species], electrons, ions_[species]};
+  }
+
+  // Every pass of the factor whose owners are electrons, with the number of its functor.
+  [[nodiscard]] std::vector<std::pair<Pass, int>> all(Body body) const {
+    std::vector<std::pair<Pass, int>> passes;
+    for (int k = 0; k < 4 && body == Body::two; ++k) {
+      passes.emplace_back(two_body(k / 2, k % 2), k / 2 + k % 2);
+    }
+    for (std::size_t s = 0; s < ions_.size() && body == Body::one; ++s) {
+      passes.emplace_back(one_body(s), s);
+    }
+    return passes;
+  }
+
+  // The pass with rounding in place of the search, if that is enough.
+  [[nodiscard]] Pass rounding(Pass pass) const {
+    if (is_periodic() && !needs_search(pass.spline)) pass.cell.images = Images::rounded;
+    return pass;
+  }
+
+ private:
+  Cell cell_;
+  float inscribed_radius_ = INFINITY;
+  std::array<Particles, 2> spins_;
+  std::vector<Particles> ions_;
+  std::vector<Spline> splines_;
+};
+
+}  // namespace spline::original

@@ -1,0 +1,71 @@
+#include "plugins/spline/system/choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gpuharness/error.hpp"
+#include "plugins/spline/math/cubics.hpp"
+#include "plugins/spline/system/crystal.hpp"
+#include "plugins/spline/system/qmcpack.hpp"
+
+namespace spline {
+namespace {
+
+// Kernels and the reference are given the same float32 ions, in the cell.
+void settle_ions(System& system) {
+  for (Species& species : system.species) {
+    for (Point& ion : species.ions) {
+      Vec64 at = vector_of(ion);
+      if (system.lattice) at = in_cell(basis_of(*system.lattice), at);
+      ion = {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
+    }
+  }
+}
+
+void refuse_if_given(gh::Problem& p, std::initializer_list<const char*> names, const char* why) {
+  for (const char* name : names) {
+    if (p.given(name)) throw gh::BadInput{fmt::format("{} {}", name, why), name};
+  }
+}
+
+}  // namespace
+
+System chosen_system(gh::Problem& p, Body needed) {
+  const std::string path = p.path("system", "a QMCPACK input file; without it, a synthetic crystal");
+  const Copies supercell = p.extents<3>("supercell", {1, 1, 1}, "copies of the file's cell");
+  const auto electrons = static_cast<int>(p.integer(
+      "electrons", 0, "in a walker; 0 is the file's number, or 192", {0, most_particles}));
+  const auto up = static_cast<int>(
+      p.integer("up", -1, "spin-up electrons; -1 is half of them", {-1, most_particles}));
+  Crystal crystal{
+      .electrons = electrons > 0 ? electrons : 192,
+      .cell = p.choice<CellKind>("cell", {"general", "orthorhombic", "skewed", "open"}),
+      .species = static_cast<int>(p.integer("species", 2, "of ions", {1, most_species})),
+      .parameters =
+          static_cast<int>(p.integer("parameters", 10, "of each functor", {2, most_parameters}))};
+
+  System system;
+  if (path.empty()) {
+    refuse_if_given(p, {"supercell"}, "tiles the file that system names; set electrons instead");
+    if (up > crystal.electrons) {
+      throw gh::BadInput{fmt::format("up exceeds the {} electrons", crystal.electrons), "up"};
+    }
+    crystal.up = up >= 0 ? up : (crystal.electrons + 1) / 2;
+    system = crystal.system();
+  } else {
+    refuse_if_given(p, {"up", "cell", "species", "parameters"},
+                    "describes the synthetic crystal, so it cannot go with system");
+    system = read_qmcpack(path, supercell, needed);
+    if (electrons != 0 && electrons != system.up + system.down) {
+      throw gh::BadInput{fmt::format("{} gives {} electrons, not {}: leave electrons out, or "
+                                     "change supercell",
+                                     path, system.up + system.down, electrons),
+                         "electrons"};
+    }
+  }
+  settle_ions(system);
+  return system;
+}
+
+}  // namespace spline

@@ -1,0 +1,11 @@
+// The system that a case's parameters ask for: a QMCPACK file's, or the synthetic crystal.
+#pragma once
+
+#include "gpuharness/problem.hpp"
+#include "plugins/spline/math/cell.hpp"
+
+namespace spline {
+
+System chosen_system(gh::Problem& p, Body needed);
+
+}  // namespace spline

@@ -1,0 +1,93 @@
+// What the tuned set-ups put on the device, and how they size their grids.
+#pragma once
+
+#include <bit>
+
+#include "plugins/spline/job/operations.hpp"
+#include "plugins/spline/tuned/one_body.cuh"
+#include "plugins/spline/tuned/search.cuh"
+#include "plugins/spline/upload.cuh"
+
+namespace spline::tuned {
+
+inline PackedTables upload_tables(gh::Setup& setup, const std::vector<Functor>& functors) {
+  const Tables tables{functors};
+  std::vector<Cubic> rows = tables.cubics;
+  for (const Knots& knots : tables.knots) rows.push_back(std::bit_cast<Cubic>(knots));
+  return {upload(setup, rows), static_cast<int>(tables.cubics.size()),
+          static_cast<int>(functors.size())};
+}
+
+inline PackedTables upload_tables(gh::Setup& setup, const Ensemble& job) {
+  std::vector<Functor> functors = functors_of(job.system);
+  functors.resize(job.first_functor() + job.functors());
+  return upload_tables(setup, functors);
+}
+
+inline IonLists upload_ion_lists(gh::Setup& setup, const System& system) {
+  const IonListStore store{system};
+  return {store.grid, upload(setup, store.starts), upload(setup, store.ions)};
+}
+
+inline AmongIons among_ions(gh::Setup& setup, const Ensemble& job) {
+  return {Brick{job.system}, upload_ion_lists(setup, job.system), setup[job.electrons],
+          static_cast<unsigned>(job.n)};
+}
+
+inline unsigned blocks_for(const Ensemble& job, int threads) {
+  return gh::blocks(job.walkers * gh::ceil_div(job.n, threads), 1);
+}
+
+inline Sorted sorting_space(gh::Setup& setup, const Ensemble& job) {
+  const Tiling tiling{job.system};
+  return {Brick{job.system}, tiling, setup.scratch<Site>(job.walkers * tiling.slots()),
+          setup.scratch<Box>(job.walkers * tiling.tiles())};
+}
+
+inline void sort(const Ensemble& job, const Sorted& sorted, gh::Launch& on) {
+  const auto stage = on.stage("sort");
+  sort_kernel<<<gh::blocks(job.walkers, 1), sort_threads, 0, on.stream()>>>(sorted,
+                                                                            on[job.electrons]);
+}
+
+// About as many warps as the GPU runs at once.
+inline std::size_t resident_warps() {
+  int device = 0;
+  int multiprocessors = 0;
+  gh::check(cudaGetDevice(&device));
+  gh::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  return 32 * multiprocessors;
+}
+
+// Batches grow only while the grid is still several waves long.
+inline Batches batches_of(gh::Setup& setup, std::size_t items) {
+  const std::size_t automatic = std::clamp<std::size_t>(items / (8 * resident_warps()), 1, 4);
+  const std::size_t knob = setup.knob("batch");
+  return {static_cast<int>(items), static_cast<int>(knob > 0 ? knob : automatic)};
+}
+
+inline Batches clusters_of(gh::Setup& setup, const Ensemble& job, const Sorted& sorted) {
+  return batches_of(setup, job.walkers * sorted.tiling.slots() / cluster_size);
+}
+
+// For a block that serves a walker: what fills the GPU, within the given limits.
+inline unsigned threads_per_walker(gh::Setup& setup, const Ensemble& job, std::size_t least_warps,
+                                   std::size_t most_warps) {
+  const std::size_t filling = std::max(resident_warps() / job.walkers, least_warps);
+  const std::size_t knob = setup.knob("warps");
+  return static_cast<unsigned>(32 * (knob > 0 ? knob : std::min(filling, most_warps)));
+}
+
+// A launch that adds to totals in double, which then become the output.
+template <class Add>
+gh::Launcher with_totals(gh::Setup& setup, gh::Output<float> output, Add add) {
+  double* const totals = setup.scratch<double>(output.count);
+  return [=](gh::Launch& on) {
+    clear(totals, output.count, on);
+    add(on, totals);
+    narrow_kernel<<<gh::blocks(output.count, 256), 256, 0, on.stream()>>>(totals, output.count,
+                                                                          on[output]);
+  };
+}
+
+}  // namespace spline::tuned

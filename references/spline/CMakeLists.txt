@@ -1,0 +1,1 @@
+add_library(spline_reference STATIC functor.cpp images.cpp jastrow.cpp sweep.cpp)

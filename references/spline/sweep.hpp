@@ -1,0 +1,19 @@
+// One Metropolis move: it is accepted if uniform < |psi' / psi|^2 = exp(-2 change).
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "references/spline/jastrow.hpp"
+
+namespace references::spline {
+
+// The change of U, and then F at the new position.
+using RatioGrad = std::array<Bounded, 4>;
+
+RatioGrad ratio_grad(const Walker& walker, int electron, const Point& to);
+
+// Nothing if a change within the allowed error could decide either way.
+std::optional<bool> is_accepted(const Bounded& change, double uniform);
+
+}  // namespace references::spline

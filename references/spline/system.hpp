@@ -1,0 +1,35 @@
+// What a Jastrow factor is made of. Lengths are in bohr.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace references::spline {
+
+using Point = std::array<double, 3>;
+using Lattice = std::array<Point, 3>;  // a vector in each row
+
+struct Functor {
+  std::vector<double> parameters;
+  double cutoff = 0;
+  double cusp = 0;
+};
+
+struct Species {
+  Functor functor;
+  std::vector<Point> ions;
+};
+
+struct System {
+  std::optional<Lattice> lattice;  // none for an open cell
+  int up = 0;
+  int down = 0;
+  std::array<Functor, 3> pairs;  // uu, ud, dd: the index counts the pair's down spins
+  std::vector<Species> species;
+};
+
+// Whose terms count: the other electrons', the ions', or all.
+enum class Body : unsigned char { two, one, both };
+
+}  // namespace references::spline
