@@ -49,10 +49,10 @@ void add_factor(gh::Plugin& plugin, const std::string& prefix, Body body) {
                 {prefix + "grad_lapl", "every electron's gradient and Laplacian of log psi",
                  two_body({batch, symmetric})},
                 body);
-  add<NlRatio>(plugin,
-               {prefix + "nl_ratio", "ratios at a pseudopotential's quadrature points",
-                two_body({batch})},
-               body);
+  add<NlRatio>(
+      plugin,
+      {prefix + "nl_ratio", "ratios at a pseudopotential's quadrature points", two_body({batch})},
+      body);
   add<Derivs>(plugin,
               {prefix + "derivs", "derivatives of log psi and the kinetic energy by coefficient",
                two_body({batch})},

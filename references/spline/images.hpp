@@ -9,7 +9,9 @@
 
 namespace references::spline {
 
-inline double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+inline double dot(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 inline double length(const Point& a) { return std::sqrt(dot(a, a)); }
 
 class Images {

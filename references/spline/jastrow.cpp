@@ -126,7 +126,8 @@ std::vector<std::vector<Derivatives>> Walker::derivatives(std::span<const Point>
   for (int f = body_ == Body::two ? 0 : first_species; f < std::ssize(tallies); ++f) {
     result.emplace_back();
     for (const auto& [log_psi, kinetic] : tallies[f]) {
-      result.back().push_back({log_psi.times(-weight()).bounded(longest), kinetic.bounded(longest)});
+      result.back().push_back(
+          {log_psi.times(-weight()).bounded(longest), kinetic.bounded(longest)});
     }
   }
   return result;

@@ -123,9 +123,10 @@ void expect(const NlRatio& job, gh::Reference& ref) {
     const int i = jobs[2 * k + 1];
     if (w < 0 || i < 0 || std::cmp_greater_equal(w, job.walkers) ||
         std::cmp_greater_equal(i, job.n)) {
-      throw gh::BadInput{fmt::format("row {} of the input \"jobs\" names walker {} and electron {},"
-                                     " but there are {} walkers of {} electrons",
-                                     k, w, i, job.walkers, job.n)};
+      throw gh::BadInput{
+          fmt::format("row {} of the input \"jobs\" names walker {} and electron {},"
+                      " but there are {} walkers of {} electrons",
+                      k, w, i, job.walkers, job.n)};
     }
     if (const auto& walker = walkers[w]) chosen.emplace_back(k, &*walker);
   }
@@ -133,7 +134,8 @@ void expect(const NlRatio& job, gh::Reference& ref) {
     const auto [k, walker] = chosen[c];
     const exact::Field before = walker->field(jobs[2 * k + 1]);
     for (std::size_t p = k * q; p < (k + 1) * q; ++p) {
-      const exact::Field after = walker->field(jobs[2 * k + 1], points_of(ref[job.points], p, 1)[0]);
+      const exact::Field after =
+          walker->field(jobs[2 * k + 1], points_of(ref[job.points], p, 1)[0]);
       const exact::Bounded change = exact::change(before, after).bounded();
       const double ratio = ref[job.ratios][p] * std::exp(-change.value);
       const double share = std::expm1(change.allowed + gh::roundings<float>(5 * job.functors()));
@@ -148,8 +150,8 @@ void expect(const Derivs& job, gh::Reference& ref) {
   in_parallel(statement.sample.size(), [&](std::size_t k) {
     const std::size_t w = statement.sample[k];
     std::size_t i = w * job.derivs.count / job.walkers;
-    for (auto& rows : statement.walker(w).derivatives(
-             points_of(ref[job.gradients], w * job.n, job.n))) {
+    for (auto& rows :
+         statement.walker(w).derivatives(points_of(ref[job.gradients], w * job.n, job.n))) {
       rows.resize(job.coefficients);
       for (const exact::Derivatives& row : rows) {
         statement.state(i++, row.log_psi);
@@ -164,7 +166,8 @@ void expect(const Update& job, gh::Reference& ref) {
   gh::parallel_for(job.moved.count, [&](std::size_t k) {
     const std::size_t w = k / 3 / job.n;
     const bool moves = std::cmp_equal(k / 3 % job.n, job.electron) && ref[job.accepted][w] != 0;
-    ref.expect_bits(job.moved, k, moves ? ref[job.proposals][3 * w + k % 3] : ref[job.electrons][k]);
+    ref.expect_bits(job.moved, k,
+                    moves ? ref[job.proposals][3 * w + k % 3] : ref[job.electrons][k]);
   });
 }
 

@@ -7,7 +7,9 @@
 namespace spline {
 namespace {
 
-Vec64 normal_vector(gh::Random& random) { return {random.normal(), random.normal(), random.normal()}; }
+Vec64 normal_vector(gh::Random& random) {
+  return {random.normal(), random.normal(), random.normal()};
+}
 
 Vec64 direction(gh::Random& random) {
   const Vec64 v = normal_vector(random);

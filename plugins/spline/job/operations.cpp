@@ -48,7 +48,8 @@ Ensemble::Ensemble(gh::Problem& p, Body which)
       system{chosen_system(p, which)},
       walkers{p.size("walkers", 16, "independent configurations", {1, 1 << 20})},
       n{static_cast<std::size_t>(system.up + system.down)},
-      checked{p.size("checked_walkers", 0, "how many the reference checks; 0 lets the cost decide")},
+      checked{
+          p.size("checked_walkers", 0, "how many the reference checks; 0 lets the cost decide")},
       distribution{p.choice<Distribution>(
           "distribution", {"uniform", "drifted", "clumped", "close"}, "of the electrons")},
       electrons{p.input<float>("electrons", {walkers, n, 3})} {

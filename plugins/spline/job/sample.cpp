@@ -12,7 +12,8 @@ namespace spline {
 
 std::vector<std::size_t> sample_of(const Ensemble& job, std::size_t fields, std::uint64_t seed) {
   constexpr std::size_t affordable_pairs = 20'000'000;
-  const std::size_t affordable = affordable_pairs / (fields * job.partners() + job.n);
+  constexpr std::size_t overhead = 32;  // of a sum, in pairs
+  const std::size_t affordable = affordable_pairs / (fields * (job.partners() + overhead) + job.n);
   const std::size_t count = job.checked > 0 ? job.checked : std::max<std::size_t>(affordable, 3);
   std::vector<std::size_t> walkers(job.walkers);
   std::iota(walkers.begin(), walkers.end(), 0);
@@ -37,13 +38,15 @@ std::vector<std::size_t> declare_sample(const Ensemble& job, gh::Reference& ref,
 void require_moderate(std::span<const float> values, const char* input) {
   const auto bad = std::ranges::find_if_not(values, [](float x) { return std::abs(x) <= 1e9f; });
   if (bad == values.end()) return;
-  throw gh::BadInput{fmt::format("element {} of the input \"{}\" is {}, but must be within 1e9 of 0",
-                                 bad - values.begin(), input, *bad)};
+  throw gh::BadInput{
+      fmt::format("element {} of the input \"{}\" is {}, but must be within 1e9 of 0",
+                  bad - values.begin(), input, *bad)};
 }
 
 void require_apart(bool are_apart) {
   if (are_apart) return;
-  throw gh::BadInput{"an electron lies exactly on another particle, where the gradient is undefined"};
+  throw gh::BadInput{
+      "an electron lies exactly on another particle, where the gradient is undefined"};
 }
 
 std::vector<Point> points_of(std::span<const float> xyz, std::size_t first, std::size_t count) {

@@ -87,7 +87,8 @@ void expect(const Sweep& job, gh::Reference& ref) {
       const std::size_t k = first + i;
       const exact::RatioGrad row = exact::ratio_grad(walker, i, proposals[i]);
       if (!std::isfinite(row[1].allowed)) is_defined = false;
-      for (int c = 0; c < 4; ++c) ref.expect(job.ratio_grad, 4 * k + c, row[c].value, row[c].allowed);
+      for (int c = 0; c < 4; ++c)
+        ref.expect(job.ratio_grad, 4 * k + c, row[c].value, row[c].allowed);
       const std::optional<bool> decision = exact::is_accepted(row[0], ref[job.uniforms][k]);
       if (!decision) return;
       ref.expect_bits(job.accepted, k, *decision ? 1 : 0);

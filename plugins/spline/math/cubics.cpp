@@ -10,7 +10,8 @@ std::vector<Functor> functors_of(const System& system) {
 
 std::vector<double> coefficients_of(const Functor& functor) {
   const std::vector<double>& p = functor.parameters;
-  std::vector<double> c{p[1] - 2 * functor.cusp * functor.cutoff / static_cast<double>(p.size() + 1)};
+  std::vector<double> c{p[1] -
+                        2 * functor.cusp * functor.cutoff / static_cast<double>(p.size() + 1)};
   c.insert(c.end(), p.begin(), p.end());
   c.resize(p.size() + 4);
   return c;
@@ -23,7 +24,7 @@ Tables::Tables(const std::vector<Functor>& functors) {
     const auto intervals = static_cast<double>(c.size() - 3);
     const double cutoff = functor.cutoff;
     knots.push_back({narrow(1 / cutoff), narrow(intervals), narrow(intervals / cutoff),
-                   static_cast<int>(cubics.size())});
+                     floor_shift + static_cast<float>(cubics.size())});
     for (std::size_t k = 0; k + 3 < c.size(); ++k) {
       cubics.push_back({narrow((c[k] + 4 * c[k + 1] + c[k + 2]) / 6), narrow((c[k + 2] - c[k]) / 2),
                         narrow((c[k] + c[k + 2]) / 2 - c[k + 1]),

@@ -19,11 +19,14 @@ struct alignas(16) Cubic {
   float c0, c1, c2, c3;
 };
 
+// Adding this and rounding down leaves a number's floor in the low bits, with no slow conversion.
+inline constexpr float floor_shift = 0x1p23f;
+
 struct alignas(16) Knots {
   float per_cutoff;
   float intervals;
   float per_h;
-  int first_cubic;
+  float origin;  // floor_shift, plus the index of the first cubic
 
   // A little more than the cutoff, so that no rounding hides a pair from a search.
   [[nodiscard]] GH_HOST_DEVICE float reach() const { return 1.001f / per_cutoff; }
@@ -47,34 +50,39 @@ struct Tables {
 };
 
 struct Interval {
-  int index;  // `intervals` from the cutoff on
+  int index;
   float t;
 };
 
-GH_HOST_DEVICE inline Interval interval_at(const Knots& knots, float r) {
+// The index counts from `origin - floor_shift`. From the cutoff on, it is that of the zeros.
+GH_HOST_DEVICE inline Interval interval_at(const Knots& knots, float origin, float r) {
 #ifdef __CUDA_ARCH__
-  // Adding 2^23 and rounding down leaves the floor in the low bits, with no slow conversion.
   const float share = __saturatef(r * knots.per_cutoff);
-  const float shifted = __fmaf_rd(share, knots.intervals, 0x1p23f);
-  return {__float_as_int(shifted) - 0x4b000000, fmaf(share, knots.intervals, 0x1p23f - shifted)};
+  const float shifted = __fmaf_rd(share, knots.intervals, origin);
+  return {__float_as_int(shifted) - __float_as_int(floor_shift),
+          fmaf(share, knots.intervals, origin - shifted)};
 #else
   const float share = r * knots.per_cutoff;
   const double scaled = double{share < 1 ? share : 1} * knots.intervals;  // exact, as in an FMA
   const int index = static_cast<int>(scaled);
-  return {index, static_cast<float>(scaled - index)};
+  return {index + static_cast<int>(origin - floor_shift), static_cast<float>(scaled - index)};
 #endif
+}
+
+// u, h u' and h^2 u'' / 2.
+GH_HOST_DEVICE inline Vec taylor_terms(const Knots& knots, const Cubic* cubics, float r) {
+  const auto [index, t] = interval_at(knots, knots.origin, r);
+  const Cubic u = cubics[index];
+  const float inner = u.c2 + t * u.c3;
+  const float middle = u.c1 + t * inner;
+  const float twice = inner + t * u.c3;
+  return {u.c0 + t * middle, middle + t * twice, twice + t * u.c3};
 }
 
 // u, u' and u''.
 GH_HOST_DEVICE inline Vec evaluate(const Knots& knots, const Cubic* cubics, float r) {
-  const auto [index, t] = interval_at(knots, r);
-  const Cubic u = cubics[knots.first_cubic + index];
-  const float inner = u.c2 + t * u.c3;
-  const float middle = u.c1 + t * inner;
-  const float twice = inner + t * u.c3;
-  const float bend = twice + t * u.c3;
-  return {u.c0 + t * middle, knots.per_h * (middle + t * twice),
-          2 * knots.per_h * knots.per_h * bend};
+  const Vec u = taylor_terms(knots, cubics, r);
+  return {u.x, knots.per_h * u.y, 2 * knots.per_h * knots.per_h * u.z};
 }
 
 struct Pair {
@@ -126,7 +134,7 @@ struct Change {
 template <class Add>
 GH_HOST_DEVICE void add_derivatives(const Knots& knots, const Pair& pair, Vec gradient,
                                     const Add& add) {
-  const auto [index, t] = interval_at(knots, pair.r);
+  const auto [index, t] = interval_at(knots, floor_shift, pair.r);
   if (static_cast<float>(index) >= knots.intervals) return;
   const float slope = 0.5f * knots.per_h * (1 + dot(pair.d, gradient)) * pair.per_r;
   const float bend = 0.5f * knots.per_h * knots.per_h;

@@ -5,12 +5,12 @@
 namespace spline {
 namespace {
 
-// A cube of a column's width holds 12 electrons of a spin: between a cluster and a tile.
+// A cube of a column's width holds 16 electrons of a spin: between a cluster and a tile.
 Grid column_grid(const System& system) {
   const Box domain = domain_of(system, 2);
   const Vec sides = 2 * domain.half;
   const int electrons = std::max({system.up, system.down, 1});
-  const float width = std::cbrt(12 * sides.x * sides.y * sides.z / static_cast<float>(electrons));
+  const float width = std::cbrt(16 * sides.x * sides.y * sides.z / static_cast<float>(electrons));
   const auto across = [&](float side) {
     return static_cast<int>(std::clamp(std::round(side / width), 1.0f, 24.0f));
   };

@@ -8,7 +8,7 @@
 namespace spline {
 
 inline constexpr int tile_size = 32;
-inline constexpr int cluster_size = 8;  // consecutive electrons that share one search
+inline constexpr int cluster_size = 8;       // consecutive electrons that share one search
 inline constexpr int most_sort_bins = 4096;  // for each spin
 
 struct Tiling {

@@ -85,7 +85,9 @@ struct Hull {
     high = upper(high, point);
   }
 
-  [[nodiscard]] GH_HOST_DEVICE Box box() const { return {0.5f * (low + high), 0.5f * (high - low)}; }
+  [[nodiscard]] GH_HOST_DEVICE Box box() const {
+    return {0.5f * (low + high), 0.5f * (high - low)};
+  }
 };
 
 // A position with a number: an electron's index or slot, or an ion's species.

@@ -11,7 +11,8 @@ inline Spline upload_spline(gh::Setup& setup, const Functor& functor) {
   const std::vector<double> c = coefficients_of(functor);
   const auto parameters = static_cast<int>(functor.parameters.size());
   return {upload(setup, std::vector<float>(c.begin(), c.end())), parameters,
-          static_cast<float>(functor.cutoff), static_cast<float>((parameters + 1) / functor.cutoff)};
+          static_cast<float>(functor.cutoff),
+          static_cast<float>((parameters + 1) / functor.cutoff)};
 }
 
 template <class Float>
@@ -36,8 +37,9 @@ class Passes {
     const Basis given = basis_of(*job.system.lattice);
     const Basis edges = reduced(given);
     const double extent = norm(given[0]) + norm(given[1]) + norm(given[2]);
-    cell_ = {Images::searched, in_float(edges), in_float(duals_of(edges)),
-             edges,            duals_of(edges), static_cast<float>(extent * extent)};
+    cell_ = {Images::searched,          in_float(edges),
+             in_float(duals_of(edges)), edges,
+             duals_of(edges),           static_cast<float>(extent * extent)};
     inscribed_radius_ = static_cast<float>(inscribed_radius(edges));
   }
 

@@ -32,7 +32,8 @@ void refuse_if_given(gh::Problem& p, std::initializer_list<const char*> names, c
 }  // namespace
 
 System chosen_system(gh::Problem& p, Body needed) {
-  const std::string path = p.path("system", "a QMCPACK input file; without it, a synthetic crystal");
+  const std::string path =
+      p.path("system", "a QMCPACK input file; without it, a synthetic crystal");
   const Copies supercell = p.extents<3>("supercell", {1, 1, 1}, "copies of the file's cell");
   const auto electrons = static_cast<int>(p.integer(
       "electrons", 0, "in a walker; 0 is the file's number, or 192", {0, most_particles}));

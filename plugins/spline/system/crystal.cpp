@@ -53,7 +53,8 @@ System Crystal::system() const {
                   decaying(0.24, parameters, cutoff, -0.25)};
   for (int s = 0; s < species; ++s) {
     const double height = -0.4 - 1.6 * s / std::max(species - 1, 1);
-    system.species.push_back({decaying(height, parameters, std::min(one_body_cutoff, most), 0), {}});
+    system.species.push_back(
+        {decaying(height, parameters, std::min(one_body_cutoff, most), 0), {}});
   }
 
   // The ions are spread evenly over the sites of the least cubic grid that holds them.

@@ -43,7 +43,8 @@ std::vector<Point> read_positions(const XmlFile& file, pugi::xml_node owner, con
   }
   const int size = file.count(owner, "size").value_or(std::ssize(positions));
   if (size != std::ssize(positions)) {
-    file.refuse(owner, fmt::format("its size is {}, but it has {} positions", size, xyz.size() / 3));
+    file.refuse(owner,
+                fmt::format("its size is {}, but it has {} positions", size, xyz.size() / 3));
   }
   if (file.count(element, "condition") != 1) return positions;
   if (!cell.lattice) file.refuse(element, "reduced coordinates (condition=\"1\") need a lattice");
@@ -58,7 +59,8 @@ FileCell read_cell(const XmlFile& file) {
   if (cells.empty()) return {};
   if (cells.size() > 1) file.refuse(cells[1], "a second cell is not supported");
   const auto parameter = [&](const char* name) { return named_child(cells[0], "parameter", name); };
-  if (parameter("rs")) file.refuse(parameter("rs"), "a cell by rs is not supported: give a lattice");
+  if (parameter("rs"))
+    file.refuse(parameter("rs"), "a cell by rs is not supported: give a lattice");
 
   FileCell cell;
   if (parameter("lattice")) {

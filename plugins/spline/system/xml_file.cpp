@@ -36,10 +36,10 @@ std::string XmlFile::place(std::ptrdiff_t offset) const {
 void XmlFile::refuse(pugi::xml_node element, const std::string& cause) const {
   if (!element) throw gh::BadInput{fmt::format("{}: {}", path_, cause), "system"};
   const pugi::xml_attribute name = element.attribute("name");
-  throw gh::BadInput{fmt::format("{}: <{}{}>: {}", place(element.offset_debug()), element.name(),
-                                 name.empty() ? "" : fmt::format(" name=\"{}\"", name.value()),
-                                 cause),
-                     "system"};
+  throw gh::BadInput{
+      fmt::format("{}: <{}{}>: {}", place(element.offset_debug()), element.name(),
+                  name.empty() ? "" : fmt::format(" name=\"{}\"", name.value()), cause),
+      "system"};
 }
 
 std::vector<pugi::xml_node> XmlFile::find(const std::string& step) const {

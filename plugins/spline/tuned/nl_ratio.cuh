@@ -23,7 +23,8 @@ struct Quadratures {
 
 // A warp keeps 12 points of a job and their sums in registers, and searches about their box.
 __global__ void __launch_bounds__(search_threads, 4)
-    two_body_nl_ratio_kernel(Sorted sorted, PackedTables tables, Batches batches, Quadratures rule) {
+    two_body_nl_ratio_kernel(Sorted sorted, PackedTables tables, Batches batches,
+                             Quadratures rule) {
   constexpr int width = 12;
   const Splines splines = tables.staged();
   batches.for_each([&](std::size_t job) {

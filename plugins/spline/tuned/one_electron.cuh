@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(32 * most_move_warps)
   }
   const Vec gradient = brick.turned_out(change.gradient);
   const float sum = warp_sums<4>({is_moved ? change.value : 0, gradient.x, gradient.y, gradient.z});
-  if (lane() % 8 == 0) partial[warp()][lane() / 8] = sum;
+  if (lane() % 8 == 0) partial[threadIdx.x / 32][lane() / 8] = sum;
   __syncthreads();
   if (static_cast<int>(threadIdx.x) >= moves.wanted.width()) return;
   float total = 0;

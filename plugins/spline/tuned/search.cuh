@@ -17,51 +17,76 @@ struct Search {
   float reach;
 };
 
+// Adds the item of each lane that wants to. `size` is the same in all lanes.
+__device__ inline void append(Site* list, int& size, bool wants, const Site& item) {
+  const unsigned lanes = __ballot_sync(all_lanes, wants);
+  Site* const place = list + size + __popc(lanes & ((1U << lane()) - 1));
+  if (wants) *place = item;
+  size += __popc(lanes);
+}
+
+inline constexpr int image_capacity = 96;
+inline constexpr int queue_capacity = 192;
+
+// Lists the images within reach of the 32 tiles from `first` on, as shifts tagged with the tile's
+// first slot, and returns their number. A lane finds one in each round. If the list fills up,
+// `resume` is the round with which the next call must go on, and otherwise -1. Starting afresh
+// then costs less than the registers that would hold the lanes' places.
+__device__ inline int list_images(const Sorted& sorted, const Search& search, int first,
+                                  int& resume, Site* images) {
+  const int tile = first + lane();
+  const Box box = sorted.boxes(search.walker)[min(tile, search.end_tile - 1)];
+  Shifts shifts{sorted.brick, box, search.box, search.reach};
+  bool has_image = tile < search.end_tile;
+  int count = 0;
+  int round = 0;
+  for (; count + 32 < image_capacity; ++round) {
+    Vec shift{};
+    has_image = has_image && shifts.next(sorted.brick, shift);
+    if (!__any_sync(all_lanes, has_image)) break;
+    if (round >= resume) append(images, count, has_image, Site{shift, tile * tile_size});
+  }
+  resume = count + 32 < image_capacity ? -1 : round;
+  if (lane() == 0) images[count] = {{0, far_away, 0}, 0};  // they are taken two at a time
+  __syncwarp();
+  return count;
+}
+
 // label(electron, slot) gives a partner's tag, or a negative number to drop it. Every lane calls
 // visit(partner) together; the last round is filled up with partners that are far away.
-template <class Label, class Visit>
+template <int threads = search_threads, class Label, class Visit>
 __device__ void for_each_neighbour(const Sorted& sorted, const Search& search, const Label& label,
                                    const Visit& visit) {
-  __shared__ Site queues[search_threads / 32][2 * tile_size];
-  Site* const queue = queues[warp()];
-  const Site* const sites = sorted.sites(search.walker);
-  const Box* const boxes = sorted.boxes(search.walker);
-  const unsigned lower_lanes = (1U << lane()) - 1;
+  __shared__ Site lists[threads / 32][queue_capacity + image_capacity];
+  Site* const queue = lists[warp()];
+  Site* const images = queue + queue_capacity;
+  const Site* const sites = sorted.sites(search.walker) + lane();
   int queued = 0;
+  const auto sift = [&](const Site& image, const Site& site) {
+    const Site partner{site.at + image.at, label(site.tag, image.tag + lane())};
+    const bool is_near = search.box.gap_squared(partner.at) < search.reach * search.reach;
+    append(queue, queued, is_near && partner.tag >= 0, partner);
+  };
 
   for (int first = search.first_tile; first < search.end_tile; first += 32) {
-    const int own_tile = first + lane();
-    Shifts shifts{sorted.brick, boxes[min(own_tile, search.end_tile - 1)], search.box, search.reach};
-    for (bool has_image = own_tile < search.end_tile;;) {
-      Vec shift{};
-      has_image = has_image && shifts.next(sorted.brick, shift);
-      unsigned images = __ballot_sync(all_lanes, has_image);
-      if (images == 0) break;
-      do {
-        const int source = 31 - __clz(images);
-        images ^= 1U << source;
-        const int slot = (first + source) * tile_size + lane();
-        const Site site = sites[slot];
-        const Site partner{site.at + from_lane(shift, source), label(site.tag, slot)};
-        const bool is_near = search.box.gap_squared(partner.at) < search.reach * search.reach;
-        const bool is_kept = is_near && partner.tag >= 0;
-        const unsigned kept = __ballot_sync(all_lanes, is_kept);
-        if (is_kept) queue[queued + __popc(kept & lower_lanes)] = partner;
-        queued += __popc(kept);
-        if (queued < 32) continue;
-        queued -= 32;
+    for (int resume = 0; resume >= 0;) {
+      __syncwarp();
+      const int count = list_images(sorted, search, first, resume, images);
+      for (int k = 0; k < count;) {
+        for (; k < count && queued + 2 * tile_size <= queue_capacity; k += 2) {
+          const Site image[2] = {images[k], images[k + 1]};
+          const Site site[2] = {sites[image[0].tag], sites[image[1].tag]};
+          sift(image[0], site[0]);
+          sift(image[1], site[1]);
+        }
         __syncwarp();
-        const Site next = queue[queued + lane()];
+#pragma unroll 1
+        for (; queued >= 32; queued -= 32) visit(Site{queue[queued - 32 + lane()]});
         __syncwarp();
-        visit(next);
-      } while (images != 0);
+      }
     }
   }
-  if (queued == 0) return;
-  __syncwarp();
-  const Site last = lane() < queued ? queue[lane()] : Site{{-far_away, 0, 0}, -1};
-  __syncwarp();
-  visit(last);
+  if (queued > 0) visit(lane() < queued ? Site{queue[lane()]} : Site{{-far_away, 0, 0}, -1});
 }
 
 // Items that are dealt to warps in batches. Neighbouring items read the same tiles, so a batch
@@ -78,7 +103,9 @@ struct Batches {
     for (int item = first + warp(); item < end; item += warps) visit(item);
   }
 
-  [[nodiscard]] unsigned blocks(int threads) const { return gh::blocks(items, threads / 32 * batch); }
+  [[nodiscard]] unsigned blocks(int threads) const {
+    return gh::blocks(items, threads / 32 * batch);
+  }
 };
 
 }  // namespace spline::tuned

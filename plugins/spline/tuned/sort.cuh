@@ -22,6 +22,7 @@ struct Sorted {
 // Replaces each count by the sum of those before it.
 __device__ inline void scan_counts(int* counts, int size) {
   __shared__ int warp_totals[sort_threads / 32];
+  const int own_warp = warp();
   const int each = (size + sort_threads - 1) / sort_threads;
   const int begin = min(size, static_cast<int>(threadIdx.x) * each);
   const int end = min(size, begin + each);
@@ -32,10 +33,10 @@ __device__ inline void scan_counts(int* counts, int size) {
     const int below = __shfl_up_sync(all_lanes, running, distance);
     if (lane() >= distance) running += below;
   }
-  if (lane() == 31) warp_totals[warp()] = running;
+  if (lane() == 31) warp_totals[own_warp] = running;
   __syncthreads();
   running -= own;
-  for (int w = 0; w < warp(); ++w) running += warp_totals[w];
+  for (int w = 0; w < own_warp; ++w) running += warp_totals[w];
   for (int k = begin; k < end; ++k) {
     const int count = counts[k];
     counts[k] = running;

@@ -35,7 +35,8 @@ struct Trial {
   }
 
   __device__ void add(const Brick& brick, const Knots& knots, const Cubic* cubics, Vec partner) {
-    change.add(knots, cubics, Pair{brick.nearest(from - partner)}, Pair{brick.nearest(to - partner)});
+    change.add(knots, cubics, Pair{brick.nearest(from - partner)},
+               Pair{brick.nearest(to - partner)});
   }
 
   // A bit for each of 32 partners that may be in range of either end of the move. One distance
@@ -61,10 +62,11 @@ struct Trial {
 __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, const Splines& splines,
                                    const Site* placed, int first, Trial& trial) {
   __shared__ Site tiles[most_sweep_warps][tile_size];
-  Site* const tile = tiles[warp()];
+  const int own_warp = warp();
+  Site* const tile = tiles[own_warp];
   const int own = first + lane();
   const int up = tiling.first_electron[1];
-  for (int t = warp(); t < tiling.tiles(); t += blockDim.x / 32) {
+  for (int t = own_warp; t < tiling.tiles(); t += blockDim.x / 32) {
     const int spin = tiling.spin_of_tile(t);
     const int begin = t * tile_size - spin * (tiling.first_tile[1] * tile_size - up);
     const int end = spin == 0 ? up : tiling.electrons();
@@ -86,6 +88,7 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
     sweep_kernel(Brick brick, Tiling tiling, IonLists ions, PackedTables tables, Sweeps sweeps) {
   __shared__ float4 shares[most_sweep_warps][32];
   const int n = tiling.electrons();
+  const int own_warp = warp();
   const int warps = blockDim.x / 32;
   const std::size_t base = std::size_t{blockIdx.x} * n;
   Site* const placed = sweeps.placed + base;
@@ -98,18 +101,18 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
     const int own = min(first + lane(), n - 1);
     Trial trial{brick, placed[own].at, load(sweeps.proposals, base + own)};
     Change& change = trial.change;
-    if (warp() == warps - 1) {
+    if (own_warp == warps - 1) {
       const Field after = ions.field(splines, trial.to);
       change = {after.value, after.gradient};
     }
-    if (warp() == max(warps - 2, 0)) change.value -= ions.field(splines, trial.from).value;
+    if (own_warp == max(warps - 2, 0)) change.value -= ions.field(splines, trial.from).value;
     add_settled(brick, tiling, splines, placed, first, trial);
-    shares[warp()][lane()] =
+    shares[own_warp][lane()] =
         float4{change.value, change.gradient.x, change.gradient.y, change.gradient.z};
     __syncthreads();
 
     // The warps take turns at this, since each of the multiprocessor's schedulers has its own.
-    if (warp() == (static_cast<int>(blockIdx.x) + first / 32) % warps) {
+    if (own_warp == (static_cast<int>(blockIdx.x) + first / 32) % warps) {
       const float uniform = sweeps.uniforms[base + own];
       change = {};
       for (int w = 0; w < warps; ++w) {

@@ -8,7 +8,9 @@ namespace spline::tuned {
 inline constexpr unsigned all_lanes = ~0U;
 
 __device__ inline int lane() { return threadIdx.x % 32; }
-__device__ inline int warp() { return threadIdx.x / 32; }
+
+// The shuffle shows the compiler that what follows from this number does not split a warp.
+__device__ inline int warp() { return __shfl_sync(all_lanes, threadIdx.x / 32, 0); }
 
 __device__ inline Vec from_lane(Vec v, int source) {
   return {__shfl_sync(all_lanes, v.x, source), __shfl_sync(all_lanes, v.y, source),
@@ -39,8 +41,8 @@ __device__ float warp_sums(const std::array<float, count>& values, int mask = 16
     for (std::size_t k = 0; k < count / 2; ++k) {
       const float low = values[k];
       const float high = values[k + count / 2];
-      kept[k] = (keeps_upper ? high : low) +
-                __shfl_xor_sync(all_lanes, keeps_upper ? low : high, mask);
+      kept[k] =
+          (keeps_upper ? high : low) + __shfl_xor_sync(all_lanes, keeps_upper ? low : high, mask);
     }
     return warp_sums(kept, mask / 2);
   }
@@ -98,7 +100,7 @@ class Bins {
 
   __device__ static float& at(int bin, int column) {
     extern __shared__ float bins[];
-    return bins[bin * row + 32 * warp() + column];
+    return bins[bin * row + threadIdx.x / 32 * 32 + column];
   }
 
   int count_;

@@ -102,8 +102,9 @@ gh::Launcher set_up(const GradLapl& job, gh::Setup& setup) {
 
 gh::Launcher set_up(const NlRatio& job, gh::Setup& setup) {
   const PackedTables tables = upload_tables(setup, job);
-  const Quadratures rule{setup[job.electrons], job.n,           setup[job.jobs],
-                         job.per_job,          setup[job.points], setup[job.ratios]};
+  const Quadratures rule{setup[job.electrons], job.n,
+                         setup[job.jobs],      job.per_job,
+                         setup[job.points],    setup[job.ratios]};
   if (job.body == Body::one) {
     const Brick brick{job.system};
     const IonLists ions = upload_ion_lists(setup, job.system);

@@ -23,14 +23,14 @@ struct Cluster {
 
   // Calls visit(partner), tagged with its slot, for the partners of one spin: those up to the end
   // of the cluster if `once`, and otherwise all.
-  template <bool once, class Visit>
+  template <bool once, int threads = search_threads, class Visit>
   __device__ void search(const Sorted& sorted, int partner_spin, const Knots& knots,
                          const Visit& visit) const {
     const auto& starts = sorted.tiling.first_tile;
     const int end = partner_spin == 0 ? starts[1] : starts[2];
     const Search range{walker, partner_spin == 0 ? 0 : starts[1],
                        once ? min(end, first / tile_size + 1) : end, box, knots.reach()};
-    for_each_neighbour(
+    for_each_neighbour<threads>(
         sorted, range,
         [&](int, int slot) { return once && slot >= first + cluster_size ? -1 : slot; }, visit);
   }
@@ -85,7 +85,8 @@ __device__ inline void add_row(float4* row, Vec gradient, float laplacian) {
 // Adds F and half of K to each slot's row. If `once`, a pair also adds to its partner's row.
 template <bool once>
 __global__ void __launch_bounds__(search_threads, 4)
-    two_body_grad_lapl_kernel(Sorted sorted, PackedTables tables, Batches batches, float4* all_rows) {
+    two_body_grad_lapl_kernel(Sorted sorted, PackedTables tables, Batches batches,
+                              float4* all_rows) {
   const Splines splines = tables.staged();
   batches.for_each([&](int item) {
     const Cluster cluster{sorted, item};
@@ -101,9 +102,9 @@ __global__ void __launch_bounds__(search_threads, 4)
 #pragma unroll
         for (int e = 0; e < cluster_size; ++e) {
           const Pair pair = cluster.pair<once>(e, partner);
-          const Vec u = evaluate(knots, splines.cubics, pair.r);
-          const float pull = u.y * pair.per_r;
-          const float half_laplacian = fmaf(0.5f, u.z, pull);
+          const Vec u = taylor_terms(knots, splines.cubics, pair.r);
+          const float pull = knots.per_h * u.y * pair.per_r;
+          const float half_laplacian = fmaf(knots.per_h * knots.per_h, u.z, pull);
           sums[4 * e] += pull * pair.d.x;
           sums[4 * e + 1] += pull * pair.d.y;
           sums[4 * e + 2] += pull * pair.d.z;
@@ -111,8 +112,9 @@ __global__ void __launch_bounds__(search_threads, 4)
           gradient = gradient - pull * pair.d;
           laplacian += half_laplacian;
         }
-        const bool adds = once && partner.tag >= 0 && (laplacian != 0 || dot(gradient, gradient) != 0);
-        if (adds) add_row(rows + partner.tag, gradient, laplacian);
+        const float size =
+            fabsf(gradient.x) + fabsf(gradient.y) + fabsf(gradient.z) + fabsf(laplacian);
+        if (once && partner.tag >= 0 && size != 0) add_row(rows + partner.tag, gradient, laplacian);
       });
     }
     atomicAdd(reinterpret_cast<float*>(rows + cluster.first) + lane(), warp_sums(sums));
@@ -149,7 +151,7 @@ __global__ void __launch_bounds__(Bins::threads)
 #pragma unroll 1
     for (int spin = 0; spin <= cluster.spin; ++spin) {
       const Knots knots = all_knots[cluster.spin + spin];
-      cluster.search<true>(sorted, spin, knots, [&](const Site& partner) {
+      cluster.search<true, Bins::threads>(sorted, spin, knots, [&](const Site& partner) {
         const Vec other = half_gradient(partner.tag);
 #pragma unroll
         for (int e = 0; e < cluster_size; ++e) {

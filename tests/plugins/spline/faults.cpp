@@ -1,0 +1,95 @@
+// Two of the spline plugin's operations, with variants that make one small mistake each.
+#include "gpuharness/plugin.hpp"
+#include "plugins/spline/host/walker.hpp"
+#include "plugins/spline/job/expectations.hpp"
+#include "plugins/spline/job/inputs.hpp"
+
+namespace spline {
+namespace {
+
+enum class PairFault : unsigned char { none, lost_pair, wrong_spin, missed_image };
+
+void faulty_grad_lapl(const GradLapl& job, gh::Launch& on, PairFault fault) {
+  const host::Model model{job};
+  const auto spin = [&](std::size_t i) { return std::cmp_less(i, job.system.up) ? 0 : 1; };
+  for (std::size_t w = 0; w < job.walkers; ++w) {
+    const std::vector<Vec> x = host::Walker{job, model, on[job.electrons], w}.placed;
+    for (std::size_t i = 0; i < job.n; ++i) {
+      Field field;
+      for (std::size_t j = 0; j < job.n; ++j) {
+        const Vec d = x[i] - x[j];
+        const Pair pair{
+            fault == PairFault::missed_image ? model.brick.wrapped(d) : model.brick.nearest(d),
+            i != j};
+        const int functor = spin(i) + spin(j);
+        const Knots& knots =
+            model.tables.knots[fault == PairFault::wrong_spin ? functor % 2 : functor];
+        // The pair that is lost is a weak one, near the cutoff.
+        if (const float share = pair.r * knots.per_cutoff;
+            fault == PairFault::lost_pair && share > 0.9f && share < 0.95f) {
+          fault = PairFault::none;
+          continue;
+        }
+        field.add(knots, model.tables.cubics.data(), pair);
+      }
+      float* const row = on[job.grad_lapl] + 4 * (w * job.n + i);
+      store(row, -1 * model.brick.turned_out(field.gradient));
+      row[3] = -field.laplacian;
+    }
+  }
+}
+
+// `bias` is added to each change of U. The last move's decision may be reversed, and the walker
+// may fail to see one of its accepted moves.
+struct SweepFault {
+  float bias = 0;
+  bool reverses = false;
+  bool forgets = false;
+};
+
+void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
+  const host::Model model{job};
+  for (std::size_t w = 0; w < job.walkers; ++w) {
+    host::Walker walker{job, model, on[job.electrons], w};
+    for (std::size_t i = 0; i < job.n; ++i) {
+      const std::size_t k = w * job.n + i;
+      const Vec to = model.brick.place(load(on[job.proposals], k));
+      std::array<float, 4> row = walker.ratio_grad(i, to);
+      row[0] += fault.bias;
+      const bool accepts =
+          metropolis_accepts(row[0], on[job.uniforms][k]) != (fault.reverses && i + 1 == job.n);
+      if (accepts && !(fault.forgets && i == 5)) walker.placed[i] = to;
+      std::ranges::copy(row, on[job.ratio_grad] + 4 * k);
+      on[job.accepted][k] = accepts ? 1 : 0;
+      store(on[job.moved] + 3 * k, load(on[accepts ? job.proposals : job.electrons], k));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace spline
+
+GPUHARNESS_PLUGIN(plugin, "spline_faults") {
+  using namespace spline;
+  const auto stated = [](const auto& job, gh::Reference& ref) { expect(job, ref); };
+  const auto generated = [](const auto& job, gh::Inputs& in) { generate(job, in); };
+  const auto pairs = [](PairFault fault) {
+    return [=](const GradLapl& job, gh::Launch& on) { faulty_grad_lapl(job, on, fault); };
+  };
+  const auto sweeps = [](SweepFault fault) {
+    return [=](const Sweep& job, gh::Launch& on) { faulty_sweep(job, on, fault); };
+  };
+  plugin.operation<GradLapl>("grad_lapl", stated, Body::two)
+      .inputs(generated)
+      .host("right", pairs(PairFault::none))
+      .host("lost_pair", pairs(PairFault::lost_pair))
+      .host("wrong_spin", pairs(PairFault::wrong_spin))
+      .host("missed_image", pairs(PairFault::missed_image));
+  plugin.operation<Sweep>("sweep", stated)
+      .inputs(generated)
+      .review(review_sweep)
+      .host("eager", sweeps({.bias = -2e-6f}))
+      .host("shy", sweeps({.bias = 2e-6f}))
+      .host("reverses", sweeps({.reverses = true}))
+      .host("forgets", sweeps({.forgets = true}));
+}

@@ -1,0 +1,146 @@
+#include "references/spline/sweep.hpp"
+#include "tests/plugins/spline/known_file.hpp"
+#include "tests/support/edges.hpp"
+#include "tests/support/needs.hpp"
+#include "tests/support/npy_file.hpp"
+
+namespace test {
+BOOST_AUTO_TEST_SUITE(plugin)
+
+void write_floats(const Folder& folder, const std::string& name, const std::string& shape,
+                  const std::vector<float>& values) {
+  folder.write(name, npy_file("<f4", shape, raw_bytes(values)));
+}
+
+void write_walker(const Folder& folder, const std::string& name, const Points& points) {
+  std::vector<float> xyz;
+  for (const Point& it : points) xyz.insert(xyz.end(), it.begin(), it.end());
+  write_floats(folder, name, fmt::format("(1, {}, 3)", points.size()), xyz);
+}
+
+std::string every_operation_on(const std::string& file, const std::string& more = "") {
+  std::string config = "benchmarks:\n";
+  const auto add = [&](const std::string& op) {
+    config += fmt::format("- {{op: spline/{}, params: {{system: '{}', walkers: 2{}}}}}\n", op, file,
+                          more + (op.ends_with("nl_ratio") ? ", jobs: 100" : ""));
+  };
+  for (const char* op : {"sum", "ratio", "ratio_grad", "grad", "grad_lapl", "nl_ratio", "derivs"}) {
+    for (const std::string body : {"one_body_", "two_body_"}) add(body + op);
+  }
+  add("update");
+  add("sweep");
+  return config;
+}
+
+Ran run_faults(const Folder& folder, const std::string& benchmark) {
+  return run_config(
+      folder,
+      fmt::format("plugins: ['{}']\nbenchmarks: [{}]", test_plugin("spline_faults"), benchmark),
+      {"--device", "host", "--check-only", "--dump", "."});
+}
+
+TEST_ON_EACH_DEVICE(every_edge_case_passes) { expect_edges_pass("spline", device); }
+
+// Unlike the synthetic crystal's, this file's functors differ in cutoff and size.
+TEST_ON_EACH_DEVICE(every_operation_passes_on_a_file) {
+  const Folder folder;
+  folder.write("known.xml", known_file());
+  const std::string config = every_operation_on("known.xml", ", supercell: [1x1x1, 2x3x2]");
+  BOOST_TEST(exits_with(run_config(folder, config, {"--device", device, "--check-only"}), 0));
+}
+
+BOOST_AUTO_TEST_CASE(every_operation_passes_on_the_samples_of_qmcpack, NEEDS_DATA) {
+  for (const char* name : {"spline/NiO-fcc-S4-dmc.xml", "spline/C60-dmc.xml"}) {
+    BOOST_TEST(exits_with(run_config(every_operation_on(data_file(name)), {"--check-only"}), 0));
+  }
+}
+
+TEST_ON_EACH_DEVICE(a_users_electrons_give_the_known_sum) {
+  const Folder folder;
+  folder.write("known.xml", known_file());
+  write_walker(folder, "x.npy", scattered_in(known_lattice, 41));
+  const Ran ran = run_config(folder,
+                             "benchmarks: [{op: spline/two_body_sum, inputs: {electrons: x.npy},"
+                             " params: {system: known.xml, walkers: 1}}]",
+                             {"--device", device, "--check-only", "--dump", "."});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  for (const auto& it : ran.results["cases"]) {
+    const auto sum = npy_elements<float>(contents_of(folder / it["dump"] / "out.sum.npy"));
+    TEST_NEAR(sum.at(0), 19.0582625179, 2e-5);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_pair_a_wrong_spin_functor_and_a_missed_image_each_fail) {
+  const Ran ran = run_faults(Folder{}, "{op: spline_faults/grad_lapl, params: {walkers: 1}}");
+  BOOST_TEST(ran.only_case("right")["status"] == "passed");
+  for (const char* fault : {"lost_pair", "wrong_spin", "missed_image"}) {
+    BOOST_TEST(ran.only_case(fault)["status"] == "failed", fault);
+  }
+  const Ran large = run_faults(Folder{},
+                               "{op: spline_faults/grad_lapl, variants: [right, lost_pair],"
+                               " params: {walkers: 1, electrons: 1536}}");
+  BOOST_TEST(large.only_case("right")["status"] == "passed");
+  BOOST_TEST(large.only_case("lost_pair")["status"] == "failed");
+}
+
+BOOST_AUTO_TEST_CASE(a_borderline_move_neither_fails_a_right_sweep_nor_hides_a_wrong_one) {
+  const Points electrons = scattered_in(known_lattice, 41);
+  const Points proposals = scattered_in(known_lattice, 41, {17, 19, 23});
+  const exact::Walker walker{known_system(), Body::both, electrons};
+  std::vector<float> uniforms(41, 1e-4f);
+  uniforms[0] = static_cast<float>(std::exp(-2 * ratio_grad(walker, 0, proposals[0])[0].value));
+  const Folder folder;
+  folder.write("known.xml", known_file());
+  write_walker(folder, "x.npy", electrons);
+  write_walker(folder, "y.npy", proposals);
+  write_floats(folder, "u.npy", "(1, 41)", uniforms);
+  const Ran ran = run_faults(folder,
+                             "{op: spline_faults/sweep, params: {system: known.xml, walkers: 1},"
+                             " inputs: {electrons: x.npy, proposals: y.npy, uniforms: u.npy}}");
+  for (const auto& [name, decision] : {std::pair{"eager", 1}, {"shy", 0}}) {
+    const auto& it = ran.only_case(name);
+    BOOST_TEST_REQUIRE(it["status"] == "passed", it["reason"]);
+    BOOST_TEST(it["metrics"]["borderline_moves"] == 1);
+    const std::string accepted = contents_of(folder / it["dump"] / "out.accepted.npy");
+    BOOST_TEST(npy_elements<int>(accepted).at(0) == decision);
+  }
+  BOOST_TEST(contains(ran.only_case("reverses")["reason"], "move 40: the decision"));
+  BOOST_TEST(contains(ran.only_case("forgets")["reason"], "ratio_grad["));
+}
+
+BOOST_AUTO_TEST_CASE(a_sample_of_walkers_is_reported) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: spline/two_body_sum, params: {electrons: 20, checked_walkers: 5}}]",
+      {"--device", "host", "--check-only"});
+  BOOST_TEST(ran.only_case()["metrics"]["walkers_checked"] == 5);
+  BOOST_TEST(ran.only_case()["accuracy"]["checked"] == 5);
+  BOOST_TEST(ran.only_case()["accuracy"]["total"] == 16);
+}
+
+BOOST_AUTO_TEST_CASE(bad_input_exits_with_2_and_its_cause) {
+  const Folder folder;
+  folder.write("known.xml", known_file());
+  folder.write("cut.xml", known_file().substr(0, 300));
+  write_walker(folder, "same.npy", {{1, 2, 3}, {1, 2, 3}});
+  write_walker(folder, "nan.npy", {{1, 2, 3}, {1, NAN, 3}});
+  folder.write("jobs.npy", npy_file("<i4", "(1, 2)", raw_bytes(std::vector{0, 192})));
+  const std::string pair = "params: {walkers: 1, electrons: 2}, inputs: {electrons: ";
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"sum, params: {system: cut.xml}", "not well-formed XML"},
+      {"sum, params: {system: known.xml, electrons: 40}", "gives 41 electrons, not 40"},
+      {"sum, params: {system: known.xml, cell: open}", "cannot go with system"},
+      {"sum, params: {supercell: 2x2x2}", "tiles the file"},
+      {"sum, params: {electrons: 4, up: 5}", "up exceeds"},
+      {"sum, " + pair + "nan.npy}", "element 4 of the input \"electrons\" is nan"},
+      {"grad_lapl, " + pair + "same.npy}", "exactly on another particle"},
+      {"nl_ratio, params: {jobs: 1}, inputs: {jobs: jobs.npy}", "electron 192"}};
+  for (const auto& [entry, cause] : faults) {
+    const Ran ran = run_config(folder, "benchmarks: [{op: spline/two_body_" + entry + "}]",
+                               {"--device", "host"});
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.out + ran.err, cause));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace test
