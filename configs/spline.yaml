@@ -3,13 +3,14 @@ benchmarks:
   - &small
     op: spline/two_body_sum
     params: {walkers: 16, electrons: 192}
-    timing: {budget_s: 0.1}
+    timing: {budget_s: 0.1, min_samples: 6}
     require: &no_slower {variant: tuned, gpu: "*H100*HBM3*", speedup_over: original, at_least: 1}
   - {<<: *small, op: spline/two_body_ratio}
   - {<<: *small, op: spline/two_body_ratio_grad}
   - {<<: *small, op: spline/two_body_grad}
   - {<<: *small, op: spline/two_body_grad_lapl}
-  - {<<: *small, op: spline/two_body_nl_ratio}
+  - {<<: *small, op: spline/two_body_nl_ratio, when: cuda}
+  - {op: spline/two_body_nl_ratio, when: host, params: {jobs: 100}, timing: {budget_s: 0.1}}
   - {<<: *small, op: spline/two_body_derivs}
   - {<<: *small, op: spline/one_body_sum}
   - {<<: *small, op: spline/one_body_ratio}

@@ -35,19 +35,19 @@ class Images {
 
     // Coordinate k of a vector of length r is at most r times the length of dual vector k.
     const Point most{reach * dual_lengths_[0], reach * dual_lengths_[1], reach * dual_lengths_[2]};
-    for (double x = lowest(f[0], most[0]); x <= most[0]; ++x) {
-      for (double y = lowest(f[1], most[1]); y <= most[1]; ++y) {
-        for (double z = lowest(f[2], most[2]); z <= most[2]; ++z) {
-          consider({dot({x, y, z}, columns_[0]), dot({x, y, z}, columns_[1]),
-                    dot({x, y, z}, columns_[2])});
+    for (int i = lowest(f[0], most[0]); f[0] + i <= most[0]; ++i) {
+      for (int j = lowest(f[1], most[1]); f[1] + j <= most[1]; ++j) {
+        for (int k = lowest(f[2], most[2]); f[2] + k <= most[2]; ++k) {
+          const Point image{f[0] + i, f[1] + j, f[2] + k};
+          consider({dot(image, columns_[0]), dot(image, columns_[1]), dot(image, columns_[2])});
         }
       }
     }
   }
 
  private:
-  // The least f + n that is not below -most. The cast rounds down, as f >= -1.
-  static double lowest(double f, double most) { return f - (static_cast<int>(f + most + 1) - 1); }
+  // The least n for which f + n is above -most. The cast rounds down, as f >= -1.
+  static int lowest(double f, double most) { return 1 - static_cast<int>(f + most + 1); }
 
   bool is_open_;
   Lattice columns_{};

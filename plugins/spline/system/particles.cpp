@@ -5,8 +5,8 @@
 namespace spline {
 namespace {
 
-pugi::xml_node named_child(pugi::xml_node parent, const char* element, const char* name) {
-  return parent.find_child_by_attribute(element, "name", name);
+pugi::xml_node named_child(pugi::xml_node parent, const char* tag, const char* value) {
+  return parent.find_child_by_attribute(tag, "name", value);
 }
 
 void require_bohr(const XmlFile& file, pugi::xml_node element) {
@@ -59,12 +59,13 @@ FileCell read_cell(const XmlFile& file) {
   if (cells.empty()) return {};
   if (cells.size() > 1) file.refuse(cells[1], "a second cell is not supported");
   const auto parameter = [&](const char* name) { return named_child(cells[0], "parameter", name); };
-  if (parameter("rs"))
-    file.refuse(parameter("rs"), "a cell by rs is not supported: give a lattice");
+  if (const pugi::xml_node rs = parameter("rs")) {
+    file.refuse(rs, "a cell by rs is not supported: give a lattice");
+  }
 
   FileCell cell;
-  if (parameter("lattice")) {
-    cell = {read_lattice(file, parameter("lattice"), parameter("scale")), true};
+  if (const pugi::xml_node lattice = parameter("lattice")) {
+    cell = {read_lattice(file, lattice, parameter("scale")), true};
   }
   if (const pugi::xml_node bconds = parameter("bconds")) {
     const std::string kinds = fmt::format("{}", fmt::join(XmlFile::words(bconds), " "));

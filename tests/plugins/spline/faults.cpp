@@ -58,7 +58,7 @@ void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
       row[0] += fault.bias;
       const bool accepts =
           metropolis_accepts(row[0], on[job.uniforms][k]) != (fault.reverses && i + 1 == job.n);
-      if (accepts && !(fault.forgets && i == 5)) walker.placed[i] = to;
+      if (accepts && (!fault.forgets || i != 5)) walker.placed[i] = to;
       std::ranges::copy(row, on[job.ratio_grad] + 4 * k);
       on[job.accepted][k] = accepts ? 1 : 0;
       store(on[job.moved] + 3 * k, load(on[accepts ? job.proposals : job.electrons], k));
