@@ -11,9 +11,9 @@ install(DIRECTORY docs DESTINATION share/doc/gpuharness)
 install(FILES README.md LICENSE DESTINATION share/doc/gpuharness)
 
 # The licences of what is bundled or compiled in, where Debian's packages supplied it.
-foreach(package libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libgomp1
-                libkissfft-dev libmd-dev libpugixml-dev librandom123-dev libyaml-cpp-dev
-                nlohmann-json3-dev zlib1g-dev)
+foreach(package libassimp-dev libbenchmark-dev libboost-dev libcli11-dev libdraco7 libeigen3-dev
+                libfmt-dev libgomp1 libkissfft-dev libmd-dev libminizip1 libpugixml-dev
+                librandom123-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
           DESTINATION share/doc/gpuharness/third-party RENAME ${package})
 endforeach()

@@ -1,2 +1,2 @@
 # Every built-in plugin: small cases for any machine, and the headline cases on a GPU.
-include: [hmc.yaml, scan.yaml, lattice.yaml, timer.yaml]
+include: [hmc.yaml, scan.yaml, spline.yaml, cert.yaml, lattice.yaml, timer.yaml]
