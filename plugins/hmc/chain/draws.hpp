@@ -54,7 +54,8 @@ class Draws {
   // Counts the arrivals of a unit-rate process.
   unsigned poisson(double mean) {
     unsigned count = 0;
-    for (double time = -log(uniform()); time < mean; time -= log(uniform())) ++count;
+    double time = -log(uniform());
+    for (; time < mean; ++count) time -= log(uniform());
     return count;
   }
 

@@ -42,9 +42,12 @@ struct Totals {
 // Without a launch, as while a graph is recorded, there are no stages.
 template <class Body>
 void in_stage(const gh::Launch* on, const char* name, const Body& body) {
-  if (on == nullptr) return body();
-  const auto stage = on->stage(name);
-  body();
+  if (on == nullptr) {
+    body();
+  } else {
+    const auto stage = on->stage(name);
+    body();
+  }
 }
 
 }  // namespace hmc

@@ -50,13 +50,13 @@ cufftComplex* as_cufft(Complex* values) { return reinterpret_cast<cufftComplex*>
 FftPlan::FftPlan(const gh::Setup& setup, Kind kind, Extents grid, unsigned batch) {
   cufftHandle made = 0;
   HMC_CALL(cufft, cufftCreate, &made);
-  handle_.reset(new int{made}, [](const int* handle) {
-    const std::unique_ptr<const int> owner{handle};
-    try {
-      HMC_CALL(cufft, cufftDestroy, *handle);
-    } catch (const gh::Error&) {  // NOLINT(bugprone-empty-catch): the fault has been reported
-    }
-  });
+  handle_ = made;
+  owner_ = {nullptr, [made](void*) {
+              try {
+                HMC_CALL(cufft, cufftDestroy, made);
+              } catch (const gh::Error&) {  // NOLINT(bugprone-empty-catch): it has been reported
+              }
+            }};
 
   constexpr std::array types{CUFFT_C2C, CUFFT_R2C, CUFFT_C2R};
   std::array extents{static_cast<int>(grid.z), static_cast<int>(grid.y), static_cast<int>(grid.x)};
@@ -68,8 +68,8 @@ FftPlan::FftPlan(const gh::Setup& setup, Kind kind, Extents grid, unsigned batch
 }
 
 int FftPlan::on(cudaStream_t stream) const {
-  HMC_CALL(cufft, cufftSetStream, *handle_, stream);
-  return *handle_;
+  HMC_CALL(cufft, cufftSetStream, handle_, stream);
+  return handle_;
 }
 
 void FftPlan::forward(cudaStream_t stream, Complex* in_place) const {

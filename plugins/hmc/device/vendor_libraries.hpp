@@ -28,7 +28,8 @@ class FftPlan {
  private:
   [[nodiscard]] int on(cudaStream_t stream) const;
 
-  std::shared_ptr<const int> handle_;
+  int handle_ = 0;
+  std::shared_ptr<void> owner_;  // destroys the plan with its last copy
 };
 
 // On the case's stream. No call waits for the GPU.

@@ -25,13 +25,22 @@ void fill_from(const gh::Inputs& in, gh::Input<T> input, const std::vector<T>& v
 
 void fill_gamma(const Setting& op, const gh::Inputs& in, Reals gamma) {
   const auto stored = op.folder ? op.folder->read_gamma(gamma.count) : std::vector<float>{};
-  if (stored.empty()) return fill_normal(in, gamma);
+  if (stored.empty()) {
+    fill_normal(in, gamma);
+    return;
+  }
   fill_from(in, gamma, stored);
 }
 
 void fill_rho(const Setting& op, const gh::Inputs& in, Reals rho) {
-  if (op.all_rho != 0) return fill_between(in, rho, op.all_rho, op.all_rho);
-  if (op.folder) return fill_from(in, rho, op.folder->rho);
+  if (op.all_rho != 0) {
+    fill_between(in, rho, op.all_rho, op.all_rho);
+    return;
+  }
+  if (op.folder) {
+    fill_from(in, rho, op.folder->rho);
+    return;
+  }
   fill_between(in, rho, rho_min, rho_max);
 }
 
@@ -39,7 +48,8 @@ void fill_rho(const Setting& op, const gh::Inputs& in, Reals rho) {
 void fill_coefficients(const Setting& op, const gh::Inputs& in, Reals beta, Reals sigma) {
   if (op.folder) {
     fill_from(in, beta, op.folder->beta);
-    return fill_from(in, sigma, op.folder->sigma);
+    fill_from(in, sigma, op.folder->sigma);
+    return;
   }
   in.fill(beta, [&](std::size_t j, gh::Random& random) {
     return (j < 2 ? even_intercept(op.sizes) - 0.3 : 0) + random.uniform(-0.2, 0.2);
@@ -51,7 +61,10 @@ void fill_coefficients(const Setting& op, const gh::Inputs& in, Reals beta, Real
 }
 
 void fill_studies(const Model& op, const gh::Inputs& in) {
-  if (!op.folder) return invent_studies(op, in);
+  if (!op.folder) {
+    invent_studies(op, in);
+    return;
+  }
   fill_from(in, op.mask, op.folder->mask);
   fill_from(in, op.z, op.folder->z);
   fill_from(in, op.publication, op.folder->publication);
@@ -60,7 +73,10 @@ void fill_studies(const Model& op, const gh::Inputs& in) {
 
 // Synthetic masses grow with the foci, as the posterior's curvature does, from those of the prior.
 void fill_mass(const Setting& op, const gh::Inputs& in, Reals mass) {
-  if (op.folder) return fill_from(in, mass, op.folder->mass);
+  if (op.folder) {
+    fill_from(in, mass, op.folder->mass);
+    return;
+  }
   in.fill(mass, [&](std::size_t i, gh::Random& random) {
     const double foci = op.sizes.foci;
     return random.uniform(1, 1.5) * (i < op.sizes.first_rho() ? tau + foci / 16 : 2 + foci / 400);

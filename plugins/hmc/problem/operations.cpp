@@ -43,7 +43,7 @@ unsigned read_steps(gh::Problem& p, const StudyFolder* folder) {
 }
 
 bool read_differences(gh::Problem& p, const StudyFolder* folder) {
-  return p.boolean("differences", folder && folder->differences,
+  return p.boolean("differences", folder != nullptr && folder->differences,
                    "a further map for each pair of fields");
 }
 
