@@ -60,7 +60,7 @@ else()
 endif()
 
 # Nothing here may turn on fast math or flush-to-zero: the allowances assume IEEE arithmetic.
-set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr)
+set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr -Xfatbin=-compress-all)
 set(cuda_warnings -Xcompiler=-Wall,-Wextra)
 set(host_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")

@@ -35,7 +35,10 @@ YamlNode YamlNode::load(const std::filesystem::path& file) {
       if (!document.IsNull()) documents.push_back(document);
     }
   } catch (const YAML::Exception& error) {
-    refuse_at(place_of(name, error.mark), fmt::format("this is not valid YAML: {}.", error.msg));
+    refuse_at(place_of(name, error.mark),
+              fmt::format("this is not valid YAML: {}. Check the brackets and colons nearby, and "
+                          "that all blanks are plain spaces: tabs may not indent.",
+                          error.msg));
   }
   if (documents.empty()) refuse_at(name, R"(is empty. A config has "benchmarks" or "include".)");
   if (documents.size() > 1) {

@@ -53,26 +53,43 @@ void append(std::vector<ref::Result>& results, ref::Point point) {
   }
 }
 
+Estimates estimate_evaluation(const Posterior& op, const gh::Reference& reference,
+                              std::vector<ref::Result> (*take)(const ref::Evaluation&)) {
+  const ref::Data data = data_of(op, reference);
+  const ref::Point at = position_of(resolve(op.at, reference));
+  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
+  ref::Posterior posterior{data};
+  const auto compute = [&](ref::Noise& noise) {
+    const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
+    if (noise.is_silent()) {
+      reference.metric("log_posterior", here.log_posterior);
+      reference.metric("log_likelihood", here.log_likelihood);
+    }
+    return take(here);
+  };
+  return {reference, op.sizes, 1, compute};
+}
+
 }  // namespace
 
 void state(const Eigenvalues& op, gh::Reference& reference) {
   const ref::Covariance covariance{data_of(op.sizes).grid};
   const ref::Reals rhos = valid_rho(reference[op.rho]);
-  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
-                        std::vector<ref::Result> results(2);
-                        for (const double rho : rhos) {
-                          const auto [root, slope] = covariance.roots(rho, noise);
-                          for (std::size_t i = 0; i < root.size(); ++i) {
-                            const double scale =
-                                root[i] + rho * std::abs(slope[i]);  // they span four decades
-                            results[0].values.push_back(root[i]);
-                            results[0].scales.push_back(scale);
-                            results[1].values.push_back(slope[i]);
-                            results[1].scales.push_back(scale / rho);
-                          }
-                        }
-                        return results;
-                      }};
+  const auto compute = [&](ref::Noise& noise) {
+    std::vector<ref::Result> results(2);
+    for (const double rho : rhos) {
+      const auto [root, slope] = covariance.roots(rho, noise);
+      for (std::size_t i = 0; i < root.size(); ++i) {
+        const double scale = root[i] + rho * std::abs(slope[i]);  // they span four decades
+        results[0].values.push_back(root[i]);
+        results[0].scales.push_back(scale);
+        results[1].values.push_back(slope[i]);
+        results[1].scales.push_back(scale / rho);
+      }
+    }
+    return results;
+  };
+  Estimates estimates{reference, op.sizes, 1, compute};
   estimates.state(op.root);
   estimates.state(op.slope);
 }
@@ -81,43 +98,29 @@ void state(const Fields& op, gh::Reference& reference) {
   const ref::Data data = data_of(op.sizes);
   const ref::Point at{finite(reference[op.gamma], "gamma"), {}, {}, valid_rho(reference[op.rho])};
   ref::Posterior posterior{data};
-  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
-                        const ref::Evaluation& here =
-                            posterior.fields(at, data.grid.extents, noise);
-                        return std::vector<ref::Result>{{here.field}, {here.field_slope}};
-                      }};
+  const auto compute = [&](ref::Noise& noise) {
+    const ref::Evaluation& here = posterior.fields(at, data.grid.extents, noise);
+    return std::vector<ref::Result>{{here.field}, {here.field_slope}};
+  };
+  Estimates estimates{reference, op.sizes, 1, compute};
   estimates.state(op.field);
   estimates.state(op.field_slope);
 }
 
 void state(const LogPosterior& op, gh::Reference& reference) {
-  const ref::Data data = data_of(op, reference);
-  const ref::Point at = position_of(resolve(op.at, reference));
-  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
-  ref::Posterior posterior{data};
-  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
-                        const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
-                        if (noise.is_silent())
-                          reference.metric("log_likelihood", here.log_likelihood);
-                        return std::vector{ref::Result{{here.log_posterior}}};
-                      }};
-  estimates.state(op.log_posterior);
+  const auto take = [](const ref::Evaluation& here) {
+    return std::vector{ref::Result{{here.log_posterior}}};
+  };
+  estimate_evaluation(op, reference, take).state(op.log_posterior);
 }
 
 void state(const Gradient& op, gh::Reference& reference) {
-  const ref::Data data = data_of(op, reference);
-  const ref::Point at = position_of(resolve(op.at, reference));
-  const ref::Reals alpha = positive(reference[op.alpha], "alpha");
-  ref::Posterior posterior{data};
-  Estimates estimates{reference, op.sizes, 1, [&](ref::Noise& noise) {
-                        const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
-                        if (noise.is_silent())
-                          reference.metric("log_posterior", here.log_posterior);
-                        std::vector<ref::Result> results;
-                        append(results, here.gradient);
-                        return results;
-                      }};
-  estimates.state(op.gradient);
+  const auto take = [](const ref::Evaluation& here) {
+    std::vector<ref::Result> results;
+    append(results, here.gradient);
+    return results;
+  };
+  estimate_evaluation(op, reference, take).state(op.gradient);
 }
 
 // One rerun may happen to end near the true scalars, so their spread is taken over every step.
@@ -130,22 +133,22 @@ void state(const Trajectory& op, gh::Reference& reference) {
   const ref::Reals alpha = positive(reference[op.alpha], "alpha");
   const ref::Point mass = scalars_as_point(op.sizes, positive(reference[op.mass], "mass"));
   ref::Posterior posterior{data};
-  Estimates estimates{reference, op.sizes, op.steps + 1, [&](ref::Noise& noise) {
-                        ref::Phase phase = start;
-                        ref::Flight flight =
-                            ref::fly(posterior, phase, alpha, mass, {op.steps, op.epsilon}, noise);
-                        if (noise.is_silent()) {
-                          reference.metric("delta_h", flight.delta_h[0]);
-                          reference.metric("reflections", static_cast<double>(flight.reflections));
-                        }
-                        flight.scalars.position.gamma = std::move(phase.position.gamma);
-                        flight.scalars.momentum.gamma = std::move(phase.momentum.gamma);
-                        std::vector<ref::Result> results;
-                        append(results, std::move(flight.scalars.position));
-                        append(results, std::move(flight.scalars.momentum));
-                        results.push_back({flight.delta_h});
-                        return results;
-                      }};
+  const auto compute = [&](ref::Noise& noise) {
+    ref::Phase phase = start;
+    ref::Flight flight = ref::fly(posterior, phase, alpha, mass, {op.steps, op.epsilon}, noise);
+    if (noise.is_silent()) {
+      reference.metric("delta_h", flight.delta_h[0]);
+      reference.metric("reflections", static_cast<double>(flight.reflections));
+    }
+    flight.scalars.position.gamma = std::move(phase.position.gamma);
+    flight.scalars.momentum.gamma = std::move(phase.momentum.gamma);
+    std::vector<ref::Result> results;
+    append(results, std::move(flight.scalars.position));
+    append(results, std::move(flight.scalars.momentum));
+    results.push_back({flight.delta_h});
+    return results;
+  };
+  Estimates estimates{reference, op.sizes, op.steps + 1, compute};
   estimates.state(op.end);
   estimates.state(op.end_momentum);
   estimates.state(op.delta_h);

@@ -91,6 +91,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_is_refused_with_its_line_and_the_cure) {
       {start + "require: {speedup_over: cub}", R"(:3:14: "speedup_over" and "at_least" go)"},
       {start + "require: {variant: cub}", ":3:14: this requirement demands nothing"},
       {start + "params: {n: [1}", ":3:19: this is not valid YAML"},
+      {"benchmarks:\n\t- op: scan/reduce", "tabs may not indent"},
       {"include: [mine.yaml]", "mine.yaml includes itself"},
       {"include: [gone.yaml]", "gone.yaml: there is no such file"},
       {"# nothing\n", "mine.yaml: is empty"}};
