@@ -12,6 +12,7 @@ benchmarks:
       first_face: 5
       padding: 7
     zip: [vertices, faces]
+    knobs: {always_screen: 1}
   - {<<: *counts, op: cert/check_cert2}
 
   # Several bodies and polytopes; motions that are not finite.

@@ -6,9 +6,11 @@ benchmarks:
     variants: [batched, tuned]
     timing: false
     params: {queries: 1e7, vertices: 8, faces: 6, workload: [arc, edge]}
+    knobs: {always_screen: [0, 1]}
   - {<<: *many, op: cert/check_cert2}
   - &full_size
     <<: *many
+    knobs: {always_screen: 0}
     params: {queries: 100_000, workload: [arc, edge]}
   - {<<: *full_size, op: cert/check_cert2}
 
@@ -22,14 +24,14 @@ benchmarks:
     params: {queries: 4000, workload: edge}
   - {<<: *debug, op: cert/check_cert2_dbg}
 
-  # From a small body to a huge one, and from one face to many.
+  # From the smallest problems that are screened to many faces and a huge body.
   - op: cert/check_cert
     when: cuda
     variants: [batched, tuned]
     params:
       workload: [swing, edge]
-      vertices: [16, 152, 152, 100_000]
-      faces: [6, 1, 300, 32]
-      queries: [2^20, 2^20, 2^14, 256]
+      vertices: [20, 40, 12, 152, 100_000]
+      faces: [6, 4, 32, 300, 32]
+      queries: [2^18, 2^18, 2^18, 2^14, 256]
     zip: [vertices, faces, queries]
     require: {variant: tuned, gpu: "*H100*HBM3*", speedup_over: batched, at_least: 1}

@@ -10,13 +10,12 @@ namespace gpuharness {
 std::optional<StopReason> TimingRule::verdict(std::span<const double> samples,
                                               double elapsed_s) const {
   if (samples.size() < min_samples) return std::nullopt;
-  const bool is_full = samples.size() >= most_samples;
-  if (is_full || (samples.size() >= samples_to_trust && elapsed_s >= seconds_to_trust)) {
+  if (samples.size() >= samples_to_trust) {
     const double middle = median(samples);
     const auto [low, high] = median_interval(samples);
     if (std::max(middle - low, high - middle) <= precision * middle) return StopReason::precision;
   }
-  if (is_full) return StopReason::sample_limit;
+  if (samples.size() >= most_samples) return StopReason::sample_limit;
   if (elapsed_s >= budget_s) return StopReason::budget;
   return std::nullopt;
 }

@@ -13,10 +13,8 @@ namespace gpuharness {
 struct TimingRule {
   static constexpr std::int64_t fewest_samples = 6;  // the fewest with a 95% interval
   static constexpr std::int64_t most_samples = 500;
-  // The timer ticks coarsely and short times cluster, so a few samples, or a moment's, can agree by
-  // luck.
+  // The timer ticks coarsely, so a handful of samples can agree by luck.
   static constexpr std::size_t samples_to_trust = 50;
-  static constexpr double seconds_to_trust = 0.05;
 
   std::size_t min_samples = 10;  // taken however long they need
   double budget_s = 0.25;        // wall time

@@ -18,6 +18,10 @@ namespace {
 constexpr double throttled_below = 0.75;  // of the fastest clock seen
 constexpr std::uint64_t most_dropped = 50;
 constexpr std::chrono::milliseconds cooling_pause{10};
+// Events fall on a raster of about 0.2 µs, and the median of single launches jumps between its
+// lines. So a sample is the mean of enough launches, each timed alone, to last about this long.
+constexpr double shortest_sample_s = 100e-6;
+constexpr double most_sample_launches = 8;
 constexpr double warm_batch_s = 2e-3;
 constexpr double most_warm_launches = 200;
 constexpr std::size_t most_held_marks = 256;  // the driver's queue is about 1,000 deep
@@ -61,7 +65,7 @@ double time_launches(const Subject& subject, Timeline& timeline, std::size_t lau
 }
 
 // A GPU that stays throttled is measured as it is, and the record says so.
-double cold_sample(const Subject& subject, Timeline& timeline, Timing& timing) {
+double cold_launch(const Subject& subject, Timeline& timeline, Timing& timing) {
   while (true) {
     subject.reset();
     subject.evict_cache();
@@ -83,10 +87,20 @@ void time_cold(const Subject& subject, Timeline& timeline, const TimingRule& rul
   const auto elapsed_s = [&] {
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
   };
+  if (timing.held) {
+    const double fitting = shortest_sample_s / cold_launch(subject, timeline, timing);
+    timing.sample_launches =
+        static_cast<std::uint64_t>(std::clamp(fitting, 1.0, most_sample_launches));
+  }
+  const auto sample = [&] {
+    double sum = 0;
+    for (std::uint64_t i = 0; i < timing.sample_launches; ++i)
+      sum += cold_launch(subject, timeline, timing);
+    return samples.emplace_back(rounded(sum / static_cast<double>(timing.sample_launches)));
+  };
   std::optional<StopReason> stop;
   while (!stop) {
-    run_batch(rule.next_batch(samples.size(), elapsed_s()),
-              [&] { return samples.emplace_back(cold_sample(subject, timeline, timing)); });
+    run_batch(rule.next_batch(samples.size(), elapsed_s()), sample);
     stop = rule.verdict(samples, elapsed_s());
   }
   timing.stopped_by = *stop;

@@ -55,6 +55,7 @@ void fields(Is<Timing> auto& it, const auto& field) {
   field("held", it.held);
   field("throttled_dropped", it.throttled_dropped);
   field("throttled_kept", it.throttled_kept);
+  field("sample_launches", it.sample_launches);
   field("samples_s", it.samples_s);
 }
 

@@ -34,6 +34,7 @@ struct Timing {
   double median_s = 0;
   std::array<double, 2> ci95_s{};
   std::vector<double> samples_s;
+  std::uint64_t sample_launches = 1;  // of which each sample is the mean
   Named<double> stages;
   double warm_s = 0;
   std::uint64_t warm_launches = 0;  // in each warm batch

@@ -8,8 +8,11 @@
 namespace cert {
 namespace {
 
-// With fewer vertices, testing them all costs less than the lookups.
-constexpr std::size_t least_mapped_vertices = 8;
+// Whether screening pays even where every motion is a close call. On an H100 a face's lookups cost
+// as much as about ten of its pairs, and settling the doubts as much as three whole faces.
+bool screening_pays(std::size_t vertices, std::size_t faces) {
+  return vertices * faces >= 10 * faces + 3 * vertices;
+}
 
 // With fewer faces for a thread, copying the map to shared memory costs more than it saves.
 constexpr std::size_t least_staged_faces = 4;
@@ -103,9 +106,9 @@ __global__ void __launch_bounds__(block_threads, 2) check_by_support(Batch batch
 }  // namespace
 
 gh::Launcher tuned(const Check& check, gh::Setup& setup) {
-  if (check.queries == 0 || check.vertices.largest() < least_mapped_vertices) {
-    return batched(check, setup);
-  }
+  const bool screens = setup.knob("always_screen") != 0 ||
+                       screening_pays(check.vertices.largest(), check.faces.largest());
+  if (check.queries == 0 || !screens) return batched(check, setup);
   const PackedPools pools{check, setup};
   const Batch batch = device_batch(check, setup, pools);
   const Plan plan{uploaded(setup, pools.support_maps()), lanes_for(check, setup),

@@ -14,8 +14,7 @@ struct Spin {
         waited{p.output<std::uint64_t>("waited", 1)} {}
 
   std::uint64_t nanoseconds;
-  // The nanoseconds that had passed at half time. A store at the end would lengthen the kernel, by
-  // a time that depends on how far its multiprocessor is from the memory.
+  // The nanoseconds that had passed at half time. A store at the end would lengthen the kernel.
   gh::Output<std::uint64_t> waited;
 };
 

@@ -7,7 +7,7 @@ namespace hmc {
 
 Groups::Groups(const Design& design) : of_study(design.sizes.studies), first_member{0} {
   const Sizes& sizes = design.sizes;
-  const std::size_t width = padded_fields(sizes);
+  const std::size_t width = padded(sizes.fields);
   std::map<std::vector<float>, std::vector<unsigned>> by_covariates;
   for (unsigned study = 0; study < sizes.studies; ++study) {
     std::vector<float> key(width);

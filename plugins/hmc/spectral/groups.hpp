@@ -11,7 +11,7 @@ namespace hmc {
 inline constexpr unsigned groups_together = 8;
 
 // A vector over the fields is padded with zeros to this many.
-constexpr unsigned padded_fields(const Sizes& sizes) { return sizes.fields <= 4 ? 4 : most_fields; }
+constexpr unsigned padded(unsigned fields) { return fields <= 4 ? 4 : most_fields; }
 
 struct Groups {
   explicit Groups(const Design& design);

@@ -19,23 +19,29 @@ class Intensities {
 
   void find_residual(const Device& device, const float* sigma, const float* field,
                      float* residual) const {
-    if (padded_fields(studies_.sizes) == 4) {
-      device.each("residual", studies_.voxels, FindResidual<4>{studies_, sigma, field, residual});
-    } else {
-      device.each("residual", studies_.voxels,
-                  FindResidual<most_fields>{studies_, sigma, field, residual});
-    }
+    for_fields([&](auto used) {
+      const FindResidual<used()> job{studies_, sigma, field, residual};
+      device.each("residual", job.items(), job);
+    });
   }
 
   void sum_groups(const Device& device) const {
-    if (padded_fields(studies_.sizes) == 4) {
-      device.sum("counts", group_sums_, SumGroups<4>{studies_});
-    } else {
-      device.sum("counts", group_sums_, SumGroups<most_fields>{studies_});
-    }
+    for_fields([&](auto used) { device.sum("counts", group_sums_, SumGroups<used()>{studies_}); });
   }
 
  private:
+  // Calls body with a compile-time bound on the number of fields.
+  template <class Body>
+  void for_fields(const Body& body) const {
+    if (studies_.sizes.fields <= 3) {
+      body(std::integral_constant<unsigned, 3>{});
+    } else if (studies_.sizes.fields == 4) {
+      body(std::integral_constant<unsigned, 4>{});
+    } else {
+      body(std::integral_constant<unsigned, most_fields>{});
+    }
+  }
+
   Intensities(const Design& design, const Groups& groups, const gh::Setup& setup)
       : group_sums_{setup, gh::blocks(groups.count, groups_together),
                     gh::blocks(design.mask.size(), voxels_together)},

@@ -10,19 +10,26 @@
 
 namespace hmc {
 
-template <unsigned width>
+// Arithmetic on the first `used` elements of a padded vector.
+template <unsigned used>
 struct alignas(16) FieldVector {
   GH_HOST_DEVICE static FieldVector at(const float* vectors, unsigned i) {
     return reinterpret_cast<const FieldVector*>(vectors)[i];
   }
 
-  [[nodiscard]] GH_HOST_DEVICE float dot(const FieldVector& other) const {
-    float sum = 0;
-    for (unsigned k = 0; k < width; ++k) sum += of[k] * other.of[k];
+  // 2 to the power of the inner product. The GPU's one instruction flushes a subnormal result.
+  [[nodiscard]] GH_HOST_DEVICE float power(const FieldVector& other) const {
+    float sum = of[0] * other.of[0];
+    for (unsigned k = 1; k < used; ++k) sum += of[k] * other.of[k];
+#ifdef __CUDA_ARCH__
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(sum));
     return sum;
+#else
+    return exp2f(sum);
+#endif
   }
 
-  std::array<float, width> of;
+  std::array<float, padded(used)> of;
 };
 
 // The studies on the device, and what one evaluation leaves behind.
@@ -71,49 +78,81 @@ struct FindLevels : Studies {
   }
 };
 
-// Writes the effects, and R = T - Q on the mask if there is a `residual`.
-template <unsigned width>
+// Writes the effects, and R = T - Q on the mask if there is a `residual`. The voxels of an item
+// share the loads of each group.
+template <unsigned used>
 struct FindResidual : Studies {
+  using Vector = FieldVector<used>;
+  static constexpr unsigned together = used <= 4 ? 4 : 2;
+
   const float* sigma;
   const float* field;
   float* residual;
 
-  GH_HOST_DEVICE void operator()(unsigned voxel) const {
-    using Vector = FieldVector<width>;
-    const unsigned site = mask[voxel];
+  [[nodiscard]] constexpr unsigned items() const { return (voxels + together - 1) / together; }
+
+  GH_HOST_DEVICE void operator()(unsigned item) const {
+    // A block's threads touch all the groups at once, or the loop would miss the cache one by one.
+    const float zero = 0 * group_levels[item % groups] * Vector::at(group_z, item % groups).of[0];
+    std::array<unsigned, together> voxel{};
+    std::array<Vector, together> effect{};
+    std::array<Vector, together> q{};
+    for (unsigned n = 0; n < together; ++n) {
+      voxel[n] = item + n * items() < voxels ? item + n * items() : item;
+      effect[n] = effect_at(mask[voxel[n]]);
+      q[n].of[0] = zero;
+    }
+    for (unsigned group = 0; group < (residual == nullptr ? 0 : groups); ++group) {
+      const Vector covariates = Vector::at(group_z, group);
+      for (unsigned n = 0; n < together; ++n) {
+        const float m = group_levels[group] * covariates.power(effect[n]);
+        for (unsigned k = 0; k < used; ++k) q[n].of[k] += covariates.of[k] * m;
+      }
+    }
+    write(voxel, effect, q);
+  }
+
+  [[nodiscard]] GH_HOST_DEVICE Vector effect_at(unsigned site) const {
     Vector effect{};
-    for (unsigned k = 0; k < width; ++k) {
+    for (unsigned k = 0; k < used; ++k) {
       if (k < sizes.fields)
         effect.of[k] = sigma[k] * field[k * sizes.sites() + site] * 1.442695041F;
     }
-    if (residual != nullptr) {
-      Vector q{};
-      for (unsigned group = 0; group < groups; ++group) {
-        const Vector covariates = Vector::at(group_z, group);
-        const float m = group_levels[group] * exp2f(covariates.dot(effect));
-        for (unsigned k = 0; k < width; ++k) q.of[k] += covariates.of[k] * m;
-      }
-      const Vector t = Vector::at(foci, voxel);
-      for (unsigned k = 0; k < width; ++k) {
-        if (k < sizes.fields) residual[k * sizes.sites() + site] = t.of[k] - q.of[k];
+    return effect;
+  }
+
+  // No load waits for a store.
+  GH_HOST_DEVICE void write(const std::array<unsigned, together>& voxel,
+                            const std::array<Vector, together>& effect,
+                            const std::array<Vector, together>& q) const {
+    std::array<unsigned, together> site{};
+    std::array<Vector, together> t{};
+    for (unsigned n = 0; n < together; ++n) {
+      site[n] = mask[voxel[n]];
+      t[n] = Vector::at(foci, voxel[n]);
+    }
+    for (unsigned n = 0; n < together; ++n) {
+      reinterpret_cast<Vector*>(effects)[voxel[n]] = effect[n];
+      for (unsigned k = 0; k < used; ++k) {
+        if (residual == nullptr || k >= sizes.fields) continue;
+        residual[k * sizes.sites() + site[n]] = t[n].of[k] - q[n].of[k];
       }
     }
-    reinterpret_cast<Vector*>(effects)[voxel] = effect;
   }
 };
 
 inline constexpr unsigned voxels_together = 16;
 
-template <unsigned width>
+template <unsigned used>
 struct SumGroups : Studies {
   GH_HOST_DEVICE Sums<groups_together> operator()(unsigned row, unsigned item) const {
-    using Vector = FieldVector<width>;
+    using Vector = FieldVector<used>;
     const auto stride = static_cast<unsigned>(gh::ceil_div(voxels, voxels_together));
     std::array<float, groups_together> own{};
     for (unsigned voxel = item; voxel < voxels; voxel += stride) {
       const Vector effect = Vector::at(effects, voxel);
       for (unsigned g = 0; g < groups_together; ++g) {
-        own[g] += exp2f(Vector::at(group_z, row * groups_together + g).dot(effect));
+        own[g] += Vector::at(group_z, row * groups_together + g).power(effect);
       }
     }
     Sums<groups_together> sums{};
@@ -137,7 +176,7 @@ struct SumAtFoci : Studies {
   const float* field;
 
   GH_HOST_DEVICE Sums<1> operator()(unsigned k, unsigned voxel) const {
-    return {double{foci[voxel * padded_fields(sizes) + k]} *
+    return {double{foci[voxel * padded(sizes.fields) + k]} *
             field[k * sizes.sites() + mask[voxel]]};
   }
 };

@@ -27,17 +27,24 @@ class Leapfrog {
         mass_{mass},
         epsilon_{epsilon},
         norms_{setup, of.sizes.fields, of.covariance.table.places} {
-    whole_step_ = Device::record([copy = *this](const Device& device) {
-      copy.posterior.evaluate(device);
-      copy.advance(device, {1, 1});
-    });
+    const auto record = [copy = *this](unsigned steps) {
+      return Device::record([=](const Device& device) {
+        for (unsigned step = 0; step < steps; ++step) {
+          copy.posterior.evaluate(device);
+          copy.advance(device, {1, 1});
+        }
+      });
+    };
+    one_step_ = record(1);
+    ten_steps_ = record(10);
   }
 
   void fly(const Device& device, unsigned steps) const {
     posterior.evaluate(device);
     measure(device, 0);
     advance(device, {0.5, 1});
-    for (unsigned step = 1; step < steps; ++step) whole_step_(device);
+    for (unsigned i = 0; i < (steps - 1) / 10; ++i) ten_steps_(device);
+    for (unsigned i = 0; i < (steps - 1) % 10; ++i) one_step_(device);
     posterior.evaluate(device);
     advance(device, {0.5, 0});
     measure(device, 1);
@@ -71,7 +78,9 @@ class Leapfrog {
   const float* mass_;
   const StepSizes* epsilon_;
   Totals<1> norms_;
-  std::function<void(const Device&)> whole_step_;
+  std::function<void(const Device&)> one_step_;
+  std::function<void(const Device&)>
+      ten_steps_;  // the GPU pauses longer between graphs than in one
 };
 
 }  // namespace hmc

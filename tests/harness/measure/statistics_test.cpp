@@ -40,17 +40,12 @@ std::string stop_word(const std::vector<double>& samples, double elapsed_s) {
 
 // The interval of 50 samples reaches 7.5 ranks from the median.
 BOOST_AUTO_TEST_CASE(sampling_stops_when_the_interval_is_within_half_a_percent) {
-  BOOST_TEST(stop_word(ramp(50, 1500), 0.1) == "precision");
-  BOOST_TEST(stop_word(ramp(50, 1450), 0.1) == "goes on");
+  BOOST_TEST(stop_word(ramp(50, 1500), 0) == "precision");
+  BOOST_TEST(stop_word(ramp(50, 1450), 0) == "goes on");
 }
 
 BOOST_AUTO_TEST_CASE(a_few_equal_samples_are_not_trusted) {
-  BOOST_TEST(stop_word(std::vector(49, 1.0), 0.1) == "goes on");
-}
-
-BOOST_AUTO_TEST_CASE(cheap_samples_are_taken_for_a_while) {
-  BOOST_TEST(stop_word(std::vector(499, 1.0), 0.04) == "goes on");
-  BOOST_TEST(stop_word(std::vector(500, 1.0), 0.04) == "precision");
+  BOOST_TEST(stop_word(std::vector(49, 1.0), 0) == "goes on");
 }
 
 BOOST_AUTO_TEST_CASE(the_budget_ends_sampling_but_not_below_the_floor) {

@@ -36,6 +36,7 @@ struct MadeUpGpu : Timeline {
       if (stages) stages->end_stage();
     }
     if (std::exchange(is_cold, false)) now += 8 * microsecond;
+    if (launches % 2 == 0) now += raster;
     was_waited_for = waits && is_held;
     if (!std::exchange(is_reset, false)) ++launches_without_reset;
   }
@@ -51,6 +52,7 @@ struct MadeUpGpu : Timeline {
   Subject subject;
   std::vector<double> marks;
   double now = 0;
+  double raster = 0;  // what every second launch takes more
   bool is_held = false;
   bool is_cold = false;
   bool is_reset = false;
@@ -72,6 +74,14 @@ BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGp
   BOOST_TEST(checks == 3);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_short_launch_is_timed_between_the_lines_of_the_raster, MadeUpGpu) {
+  raster = 0.2e-6;
+  const Timing timing = time();
+  BOOST_TEST(timing.sample_launches == 8);
+  BOOST_TEST(timing.ci95_s[0] == 10.1e-6);
+  BOOST_TEST(timing.ci95_s[1] == 10.1e-6);
+}
+
 BOOST_FIXTURE_TEST_CASE(an_in_place_launch_always_gets_its_input_back, MadeUpGpu) {
   subject.in_place = true;
   BOOST_TEST(time().warm_s == 2e-6);
@@ -89,7 +99,7 @@ BOOST_FIXTURE_TEST_CASE(a_gpu_that_stays_throttled_is_measured_and_marked, MadeU
   throttled_launches = 1'000'000;
   const Timing timing = time();
   BOOST_TEST(timing.median_s == 30e-6);
-  BOOST_TEST(timing.throttled_kept == timing.samples_s.size());
+  BOOST_TEST(timing.throttled_kept >= timing.samples_s.size() * timing.sample_launches);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_launch_that_waits_must_say_so, MadeUpGpu) {
