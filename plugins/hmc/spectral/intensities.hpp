@@ -17,6 +17,7 @@ class Intensities {
     device.each("levels", studies_.groups, FindLevels{studies_, beta, alpha});
   }
 
+  // NOLINTBEGIN(readability-non-const-parameter): the job writes the residual
   void find_residual(const Device& device, const float* sigma, const float* field,
                      float* residual) const {
     for_fields([&](auto used) {
@@ -24,6 +25,7 @@ class Intensities {
       device.each("residual", job.items(), job);
     });
   }
+  // NOLINTEND(readability-non-const-parameter)
 
   void sum_groups(const Device& device) const {
     for_fields([&](auto used) { device.sum("counts", group_sums_, SumGroups<used()>{studies_}); });
