@@ -19,8 +19,10 @@ add_library(harness STATIC
   config/combinations.cpp
   config/config.cpp
   config/plan.cpp
+  config/yaml_limits.cpp
   config/yaml_node.cpp
   loader/catalog.cpp
+  loader/crash_blame.cpp
   loader/declarations.cpp
   loader/problem.cpp
   measure/batch.cpp
@@ -28,6 +30,7 @@ add_library(harness STATIC
   measure/statistics.cpp
   measure/stopping_rule.cpp
   measure/timer.cpp
+  report/audit_report.cpp
   report/benchmark_json.cpp
   report/case_table.cpp
   report/console.cpp
@@ -35,6 +38,7 @@ add_library(harness STATIC
   report/results_json.cpp
   report/table.cpp
   report/writers.cpp
+  run/audit.cpp
   run/bench.cpp
   run/case_run.cpp
   run/channel.cpp
@@ -52,6 +56,7 @@ add_library(harness STATIC
   run/worker_service.cpp
   validate/comparison.cpp
   validate/guarded_buffer.cpp
+  validate/spoiling.cpp
   validate/workspace.cpp)
 target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness
@@ -71,8 +76,8 @@ else()
   target_sources(harness PRIVATE backend/cuda_absent.cpp)
 endif()
 
-add_executable(gpuharness cli/devices.cpp cli/list.cpp cli/main.cpp cli/run.cpp cli/terminal.cpp
-                          ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_executable(gpuharness cli/audit.cpp cli/devices.cpp cli/list.cpp cli/main.cpp cli/run.cpp
+                          cli/terminal.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 target_link_libraries(gpuharness PRIVATE harness CLI11::CLI11)
 add_dependencies(gpuharness version)
 add_dependencies(product gpuharness)

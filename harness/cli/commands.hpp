@@ -21,6 +21,7 @@ struct ListOptions {
 };
 
 int run_command(const RunOptions& options);
+int audit_command(RunOptions options);
 int list_command(const ListOptions& options);
 int devices_command(bool json);
 

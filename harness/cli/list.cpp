@@ -7,6 +7,7 @@
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
+#include "harness/loader/crash_blame.hpp"
 #include "harness/loader/problem.hpp"
 #include "harness/report/json.hpp"
 #include "harness/report/table.hpp"
@@ -31,6 +32,7 @@ struct Defaults {
 
   explicit Defaults(const Operation& operation) {
     try {
+      const CrashBlame blame{operation.name, "while it declared a problem"};
       spec = Problem{operation, {}}.spec();
     } catch (const BadInput& cause) {
       error = cause.what();

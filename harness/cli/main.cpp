@@ -19,8 +19,9 @@ void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
       ->allow_extra_args(false);
 }
 
-CLI::App* add_run(CLI::App& app, RunOptions& options) {
-  CLI::App* run = app.add_subcommand("run", "Check and time the cases of the configs");
+// A subcommand with the options that choose cases and say where they run.
+CLI::App* add_runner(CLI::App& app, const char* name, const char* summary, RunOptions& options) {
+  CLI::App* run = app.add_subcommand(name, summary);
   // Values are read as a config's are, with the same spellings and messages.
   const auto value = [&](const char* flag, const char* type, const char* help, auto store) {
     run->add_option_function<std::string>(
@@ -46,14 +47,21 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         });
   run->add_option("--out", options.out, "Where results go (default: reports/latest)")
       ->type_name("DIR");
-  run->add_flag("--check-only", options.check_only, "Check, and time nothing");
-  value("--dump", "DIR", "Write each case's inputs, expected and actual outputs as .npy",
-        [&](Text /*flag*/, Text text) { options.dump = text; });
   add_plugin_option(*run, options.plugins);
   value("--timeout", "SECONDS", "For each reference, and for each case (default: 300)",
         [&](Text flag, Text text) { options.timeout_s = real_setting(flag, text, 0.001, 1e7); });
-  run->add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
   run->add_flag("--in-process", options.in_process, "Use no worker process, for debuggers");
+  return run;
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App* run = add_runner(app, "run", "Check and time the cases of the configs", options);
+  run->add_flag("--check-only", options.check_only, "Check, and time nothing");
+  run->add_option_function<std::string>(
+         "--dump", [&](const std::string& text) { options.dump = text; },
+         "Write each case's inputs, expected and actual outputs as .npy")
+      ->type_name("DIR");
+  run->add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
   return run;
 }
 
@@ -74,6 +82,8 @@ int dispatch(int argc, char** argv) {
 
   RunOptions run_options;
   const CLI::App* run = add_run(app, run_options);
+  const CLI::App* audit =
+      add_runner(app, "audit", "Show whether the checks would notice wrong outputs", run_options);
 
   ListOptions list_options;
   CLI::App* list =
@@ -93,6 +103,7 @@ int dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? exit_passed : exit_bad_input;
   }
   if (run->parsed()) return run_command(run_options);
+  if (audit->parsed()) return audit_command(run_options);
   if (list->parsed()) return list_command(list_options);
   if (devices->parsed()) return devices_command(devices_json);
   std::cerr << app.help();

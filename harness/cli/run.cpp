@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <iostream>
 
 #include "harness/cli/commands.hpp"
@@ -44,9 +42,7 @@ int run_command(const RunOptions& options) {
 
   watch_for_interrupts(options.in_process);
   show_status("measuring the device's limits");
-  const Results results = supervisor.run([](std::size_t number, std::size_t count, const auto& id) {
-    show_status(fmt::format("[{}/{}] {}", number, count, id));
-  });
+  const Results results = supervisor.run(show_progress);
   show_status("");
 
   // The files come first, since a closed pipe ends the process; the tables come even if they fail.

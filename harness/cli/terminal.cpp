@@ -35,4 +35,8 @@ void show_status(const std::string& text) {
   std::cerr << fmt::format("\r{:<{}.{}}\r", printable(text), width, width);
 }
 
+void show_progress(std::size_t number, std::size_t count, const std::string& id) {
+  show_status("[" + std::to_string(number) + "/" + std::to_string(count) + "] " + id);
+}
+
 }  // namespace gpuharness

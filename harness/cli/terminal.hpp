@@ -13,5 +13,6 @@ void tell(const std::string& message);
 
 // A line on standard error that each call replaces. It shows only on a terminal.
 void show_status(const std::string& text);
+void show_progress(std::size_t number, std::size_t count, const std::string& id);
 
 }  // namespace gpuharness

@@ -62,10 +62,15 @@ void zip(std::vector<Dial>& dials, const std::vector<std::vector<Written>>& grou
 
 }  // namespace
 
-void refuse_too_many_cases(const Benchmark& benchmark) {
-  refuse_at(benchmark.op.place,
-            fmt::format("this makes more than {} cases. Shorten the lists, or split the config.",
-                        most_cases));
+std::size_t count_combinations(const Benchmark& benchmark) {
+  std::vector<Dial> dials = dials_of(benchmark);
+  zip(dials, benchmark.zips);
+  std::size_t count = 1;
+  for (std::size_t i = 0; i < dials.size(); ++i) {
+    if (dials[i].leader == i)
+      count = std::min(count * dials[i].axis->values.size(), most_cases + 1);
+  }
+  return count;
 }
 
 std::vector<Combination> combinations_of(const Benchmark& benchmark) {
@@ -78,7 +83,6 @@ std::vector<Combination> combinations_of(const Benchmark& benchmark) {
     if (dials[i].leader != i) continue;
     period[i] = count;
     count *= dials[i].axis->values.size();
-    if (count > most_cases) refuse_too_many_cases(benchmark);
   }
 
   std::vector<Combination> all(count);

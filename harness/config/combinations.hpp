@@ -22,6 +22,7 @@ struct Combination {
 // The last list advances fastest; zipped lists advance together. Throws BadInput.
 std::vector<Combination> combinations_of(const Benchmark& benchmark);
 
-[[noreturn]] void refuse_too_many_cases(const Benchmark& benchmark);
+// Without making them. It stops counting just above `most_cases`.
+std::size_t count_combinations(const Benchmark& benchmark);
 
 }  // namespace gpuharness

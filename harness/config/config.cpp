@@ -14,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t deepest_include = 32;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
 constexpr double largest_real = std::numeric_limits<double>::max();
 
@@ -155,6 +156,11 @@ class Reader {
       if (open_.contains(identity)) {
         refuse_at(item.place(),
                   fmt::format("{} includes itself through this line. Remove it.", file.string()));
+      }
+      if (open_.size() > deepest_include) {
+        refuse_at(item.place(),
+                  fmt::format("includes are more than {} deep here, which is the limit.",
+                              deepest_include));
       }
       if (!done_.contains(identity)) read(file);
     }

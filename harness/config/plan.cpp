@@ -8,6 +8,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/config/combinations.hpp"
+#include "harness/loader/crash_blame.hpp"
 
 namespace gpuharness {
 namespace {
@@ -101,14 +102,34 @@ Named<std::int64_t> resolve_knobs(const Variant& variant, const Combination& com
   return knobs;
 }
 
+const Operation& operation_of(const Benchmark& benchmark, const Catalog& catalog) {
+  return at(benchmark.op.place,
+            [&]() -> const Operation& { return catalog.operation(benchmark.op.text); });
+}
+
+// Before any is made. A case that is named twice counts twice.
+void check_case_count(const Config& config, const Catalog& catalog) {
+  std::size_t cases = 0;
+  for (const Benchmark& benchmark : config.benchmarks) {
+    cases += count_combinations(benchmark) *
+             chosen_variants(benchmark, operation_of(benchmark, catalog)).size();
+    if (cases <= most_cases) continue;
+    refuse_at(
+        benchmark.op.place,
+        fmt::format("this makes more than {} cases, counting every variant. Shorten the lists, "
+                    "name the variants, or split the config.",
+                    most_cases));
+  }
+}
+
 class Planner {
  public:
   explicit Planner(const Catalog& catalog) : catalog_{catalog} {}
 
   void add(const Benchmark& benchmark) {
-    const Operation& operation = at(benchmark.op.place, [&]() -> const Operation& {
-      return catalog_.operation(benchmark.op.text);
-    });
+    const Operation& operation = operation_of(benchmark, catalog_);
+    const CrashBlame blame{benchmark.op.place + ": " + operation.name,
+                           "while it declared a problem"};
     const auto variants = chosen_variants(benchmark, operation);
     check_knob_names(benchmark, variants);
     for (const Combination& combination : combinations_of(benchmark)) {
@@ -118,7 +139,6 @@ class Planner {
         return make_case(benchmark, combination, problem, variant, settings);
       };
       for (const Variant* variant : variants) keep(case_of(*variant));
-      if (plan_.cases.size() > most_cases) refuse_too_many_cases(benchmark);
 
       for (const Requirement& requirement : benchmark.requirements) {
         if (requirement.speedup_over) variant_named(operation, *requirement.speedup_over);
@@ -219,6 +239,7 @@ class Planner {
 }  // namespace
 
 Plan make_plan(const Config& config, const Catalog& catalog) {
+  check_case_count(config, catalog);
   Planner planner{catalog};
   for (const Benchmark& benchmark : config.benchmarks) planner.add(benchmark);
   return planner.finish();

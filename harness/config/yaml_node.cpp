@@ -8,6 +8,7 @@
 
 #include "harness/common/files.hpp"
 #include "harness/common/text.hpp"
+#include "harness/config/yaml_limits.hpp"
 
 namespace gpuharness {
 namespace {
@@ -31,7 +32,7 @@ YamlNode YamlNode::load(const std::filesystem::path& file) {
   const std::string name = file.string();
   std::vector<YAML::Node> documents;
   try {
-    for (const YAML::Node& document : YAML::LoadAll(in)) {
+    for (const YAML::Node& document : YAML::LoadAll(read_within_limits(in, name))) {
       if (!document.IsNull()) documents.push_back(document);
     }
   } catch (const YAML::Exception& error) {
@@ -76,19 +77,17 @@ std::vector<YamlNode> YamlNode::items() const {
 
 std::vector<YamlNode::Entry> YamlNode::entries() const {
   std::vector<Entry> all;
-  std::vector<YAML::Node> visited;
-  collect_entries(all, visited);
+  std::set<std::string> taken;
+  collect_entries(all, taken);
   return all;
 }
 
 // A map's own keys win over merged ones, and earlier merges over later ones.
-void YamlNode::collect_entries(std::vector<Entry>& all, std::vector<YAML::Node>& visited) const {
-  const auto is_this = [&](const YAML::Node& other) { return other.is(node_); };
-  if (is_empty() || std::ranges::any_of(visited, is_this)) return;
+void YamlNode::collect_entries(std::vector<Entry>& all, std::set<std::string>& taken) const {
+  if (is_empty()) return;
   if (!is_map()) {
     refuse_at(place_, fmt::format(R"("{}" takes entries of the form "key: value" here.)", key_));
   }
-  visited.push_back(node_);
 
   std::set<std::string> own;
   std::vector<YamlNode> merged;
@@ -100,14 +99,13 @@ void YamlNode::collect_entries(std::vector<Entry>& all, std::vector<YAML::Node>&
     if (!own.insert(key.text).second) {
       refuse_at(key.place, fmt::format(R"("{}" is given twice. Keep one.)", key.text));
     }
-    const auto has_key = [&](const Entry& other) { return other.key.text == key.text; };
     if (key.text == "<<") {
       merged = value.items();
-    } else if (std::ranges::none_of(all, has_key)) {
+    } else if (taken.insert(key.text).second) {
       all.push_back({key, value});
     }
   }
-  for (const YamlNode& map : merged) map.collect_entries(all, visited);
+  for (const YamlNode& map : merged) map.collect_entries(all, taken);
 }
 
 std::vector<YamlNode::Entry> YamlNode::entries(const std::vector<std::string>& known) const {

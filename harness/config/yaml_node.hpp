@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -51,7 +52,7 @@ class YamlNode {
   YamlNode(const YAML::Node& node, std::string file, std::string key, std::string place);
   [[nodiscard]] YamlNode child(const YAML::Node& node, const std::string& key,
                                const YAML::Mark& mark) const;
-  void collect_entries(std::vector<Entry>& all, std::vector<YAML::Node>& visited) const;
+  void collect_entries(std::vector<Entry>& all, std::set<std::string>& taken) const;
 
   YAML::Node node_;
   std::string file_;

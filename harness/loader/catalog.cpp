@@ -11,6 +11,7 @@
 #include "harness/common/files.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
+#include "harness/loader/crash_blame.hpp"
 
 namespace gpuharness {
 namespace {
@@ -32,6 +33,7 @@ std::vector<fs::path> libraries_at(const fs::path& path) {
 }
 
 gh_plugin open_library(const fs::path& file) {
+  const CrashBlame blame{file.string() + ": the plugin", "while it was loaded"};
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw BadInput{fmt::format("cannot be loaded: {}.", dlerror())};
   auto* entry_point =

@@ -74,6 +74,11 @@ void fields(Is<MemoryUse> auto& it, const auto& field) {
   field("state_bytes", it.state_bytes);
 }
 
+void fields(Is<Audit> auto& it, const auto& field) {
+  field("spoilings", it.findings);
+  field("exempt", it.exempt);
+}
+
 void fields(Is<Outcome> auto& it, const auto& field) {
   field("status", it.status);
   field("reason", it.reason);
@@ -82,6 +87,7 @@ void fields(Is<Outcome> auto& it, const auto& field) {
   field("metrics", it.metrics);
   field("memory", it.memory);
   field("timing", it.timing);
+  field("audit", it.audit);
 }
 
 void fields(const CaseResult& it, const auto& field) {

@@ -61,6 +61,14 @@ struct MemoryUse {
   std::uint64_t state_bytes = 0;
 };
 
+// What became of a spoiled output, in order of strictness.
+enum class Finding : std::uint8_t { unchanged, accepted, rejected };
+
+struct Audit {
+  Named<Finding> findings;          // by the way of spoiling
+  std::vector<std::string> exempt;  // the outputs that are judged by statistics
+};
+
 // What running a case gives.
 struct Outcome {
   Status status = Status::skipped;
@@ -70,6 +78,7 @@ struct Outcome {
   std::optional<Timing> timing;
   std::optional<MemoryUse> memory;
   Named<double> metrics;
+  std::optional<Audit> audit;
 
   [[nodiscard]] bool is_failure() const {
     return status != Status::passed && status != Status::skipped;
@@ -179,6 +188,9 @@ constexpr auto words_of(StopReason /*unused*/) {
   return std::array{"precision", "budget", "sample_limit"};
 }
 constexpr auto words_of(Bottleneck /*unused*/) { return std::array{"memory", "arithmetic"}; }
+constexpr auto words_of(Finding /*unused*/) {
+  return std::array{"unchanged", "accepted", "rejected"};
+}
 constexpr auto words_of(Verdict /*unused*/) { return std::array{"met", "missed", "not_evaluated"}; }
 constexpr auto words_of(BackendKind /*unused*/) {
   return std::array{name_of(BackendKind::host), name_of(BackendKind::cuda)};

@@ -2,6 +2,7 @@
 
 #include "harness/common/errors.hpp"
 #include "harness/measure/nvtx.hpp"
+#include "harness/run/audit.hpp"
 #include "harness/run/case_run.hpp"
 
 namespace gpuharness {
@@ -41,6 +42,7 @@ void Bench::attempt(const Job& job, JobResult& result) {
     prepared_number_ = job.problem_number;
   }
   run_case(job, variant, *prepared_, on, enter_, result);
+  if (job.audit) result.outcome.audit = audit_problem(job, variant, *prepared_, on);
 }
 
 JobResult Bench::run(const Job& job) {

@@ -64,6 +64,7 @@ void fields(Is<Job> auto& it, const auto& field) {
   field("repeat", it.repeat);
   field("timing", it.timing);
   field("dump_folder", it.dump_folder);
+  field("audit", it.audit);
 }
 
 void fields(Is<JobResult> auto& it, const auto& field) {

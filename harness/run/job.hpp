@@ -28,6 +28,7 @@ struct Job {
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing;
   std::optional<std::string> dump_folder;
+  bool audit = false;  // once the case has passed
 };
 
 struct JobResult {

@@ -1,4 +1,4 @@
-// The options of `gpuharness run`.
+// The options of `gpuharness run` and `gpuharness audit`.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +25,7 @@ struct RunOptions {
   bool check_only = false;
   bool dry_run = false;
   bool in_process = false;
+  bool audit = false;  // runs each problem with one variant, and audits its check
 };
 
 }  // namespace gpuharness

@@ -128,7 +128,8 @@ void Supervisor::run_one(const Case& it, CaseResult& result) {
           it.knobs,
           it.repeat,
           options_.check_only ? std::nullopt : it.timing,
-          std::nullopt};
+          std::nullopt,
+          options_.audit};
   if (options_.dump)
     job.dump_folder = (fs::path{*options_.dump} / dump_folder_name(it.id)).string();
 
@@ -155,11 +156,18 @@ Results Supervisor::run(const Progress& progress) {
   }
   try {
     describe_devices();
+    std::optional<std::size_t> audited;  // the last such problem; a problem's cases are adjacent
     for (std::size_t number = 0; number < runnable.size(); ++number) {
       if (interrupting_signal() != 0) throw Interrupted{};
       const Case& it = *selected_[runnable[number]].it;
+      CaseResult& result = results.cases[runnable[number]];
+      if (audited == it.problem->number) {
+        result.reason = "another variant served the audit";
+        continue;
+      }
       progress(number + 1, runnable.size(), it.id);
-      run_one(it, results.cases[runnable[number]]);
+      run_one(it, result);
+      if (result.audit) audited = it.problem->number;
     }
   } catch (const Interrupted&) {
     environment_.interrupted = true;

@@ -125,6 +125,32 @@ void add_bad_references(gh::Plugin& plugin) {
   add("reference_samples_nothing", [](const Triple& op, gh::Reference& ref) { ref.sampled(op.y); });
 }
 
+// Right variants under checks of different strictness, for the audit.
+void add_weak_checks(gh::Plugin& plugin) {
+  const auto add = [&](const char* name, double slack) {
+    const auto state = [=](const Triple& op, gh::Reference& ref) {
+      for (std::size_t i = 0; i < op.n; ++i) {
+        const double y = 3.0 * ref[op.x][i];
+        ref.expect(op.y, i, y, slack * std::abs(y));
+      }
+    };
+    return plugin.operation<Triple>(name, state)
+        .host("host",
+              [](const Triple& op, gh::Setup& setup) { return on_host(Fault::none, op, setup); });
+  };
+  add("allows_one_percent", 0.01);
+  add("has_tame_inputs", gh::roundings<float>(1)).inputs([](const Triple& op, gh::Inputs& in) {
+    in.fill(op.x, [](std::size_t, gh::Random&) { return 1; });
+  });
+}
+
+struct CrashesWhenDeclared {
+  explicit CrashesWhenDeclared(gh::Problem& p) : y{p.output<float>("y", 1)} {
+    if (p.boolean("crash", false)) std::abort();
+  }
+  gh::Output<float> y;
+};
+
 }  // namespace
 }  // namespace faults
 
@@ -133,4 +159,9 @@ GPUHARNESS_PLUGIN(plugin, "faults") {
   faults::add_increment(plugin);
   faults::add_classify(plugin);
   faults::add_bad_references(plugin);
+  faults::add_weak_checks(plugin);
+  plugin
+      .operation<faults::CrashesWhenDeclared>("crashes_when_declared",
+                                              [](const auto&, gh::Reference&) {})
+      .host("host", [](const auto&, gh::Launch&) {});
 }

@@ -120,8 +120,9 @@ enum {
 };
 
 enum {
-  GH_EXPECTED_SAMPLED = 1,  /* elements may be left without a rule: written and finite suffices */
-  GH_EXPECTED_ESTIMATED = 2 /* the allowances are estimates, not bounds */
+  GH_EXPECTED_SAMPLED = 1,    /* elements may be left without a rule: written and finite suffices */
+  GH_EXPECTED_ESTIMATED = 2,  /* the allowances are estimates, not bounds */
+  GH_EXPECTED_STATISTICAL = 4 /* the review judges it by statistics, so the audit leaves it alone */
 };
 
 /* Arrays with an entry for each element. They start as zeros and cost memory only where written. */

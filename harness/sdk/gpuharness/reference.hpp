@@ -88,6 +88,12 @@ class Reference {
     abi_.expected[output.index]->flags |= GH_EXPECTED_SAMPLED;
   }
 
+  // For an output that a review judges by statistics. It is sampled, and exempt from the audit.
+  template <class T>
+  void statistical(Output<T> output) const {
+    abi_.expected[output.index]->flags |= GH_EXPECTED_SAMPLED | GH_EXPECTED_STATISTICAL;
+  }
+
   // Says that the allowances are estimates rather than bounds.
   template <class T>
   void estimated(Output<T> output) const {

@@ -120,10 +120,10 @@ void state(const Chain& op, gh::Reference& reference) {
   }
 
   for (const Results output : {op.draws, op.alpha_draws, op.mean, op.variance, op.last_gamma}) {
-    reference.sampled(output);
+    reference.statistical(output);
   }
-  reference.sampled(op.alpha_rates);
-  reference.sampled(op.trace);
+  reference.statistical(op.alpha_rates);
+  reference.statistical(op.trace);
   reference.estimated(op.trace);
   reference.expect(op.trace, 0, op.plan.epsilon, 0);
 }

@@ -22,6 +22,46 @@ BOOST_AUTO_TEST_CASE(an_unusable_plugin_exits_2_with_its_file_and_the_cause) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_plugin_that_goes_wrong_while_loading_exits_2_and_is_named) {
+  const Folder folder;
+  const std::vector<std::pair<std::string, std::string>> causes{
+      {"crash", "libbad_loading.so: the plugin crashed while it was loaded"},
+      {"exit", "libbad_loading.so: the plugin called exit while it was loaded"},
+      {"throw", "libbad_loading.so: no licence file"},
+      {"twice", "libbad_loading.so: registers the operation bad/twin twice"}};
+  for (const auto& [fault, message] : causes) {
+    const Ran ran = finish(folder, start(folder, {"env", "LOADING_FAULT=" + fault, program_path(),
+                                                  "list", "--plugin", test_plugin("bad_loading")}));
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.err, message));
+  }
+}
+
+// Each spoils one name in a copy of a built-in plugin.
+BOOST_AUTO_TEST_CASE(a_missing_library_or_symbol_is_named) {
+  const Folder folder;
+  const auto load_with = [&](const std::string& name, const std::string& missing) {
+    std::string bytes = contents_of(product_root() / "lib/gpuharness/plugins/libtimer.so");
+    folder.write("spoiled.so", bytes.replace(bytes.find(name), name.size(), missing));
+    return run_program(folder, {"list", "--plugin", "spoiled.so"});
+  };
+  const Ran library = load_with("libstdc++.so", "libgone++.so");
+  BOOST_TEST(exits_with(library, 2));
+  BOOST_TEST(contains(library.err, "spoiled.so: cannot be loaded: libgone++.so"));
+  const Ran symbol = load_with("__cxa_throw", "_cxa_thrown");
+  BOOST_TEST(exits_with(symbol, 2));
+  BOOST_TEST(contains(symbol.err, "undefined symbol: _cxa_thrown"));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_while_a_problem_is_declared_exits_2_with_the_configs_line) {
+  const Ran ran =
+      run_config("benchmarks: [{op: faults/crashes_when_declared, params: {crash: true}}]",
+                 {"--plugin", test_plugin("faults")});
+  BOOST_TEST(exits_with(ran, 2));
+  BOOST_TEST(
+      contains(ran.err, "test.yaml:1:19: faults/crashes_when_declared crashed while it declared"));
+}
+
 BOOST_AUTO_TEST_CASE(a_plugin_named_twice_is_loaded_once_and_its_hash_recorded) {
   const Folder folder;
   const std::string plugin = test_plugin("faults");

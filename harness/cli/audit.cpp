@@ -1,0 +1,37 @@
+#include <iostream>
+
+#include "harness/cli/commands.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/common/files.hpp"
+#include "harness/report/audit_report.hpp"
+#include "harness/run/interrupt.hpp"
+#include "harness/run/supervisor.hpp"
+
+namespace gpuharness {
+
+int audit_command(RunOptions options) {
+  options.audit = options.check_only = true;
+  Supervisor supervisor{options};
+  prepare_folder(options.out);
+  watch_for_interrupts(options.in_process);
+  const Results results = supervisor.run(show_progress);
+  show_status("");
+
+  const AuditReport report{results};
+  const std::filesystem::path file = std::filesystem::path{options.out} / "audit.json";
+  write_file(file, [&](std::ostream& out) { report.write_json(out); });
+  report.write_console(std::cout, wants_colour());
+  std::cout.flush();
+  tell("The audit is in " + file.string());
+  for (const std::string& error : supervisor.bad_inputs()) tell(error);
+
+  if (results.environment.interrupted) return exit_signal_base + interrupting_signal();
+  if (!supervisor.bad_inputs().empty()) return exit_bad_input;
+  if (results.summary().failed > 0 || !report.blind_spots().empty()) return exit_gate_failed;
+  if (!report.operations.empty()) return exit_passed;
+  tell("Nothing could be audited: " +
+       (results.cases.empty() ? "no case is for this device" : results.cases.front().reason) + ".");
+  return exit_nothing_ran;
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,47 @@
+#include "harness/validate/spoiling.hpp"
+
+#include <boost/test/unit_test.hpp>
+#include <cmath>
+#include <vector>
+
+#include "gpuharness/buffer.hpp"
+
+namespace gpuharness {
+BOOST_AUTO_TEST_SUITE(spoiling)
+
+template <class T>
+Elements view(std::vector<T>& items) {
+  return {gh::type_of<T>(), std::as_writable_bytes(std::span{items})};
+}
+
+template <class T>
+std::vector<T> spoiled(void (*change)(const Elements&), std::vector<T> items) {
+  change(view(items));
+  return items;
+}
+
+BOOST_AUTO_TEST_CASE(the_lost_element_is_of_middling_size) {
+  using Items = std::vector<int>;
+  BOOST_TEST(spoiled<int>(zero_typical_element, {0, 9, 0, 1, 0, -5}) == (Items{0, 9, 0, 1, 0, 0}));
+  BOOST_TEST(spoiled<int>(zero_typical_element, {}).empty());
+}
+
+BOOST_AUTO_TEST_CASE(swapping_finds_neighbours_that_differ) {
+  BOOST_TEST(spoiled<int>(swap_neighbours, {1, 7, 7, 7}) == (std::vector{7, 1, 7, 7}));
+  BOOST_TEST(spoiled<int>(shift_by_one, {1, 2, 3}) == (std::vector{3, 1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(half_precision_keeps_eleven_bits_and_any_range) {
+  BOOST_TEST(spoiled<double>(round_to_half_precision, {2047, 2049, 2051, 0x1.001p100}) ==
+             (std::vector<double>{2047, 2048, 2052, 0x1p100}));
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_repeats_and_converts_its_source) {
+  std::vector<double> source{2.5, HUGE_VAL};
+  std::vector<std::int16_t> target(3, 1);
+  copy_through(view(source), view(target));
+  BOOST_TEST(target == (std::vector<std::int16_t>{2, 0, 2}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace gpuharness
