@@ -15,6 +15,10 @@ benchmarks:
   - op: cert/check_cert2_dbg
     params: *debug
 
+  # Many flags of an edge are undecided, and either value passes. These are clear.
+  - &clear {op: cert/check_cert_dbg, params: {queries: 50, workload: step}, timing: false}
+  - {<<: *clear, op: cert/check_cert2_dbg}
+
   # The headline cases: 152 vertices and 32 faces, with every answer checked.
   - &steps
     op: cert/check_cert
