@@ -60,31 +60,47 @@ std::string coordinates(const Words& words, std::size_t line) {
   return spelled;
 }
 
+// Holds an STL's lines to the order facet, three vertices, endfacet.
+class Facet {
+ public:
+  void follow(const std::string& keyword, std::size_t line) {
+    if ((keyword == "facet" || keyword == "endsolid") && is_open_) {
+      throw BadMesh{fmt::format("is cut short within the facet before line {}", line)};
+    }
+    if (keyword == "vertex" && !is_open_) {
+      throw BadMesh{fmt::format("has a vertex outside any facet, on line {}", line)};
+    }
+    if (keyword == "endfacet" && std::exchange(corners_, 0) != 3) {
+      throw BadMesh{fmt::format("has a facet without three vertices, ending on line {}", line)};
+    }
+    if (keyword == "vertex") ++corners_;
+    if (keyword == "facet" || keyword == "endfacet") is_open_ = keyword == "facet";
+  }
+
+ private:
+  bool is_open_ = false;
+  std::size_t corners_ = 0;
+};
+
 }  // namespace
 
 // Several solids become one.
 TidyMesh tidy_stl(std::string_view text) {
   TidyMesh tidy{"solid body\n", 0};
   bool is_open = false;
-  std::size_t corners = 0;
+  Facet facet;
   for_each_statement(text, [&](const Words& words, std::size_t line) {
     const std::string& keyword = words[0];
+    facet.follow(keyword, line);
     if (keyword == "vertex") {
       tidy.bytes += "vertex" + coordinates(words, line) + "\n";
       ++tidy.vertices;
-      ++corners;
     } else if (keyword == "facet") {
       tidy.bytes += "facet normal 0 0 0\n";
-    } else if (keyword == "endfacet") {
-      if (std::exchange(corners, 0) != 3) {
-        throw BadMesh{fmt::format("has a facet without three vertices, ending on line {}", line)};
-      }
     } else if (keyword == "solid" && is_open) {
       throw BadMesh{fmt::format(R"(is cut short: no "endsolid" comes before line {})", line)};
-    } else if (keyword == "endsolid" && corners != 0) {
-      throw BadMesh{fmt::format("is cut short within the facet before line {}", line)};
     }
-    if (keyword == "solid" || keyword == "facet" || keyword == "vertex") is_open = true;
+    if (keyword == "solid" || keyword == "facet") is_open = true;
     if (keyword == "endsolid") is_open = false;
   });
   if (is_open) throw BadMesh{R"(is cut short: it ends without "endsolid". Export it again)"};

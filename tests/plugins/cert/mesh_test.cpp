@@ -112,6 +112,8 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
       {"a.stl", "solid\n" + first_facet, R"(ends without "endsolid")"},
       {"a.stl", "solid\n" + first_facet + text_stl, R"(no "endsolid" comes before line 9)"},
       {"a.stl", replace_first_copy(text_stl, "vertex", "vretex"), "without three vertices"},
+      {"a.stl", replace_first_copy(text_stl, "endfacet", ""), "within the facet before line 9"},
+      {"a.stl", replace_first_copy(text_stl, "facet", ""), "outside any facet, on line 4"},
       {"a.stl", replace_first_copy(text_stl, "0.5", "nan"), R"("nan" on line 12)"},
       {"a.obj", replace_first_copy(obj, "0.5", "1e39"), R"("1e39" on line 4)"},
       {"a.obj", replace_first_copy(obj, "0.5", "0,5"), R"("0,5" on line 4)"},
