@@ -5,6 +5,7 @@ option(GPUHARNESS_CUDA "Build the cuda backend and variants where nvcc is found"
 option(GPUHARNESS_TESTS "Build the tests" ON)
 option(GPUHARNESS_WERROR "Treat warnings as errors" OFF)
 option(GPUHARNESS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GPUHARNESS_FUZZ "Build the libFuzzer program, which needs Clang" OFF)
 
 # The build tree has the layout of an installed copy, so that both find their plugins the same way.
 set(GPUHARNESS_LIBRARY_DIR lib/gpuharness)

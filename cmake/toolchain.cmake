@@ -78,4 +78,8 @@ if(GPUHARNESS_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(GPUHARNESS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 include_directories(${PROJECT_SOURCE_DIR})

@@ -92,6 +92,20 @@ BOOST_AUTO_TEST_CASE(bad_usage_exits_2_before_anything_runs) {
   }
 }
 
+// A limit on the size of files stands in for the disk.
+BOOST_AUTO_TEST_CASE(a_full_disk_exits_2_and_leaves_the_earlier_results_alone) {
+  const Folder folder;
+  folder.write("test.yaml", small_reduce);
+  folder.write("kept/results.json", "earlier");
+  const std::string script =
+      R"(trap '' XFSZ; ulimit -f 2; exec "$0" run test.yaml --device host --check-only --out kept)";
+  const Ran ran = finish(folder, start(folder, {"sh", "-c", script, program_path()}));
+  BOOST_TEST(exits_with(ran, 2));
+  BOOST_TEST(contains(ran.err, "results.json: cannot be written: File too large"));
+  BOOST_TEST(contents_of(folder / "kept/results.json") == "earlier");
+  BOOST_TEST(std::distance(std::filesystem::directory_iterator{folder / "kept"}, {}) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_missed_requirement_fails_the_gate) {
   const Ran ran = run_config(
       triple_config("variants: host_right, timing: false, require: {bound_used_at_most: 0.01}"));

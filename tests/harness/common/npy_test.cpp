@@ -1,7 +1,9 @@
 #include "harness/common/npy.hpp"
 
+#include <random>
 #include <sstream>
 
+#include "harness/common/element_type.hpp"
 #include "tests/support/npy_file.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/refusal.hpp"
@@ -56,6 +58,29 @@ BOOST_AUTO_TEST_CASE(a_written_header_is_the_one_that_numpy_writes) {
   wanted += "{'descr': '<f4', 'fortran_order': False, 'shape': (5,), }";
   wanted.resize(127, ' ');
   BOOST_TEST(out.str() == wanted + '\n');
+}
+
+BOOST_AUTO_TEST_CASE(any_array_reads_back_whole_and_no_cut_of_it_does) {
+  const test::Folder folder;
+  std::mt19937_64 random{1};
+  for (int round = 0; round < 100; ++round) {
+    ArrayLayout layout{static_cast<gh_type>(round % element_types.size()), {}};
+    std::size_t bytes = element_types.at(layout.type).bytes;
+    for (int axis = 0; axis <= round % 4; ++axis)
+      bytes *= layout.shape.emplace_back(1 + random() % 5);
+    std::string data(bytes, '\0');
+    for (char& byte : data) byte = static_cast<char>(random());
+    std::ostringstream header;
+    write_npy_header(header, layout);
+    const std::string file = header.str() + data;
+
+    std::string read(bytes, '\0');
+    read_npy(folder.write("a.npy", file), layout, std::as_writable_bytes(std::span{read}));
+    BOOST_TEST((read == data));
+    BOOST_CHECK_THROW(
+        verify_npy(folder.write("a.npy", file.substr(0, random() % file.size())), layout),
+        BadInput);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,9 @@
 #include "harness/common/value.hpp"
 
+#include <bit>
+#include <cmath>
 #include <limits>
+#include <random>
 
 #include "tests/support/program.hpp"
 #include "tests/support/refusal.hpp"
@@ -42,6 +45,16 @@ BOOST_AUTO_TEST_CASE(a_refused_setting_says_what_it_accepts) {
                             R"(Did you mean "f32"?)"));
   BOOST_TEST(boolean_setting("in_place", "Yes"));
   BOOST_TEST(test::contains(test::refusal([] { boolean_setting("in_place", "2"); }), "true or"));
+}
+
+BOOST_AUTO_TEST_CASE(any_number_reads_back_from_its_spelling) {
+  std::mt19937_64 random{1};
+  for (int round = 0; round < 2000; ++round) {
+    const std::int64_t integer = static_cast<std::int64_t>(random()) >> (round % 64);
+    BOOST_TEST((parse_integer(spell(integer)) == integer), integer);
+    const auto real = std::bit_cast<double>(random());
+    if (std::isfinite(real)) BOOST_TEST((parse_real(spell(real)) == real), real);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,8 @@
 #include "harness/measure/statistics.hpp"
 
+#include <numbers>
 #include <numeric>
+#include <random>
 
 #include "harness/measure/stopping_rule.hpp"
 #include "harness/measure/throughput.hpp"
@@ -61,6 +63,22 @@ BOOST_AUTO_TEST_CASE(the_share_of_the_limit_is_that_of_the_slower_resource) {
   BOOST_TEST(throughput_of(work, 4, limits).bytes_per_s == 25);
   work.flop_type = GH_F64;
   BOOST_TEST(throughput_of(work, 4, limits).fraction_of_limit == 0.625);
+}
+
+// The median of the unit exponential is log 2. Of 2,000 intervals, 1,900 should hold it, give or
+// take 10.
+BOOST_AUTO_TEST_CASE(the_interval_holds_the_true_median_of_skewed_samples_19_times_in_20) {
+  std::mt19937_64 random{1};
+  std::exponential_distribution<> skewed;
+  int held = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<double> samples(6 + random() % 60);
+    for (double& sample : samples) sample = skewed(random);
+    const auto [low, high] = median_interval(samples);
+    held += low <= std::numbers::ln2 && std::numbers::ln2 <= high ? 1 : 0;
+  }
+  BOOST_TEST(held >= 1870);
+  BOOST_TEST(held <= 1970);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "gpuharness/reference.hpp"
 #include "harness/validate/expectation.hpp"
@@ -129,6 +130,27 @@ BOOST_AUTO_TEST_CASE(an_index_is_spelled_in_the_buffers_shape) {
   BufferSpec buffer;
   buffer.layout.shape = {2, 3, 5};
   BOOST_TEST(spell_index(buffer, 1 * 15 + 2 * 5 + 4) == "[1, 2, 4]");
+}
+
+BOOST_AUTO_TEST_CASE(any_one_element_beyond_its_allowance_is_found_and_none_within_it) {
+  std::mt19937_64 random{1};
+  std::uniform_real_distribution<> between{-1, 1};
+  for (int round = 0; round < 40; ++round) {
+    const std::size_t count = 1 + random() % (2 << (round % 16));
+    Trial<double> trial{count};
+    std::vector<double> got(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const double value = std::ldexp(between(random), static_cast<int>(random() % 600) - 300);
+      trial.ref.expect(trial.y, i, value, 1e-6 * std::abs(value));
+      got[i] = value * (1 + 0.99e-6 * between(random));
+    }
+    BOOST_TEST(trial.verdict(got) == "passed");
+    const std::size_t wrong = random() % count;
+    got[wrong] *= std::array<double, 4>{1 + 2.1e-6, -1, HUGE_VAL, NAN}.at(round % 4);
+    const std::string reason = trial.verdict(got);
+    BOOST_TEST(reason.starts_with("1 of "), reason);
+    BOOST_TEST(reason.ends_with("[" + std::to_string(wrong) + "]"), reason);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
