@@ -117,12 +117,20 @@ Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
 fs::path existing_path(const YamlNode& node, const fs::path& folder) {
   const Written written = node.scalar();
   fs::path path = folder / written.text;
-  if (written.text.empty() || !fs::exists(path)) {
+  std::error_code unreachable;
+  if (written.text.empty() || !fs::exists(path, unreachable)) {
     refuse_at(
         written.place,
         fmt::format("{}: there is no such file. Paths are relative to the config.", path.string()));
   }
   return path;
+}
+
+// A pipe has no canonical path.
+fs::path identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path canonical = fs::canonical(file, error);
+  return error ? file : canonical;
 }
 
 class Reader {
@@ -132,7 +140,7 @@ class Reader {
   void read(const fs::path& file) {
     const auto entries =
         YamlNode::load(file).entries({"include", "plugins", "device", "seed", "benchmarks"});
-    const fs::path identity = fs::weakly_canonical(fs::absolute(file));
+    const fs::path identity = identity_of(file);
     open_.insert(identity);
     for (const auto& [key, value] : entries) {
       if (key.text == "include") include(value, file.parent_path());
@@ -152,7 +160,7 @@ class Reader {
   void include(const YamlNode& files, const fs::path& folder) {
     for (const YamlNode& item : files.items()) {
       const fs::path file = existing_path(item, folder);
-      const fs::path identity = fs::canonical(file);
+      const fs::path identity = identity_of(file);
       if (open_.contains(identity)) {
         refuse_at(item.place(),
                   fmt::format("{} includes itself through this line. Remove it.", file.string()));

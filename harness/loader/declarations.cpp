@@ -103,7 +103,8 @@ const char* on_path(void* context, const char* name, const char* help) {
   std::string& resolved = self.paths.emplace_back();
   const auto parse = [&](const std::string& text) {
     const std::filesystem::path path = self.request.resolve(text);
-    if (text.empty() || !std::filesystem::exists(path)) {
+    std::error_code unreachable;
+    if (text.empty() || !std::filesystem::exists(path, unreachable)) {
       throw BadInput{fmt::format("{}: there is no such file. Paths are relative to the config.",
                                  path.string()),
                      name};

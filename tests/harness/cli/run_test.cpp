@@ -92,6 +92,15 @@ BOOST_AUTO_TEST_CASE(bad_usage_exits_2_before_anything_runs) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_config_may_come_through_a_pipe) {
+  const Folder folder;
+  const std::string script =
+      R"(echo 'benchmarks: [{op: timer/spin}]' | "$0" run /dev/stdin --device host --dry-run)";
+  const Ran ran = finish(folder, start(folder, {"sh", "-c", script, program_path()}));
+  BOOST_TEST(exits_with(ran, 0));
+  BOOST_TEST(ran.out == "timer/spin/host/\n");
+}
+
 // A limit on the size of files stands in for the disk.
 BOOST_AUTO_TEST_CASE(a_full_disk_exits_2_and_leaves_the_earlier_results_alone) {
   const Folder folder;

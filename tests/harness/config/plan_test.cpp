@@ -93,6 +93,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_is_refused_with_its_line_and_the_cure) {
       {start + "params: {n: [1}", ":3:19: this is not valid YAML"},
       {"benchmarks:\n\t- op: scan/reduce", "tabs may not indent"},
       {"include: [mine.yaml]", "mine.yaml includes itself"},
+      {"include: [" + std::string(300, 'x') + "]", "xx: there is no such file"},
       {"include: [gone.yaml]", "gone.yaml: there is no such file"},
       {"# nothing\n", "mine.yaml: is empty"}};
   for (const auto& it : mistakes) {

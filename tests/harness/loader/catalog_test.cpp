@@ -48,9 +48,9 @@ BOOST_AUTO_TEST_CASE(a_missing_library_or_symbol_is_named) {
   const Ran library = load_with("libstdc++.so", "libgone++.so");
   BOOST_TEST(exits_with(library, 2));
   BOOST_TEST(contains(library.err, "spoiled.so: cannot be loaded: libgone++.so"));
-  const Ran symbol = load_with("__cxa_throw", "_cxa_thrown");
+  const Ran symbol = load_with("__cxa_begin_catch", "__cxa_begin_match");
   BOOST_TEST(exits_with(symbol, 2));
-  BOOST_TEST(contains(symbol.err, "undefined symbol: _cxa_thrown"));
+  BOOST_TEST(contains(symbol.err, "undefined symbol: __cxa_begin_match"));
 }
 
 BOOST_AUTO_TEST_CASE(a_crash_while_a_problem_is_declared_exits_2_with_the_configs_line) {
