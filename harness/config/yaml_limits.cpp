@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/config/config.hpp"
+#include "harness/config/yaml_node.hpp"
 
 namespace gpuharness {
 namespace {
@@ -69,7 +69,7 @@ class ValueCounter final : public YAML::EventHandler {
   };
 
   [[noreturn]] void refuse(const YAML::Mark& mark, const std::string& message) const {
-    refuse_at(fmt::format("{}:{}:{}", file_, mark.line + 1, mark.column + 1), message);
+    refuse_at(place_of(file_, mark), message);
   }
 
   void count(const YAML::Mark& mark, std::size_t values) {

@@ -11,14 +11,11 @@
 #include "harness/config/yaml_limits.hpp"
 
 namespace gpuharness {
-namespace {
 
 std::string place_of(const std::string& file, const YAML::Mark& mark) {
   if (mark.is_null()) return file;
   return fmt::format("{}:{}:{}", file, mark.line + 1, mark.column + 1);
 }
-
-}  // namespace
 
 void refuse_at(const std::string& place, const std::string& message) {
   throw BadInput{place + ": " + message};

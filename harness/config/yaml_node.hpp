@@ -1,6 +1,7 @@
 // A YAML node that knows its file, and refuses what a config cannot mean, with the place.
 #pragma once
 
+#include <yaml-cpp/mark.h>
 #include <yaml-cpp/node/node.h>
 
 #include <filesystem>
@@ -14,6 +15,9 @@
 #include "harness/config/config.hpp"
 
 namespace gpuharness {
+
+// "mine.yaml:7:14", or the file alone for a mark without a place.
+std::string place_of(const std::string& file, const YAML::Mark& mark);
 
 class YamlNode {
  public:

@@ -100,11 +100,8 @@ class Auditor {
 
   Copies read_outputs() {
     Copies copies;
-    for (const std::size_t output : outputs_) {
-      std::byte* copy = copies.emplace_back(spec(output).bytes()).data();
-      backend_.read(workspace_.storage(output).data(),
-                    [&](std::size_t offset, auto data) { parallel_copy(copy + offset, data); });
-    }
+    copies.reserve(outputs_.size());
+    for (const std::size_t output : outputs_) copies.push_back(workspace_.host_copy(output));
     return copies;
   }
 

@@ -69,11 +69,7 @@ void OutputChecker::review() {
   for (const HostMemory& input : prepared_.inputs()) addresses.push_back(input.data());
   std::vector<HostMemory> copies;
   for (const std::size_t i : outputs_) {
-    const DeviceBytes output = workspace_.storage(i).data();
-    std::byte* copy = copies.emplace_back(output.size()).data();
-    backend_.read(output,
-                  [&](std::size_t offset, auto data) { parallel_copy(copy + offset, data); });
-    addresses[i] = copy;
+    addresses[i] = copies.emplace_back(workspace_.host_copy(i)).data();
   }
 
   const gh_review api{sizeof api, &outcome_.metrics, addresses.data(), record_metric};

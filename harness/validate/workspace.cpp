@@ -39,6 +39,14 @@ std::size_t Workspace::bytes_needed(const std::vector<BufferSpec>& buffers) {
   return total;
 }
 
+HostMemory Workspace::host_copy(std::size_t buffer) const {
+  const DeviceBytes bytes = storage(buffer).data();
+  HostMemory copy{bytes.size()};
+  backend_.read(bytes,
+                [&](std::size_t offset, auto data) { parallel_copy(copy.data() + offset, data); });
+  return copy;
+}
+
 bool Workspace::has_in_place_output() const {
   return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.pristine != nullptr; });
 }

@@ -31,6 +31,7 @@ class Workspace {
   [[nodiscard]] const GuardedBuffer& storage(std::size_t buffer) const {
     return *slots_[buffer].storage;
   }
+  [[nodiscard]] HostMemory host_copy(std::size_t buffer) const;
   [[nodiscard]] const MemoryUse& memory_use() const { return use_; }
   [[nodiscard]] bool has_in_place_output() const;
 
