@@ -8,56 +8,16 @@ add_custom_target(version
   COMMENT "Noting the commit"
   VERBATIM)
 
-add_library(harness STATIC
-  backend/host_backend.cpp
-  backend/host_limits.cpp
-  common/files.cpp
-  common/host_memory.cpp
-  common/npy.cpp
-  common/text.cpp
-  common/value.cpp
-  config/combinations.cpp
-  config/config.cpp
-  config/plan.cpp
-  config/yaml_limits.cpp
-  config/yaml_node.cpp
-  loader/catalog.cpp
-  loader/crash_blame.cpp
-  loader/declarations.cpp
-  loader/problem.cpp
-  measure/batch.cpp
-  measure/nvtx.cpp
-  measure/statistics.cpp
-  measure/stopping_rule.cpp
-  measure/timer.cpp
-  report/audit_report.cpp
-  report/benchmark_json.cpp
-  report/case_table.cpp
-  report/console.cpp
-  report/device_text.cpp
-  report/results_json.cpp
-  report/table.cpp
-  report/writers.cpp
-  run/audit.cpp
-  run/bench.cpp
-  run/case_run.cpp
-  run/channel.cpp
-  run/child_process.cpp
-  run/dump.cpp
-  run/interrupt.cpp
-  run/output_checker.cpp
-  run/prepared_problem.cpp
-  run/random_source.cpp
-  run/ready_variant.cpp
-  run/requirements.cpp
-  run/selection.cpp
-  run/supervisor.cpp
-  run/worker_executor.cpp
-  run/worker_service.cpp
-  validate/comparison.cpp
-  validate/guarded_buffer.cpp
-  validate/spoiling.cpp
-  validate/workspace.cpp)
+# Each folder is compiled as one unit.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+list(FILTER sources EXCLUDE REGEX "^cli/|^backend/(cuda_|nvml)")
+
+add_library(harness STATIC ${sources})
+set_target_properties(harness PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness
   PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
@@ -76,8 +36,9 @@ else()
   target_sources(harness PRIVATE backend/cuda_absent.cpp)
 endif()
 
-add_executable(gpuharness cli/audit.cpp cli/devices.cpp cli/list.cpp cli/main.cpp cli/run.cpp
-                          cli/terminal.cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(gpuharness ${commands} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+set_target_properties(gpuharness PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(gpuharness PRIVATE harness CLI11::CLI11)
 add_dependencies(gpuharness version)
 add_dependencies(product gpuharness)
@@ -87,3 +48,6 @@ gpuharness_place(gpuharness bin)
 target_compile_options(gpuharness PRIVATE -O0)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/version.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
+
+include(report/assets.cmake OPTIONAL)
+include(cli/assets.cmake OPTIONAL)

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/files.hpp"
@@ -8,9 +9,9 @@
 #include "harness/run/supervisor.hpp"
 
 namespace gpuharness {
+namespace {
 
-int audit_command(RunOptions options) {
-  options.audit = options.check_only = true;
+int audit_command(const RunOptions& options) {
   Supervisor supervisor{options};
   prepare_folder(options.out);
   watch_for_interrupts(options.in_process);
@@ -32,6 +33,15 @@ int audit_command(RunOptions options) {
   tell("Nothing could be audited: " +
        (results.cases.empty() ? "no case is for this device" : results.cases.front().reason) + ".");
   return exit_nothing_ran;
+}
+
+}  // namespace
+
+void add_audit(CLI::App& app, int& status) {
+  const auto [line, options] = add_subcommand(
+      app, status, "audit", "Show whether the checks would notice wrong outputs", audit_command);
+  options.audit = options.check_only = true;
+  add_case_options(line, options);
 }
 
 }  // namespace gpuharness

@@ -1,10 +1,7 @@
-// The subcommands. Each returns the exit status, or throws BadInput or NoDevice.
+// The subcommands. When one is chosen, it sets the exit status, or throws BadInput or NoDevice.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "harness/run/options.hpp"
+#include <CLI/CLI.hpp>
 
 namespace gpuharness {
 
@@ -14,15 +11,15 @@ inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_nothing_ran = 3;
 inline constexpr int exit_signal_base = 128;
 
-struct ListOptions {
-  std::string name;  // of an operation or a plugin; empty for all
-  std::vector<std::string> plugins;
-  bool json = false;
-};
-
-int run_command(const RunOptions& options);
-int audit_command(RunOptions options);
-int list_command(const ListOptions& options);
-int devices_command(bool json);
+void add_audit(CLI::App& app, int& status);
+void add_compare(CLI::App& app, int& status);
+void add_devices(CLI::App& app, int& status);
+void add_list(CLI::App& app, int& status);
+void add_merge(CLI::App& app, int& status);
+void add_new(CLI::App& app, int& status);
+void add_profile(CLI::App& app, int& status);
+void add_report(CLI::App& app, int& status);
+void add_run(CLI::App& app, int& status);
+void add_tune(CLI::App& app, int& status);
 
 }  // namespace gpuharness

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "harness/backend/backend.hpp"
+#include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/report/device_text.hpp"
 #include "harness/report/record_fields.hpp"
@@ -14,9 +15,7 @@ DeviceInfo measured(Backend& backend) {
   return info;
 }
 
-}  // namespace
-
-int devices_command(bool json) {
+int devices_command(const bool& json) {
   std::vector<DeviceInfo> devices{measured(*open_host_backend())};
   std::vector<std::string> unusable;
   for (int index = 0, count = 1; index < count; ++index) {
@@ -37,6 +36,14 @@ int devices_command(bool json) {
   }
   for (const std::string& reason : unusable) std::cout << "cuda: " << reason << '\n';
   return exit_passed;
+}
+
+}  // namespace
+
+void add_devices(CLI::App& app, int& status) {
+  const auto [line, json] = add_subcommand(
+      app, status, "devices", "Show each device and its measured limits", devices_command);
+  line.add_flag("--json", json, "Print JSON");
 }
 
 }  // namespace gpuharness

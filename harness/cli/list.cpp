@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
@@ -14,6 +15,12 @@
 
 namespace gpuharness {
 namespace {
+
+struct ListOptions {
+  std::string name;  // of an operation or a plugin; empty for all
+  std::vector<std::string> plugins;
+  bool json = false;
+};
 
 using Operations = std::vector<const Operation*>;
 
@@ -54,9 +61,13 @@ Json to_json(const Variant& variant) {
                      {"max", knob.max},
                      {"help", knob.help}});
   }
-  return {{"name", variant.name},          {"backend", name_of(variant.backend)},
-          {"vendor", variant.is_vendor()}, {"synchronises", variant.synchronises()},
-          {"built", variant.is_built()},   {"knobs", knobs}};
+  return {{"name", variant.name},
+          {"backend", name_of(variant.backend)},
+          {"vendor", variant.is_vendor()},
+          {"synchronises", variant.synchronises()},
+          {"reproducible", variant.is_reproducible()},
+          {"built", variant.is_built()},
+          {"knobs", knobs}};
 }
 
 Json to_json(const Operation& operation) {
@@ -91,6 +102,7 @@ Table variant_table(const Operation& operation) {
     std::vector<std::string> notes;
     if (variant.is_vendor()) notes.emplace_back("vendor");
     if (variant.synchronises()) notes.emplace_back("synchronises");
+    if (variant.is_reproducible()) notes.emplace_back("reproducible");
     if (!variant.is_built()) notes.emplace_back("not in this build");
     table.add_row(
         {{variant.name}, {name_of(variant.backend)}, {fmt::format("{}", fmt::join(notes, ", "))}});
@@ -148,8 +160,6 @@ void print_in_brief(const PluginInfo& plugin, const Operations& operations, bool
   std::cout << '\n';
 }
 
-}  // namespace
-
 int list_command(const ListOptions& options) {
   const Catalog catalog = Catalog::with_built_ins({options.plugins.begin(), options.plugins.end()});
   const bool names_plugins = options.name.empty() || !operations_of(catalog, options.name).empty();
@@ -173,6 +183,17 @@ int list_command(const ListOptions& options) {
   }
   if (options.json) std::cout << json_text({{"plugins", plugins}}, 1) << '\n';
   return exit_passed;
+}
+
+}  // namespace
+
+void add_list(CLI::App& app, int& status) {
+  const auto [line, options] =
+      add_subcommand(app, status, "list",
+                     "Show plugins, operations, parameters, buffers and variants", list_command);
+  line.add_option("OPERATION", options.name, "One operation in full, or one plugin")->type_name("");
+  line.add_flag("--json", options.json, "Print JSON");
+  add_plugin_option(line, options.plugins);
 }
 
 }  // namespace gpuharness

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
@@ -21,8 +22,6 @@ int exit_status(const Results& results, bool has_bad_input) {
   tell("Nothing could run: " + results.cases.front().reason + ".");
   return exit_nothing_ran;
 }
-
-}  // namespace
 
 int run_command(const RunOptions& options) {
   Supervisor supervisor{options};
@@ -60,6 +59,21 @@ int run_command(const RunOptions& options) {
   if (!written.empty()) tell(written);
   for (const std::string& error : errors) tell(error);
   return exit_status(results, !errors.empty());
+}
+
+}  // namespace
+
+void add_run(CLI::App& app, int& status) {
+  const auto run =
+      add_subcommand(app, status, "run", "Check and time the cases of the configs", run_command);
+  RunOptions& options = run.options;
+  add_case_options(run.line, options);
+  run.line.add_flag("--check-only", options.check_only, "Check, and time nothing");
+  run.line
+      .add_option("--dump", options.dump,
+                  "Write each case's inputs, expected and actual outputs as .npy")
+      ->type_name("DIR");
+  run.line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
 }
 
 }  // namespace gpuharness

@@ -137,7 +137,7 @@ void Catalog::add_operation(const std::string& plugin, const gh_operation& abi) 
 void Catalog::add_variant(const std::string& plugin, const gh_variant& abi) {
   const BackendKind backend =
       abi.backend == GH_BACKEND_CUDA ? BackendKind::cuda : BackendKind::host;
-  Variant variant{checked_name(abi.name, "variant"), backend, {}, abi};
+  Variant variant{checked_name(abi.name, "variant"), backend, {}, abi, {}};
   for (const auto* theirs : std::span{abi.knobs, abi.knob_count}) {
     const gh_knob knob = read_sized(theirs);
     variant.knobs.push_back(

@@ -24,10 +24,12 @@ struct Variant {
   BackendKind backend;
   std::vector<Knob> knobs;
   gh_variant abi;
+  std::string alias;  // under which its plugin was loaded, or empty
 
   [[nodiscard]] bool is_built() const { return abi.launch != nullptr; }
   [[nodiscard]] bool is_vendor() const { return (abi.flags & GH_VARIANT_VENDOR) != 0; }
   [[nodiscard]] bool synchronises() const { return (abi.flags & GH_VARIANT_SYNCHRONISES) != 0; }
+  [[nodiscard]] bool is_reproducible() const { return (abi.flags & GH_VARIANT_REPRODUCIBLE) != 0; }
 };
 
 struct Operation {

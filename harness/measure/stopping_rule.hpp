@@ -19,6 +19,8 @@ struct TimingRule {
   std::size_t min_samples = 10;  // taken however long they need
   double budget_s = 0.25;        // wall time
   double precision = 0.005;      // of each end of the median's interval, relative to the median
+  bool interleave = false;       // the variants of a problem take their samples in turns
+  bool graph = false;            // also time a batch as a CUDA graph
 
   // Nothing while sampling should go on.
   [[nodiscard]] std::optional<StopReason> verdict(std::span<const double> samples,

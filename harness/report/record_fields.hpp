@@ -43,6 +43,14 @@ void fields(Is<Accuracy> auto& it, const auto& field) {
   field("total", it.total);
   field("allowance", it.allowance);
   field("depth", it.depth);
+  field("ulp_histogram", it.ulp_histogram);
+}
+
+void fields(Is<WrongElements> auto& it, const auto& field) {
+  field("buffer", it.buffer);
+  field("shape", it.shape);
+  field("part_elements", it.part_elements);
+  field("counts", it.counts);
 }
 
 void fields(Is<Timing> auto& it, const auto& field) {
@@ -50,9 +58,11 @@ void fields(Is<Timing> auto& it, const auto& field) {
   field("ci95_s", it.ci95_s);
   field("warm_s", it.warm_s);
   field("warm_launches", it.warm_launches);
+  field("graph_s", it.graph_s);
   field("stages", it.stages);
   field("stopped_by", it.stopped_by);
   field("held", it.held);
+  field("interleaved", it.interleaved);
   field("throttled_dropped", it.throttled_dropped);
   field("throttled_kept", it.throttled_kept);
   field("sample_launches", it.sample_launches);
@@ -61,6 +71,7 @@ void fields(Is<Timing> auto& it, const auto& field) {
 
 void fields(Is<Throughput> auto& it, const auto& field) {
   field("bytes_per_s", it.bytes_per_s);
+  field("warm_bytes_per_s", it.warm_bytes_per_s);
   field("flops_per_s", it.flops_per_s);
   field("items_per_s", it.items_per_s);
   field("fraction_of_limit", it.fraction_of_limit);
@@ -84,6 +95,7 @@ void fields(Is<Outcome> auto& it, const auto& field) {
   field("reason", it.reason);
   field("details", it.details);
   field("accuracy", it.accuracy);
+  field("wrong_elements", it.wrong_elements);
   field("metrics", it.metrics);
   field("memory", it.memory);
   field("timing", it.timing);
@@ -134,6 +146,8 @@ void fields(Is<Environment> auto& it, const auto& field) {
   field("started", it.started);
   field("wall_s", it.wall_s);
   field("interrupted", it.interrupted);
+  field("guard_pages", it.guard_pages);
+  field("profiler", it.profiler);
   field("no_gpu_reason", it.no_gpu_reason);
   field("devices", it.devices);
   field("plugins", it.plugins);

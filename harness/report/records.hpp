@@ -26,6 +26,19 @@ struct Accuracy {
   std::uint64_t total = 0;
   Allowance allowance = Allowance::exact;
   std::optional<std::uint64_t> depth;
+  // Of one launch's stated elements. Entry 0 counts errors of at most 1/2 ULP, and entry k
+  // those of at most 2^(k - 1) that no earlier entry counts. Entry 33 takes all the rest.
+  std::vector<std::uint64_t> ulp_histogram;
+};
+
+// Where in an output its wrong elements lie.
+struct WrongElements {
+  static constexpr std::size_t most_parts = 128;
+
+  std::string buffer;
+  std::vector<std::uint64_t> shape;
+  std::uint64_t part_elements = 1;    // the flattened buffer is cut into parts of this length
+  std::vector<std::uint64_t> counts;  // for each part
 };
 
 enum class StopReason : std::uint8_t { precision, budget, sample_limit };
@@ -38,16 +51,19 @@ struct Timing {
   Named<double> stages;
   double warm_s = 0;
   std::uint64_t warm_launches = 0;  // in each warm batch
+  std::optional<double> graph_s;    // as `warm_s`, with the batch replayed from a CUDA graph
   std::uint64_t throttled_dropped = 0;
   std::uint64_t throttled_kept = 0;
   StopReason stopped_by = StopReason::precision;
-  bool held = false;  // whether a blocking kernel kept launch delays out
+  bool held = false;         // whether a blocking kernel kept launch delays out
+  bool interleaved = false;  // whether its samples took turns with those of its rivals
 };
 
 enum class Bottleneck : std::uint8_t { memory, arithmetic };
 
 struct Throughput {
   double bytes_per_s = 0;
+  double warm_bytes_per_s = 0;
   double flops_per_s = 0;
   double items_per_s = 0;
   double fraction_of_limit = 0;
@@ -75,6 +91,7 @@ struct Outcome {
   std::string reason;
   std::vector<std::string> details;
   std::optional<Accuracy> accuracy;
+  std::optional<WrongElements> wrong_elements;
   std::optional<Timing> timing;
   std::optional<MemoryUse> memory;
   Named<double> metrics;
@@ -134,6 +151,8 @@ struct Environment {
   std::string started;  // UTC
   double wall_s = 0;
   bool interrupted = false;
+  bool guard_pages = false;
+  std::optional<std::string> profiler;  // the tool under which it ran, which distorts its times
   std::optional<std::string> no_gpu_reason;
   std::vector<DeviceInfo> devices;  // those that the run used
   std::vector<PluginRecord> plugins;

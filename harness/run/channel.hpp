@@ -53,6 +53,7 @@ void fields(Is<TimingRule> auto& it, const auto& field) {
   field("min_samples", it.min_samples);
   field("budget_s", it.budget_s);
   field("precision", it.precision);
+  field("graph", it.graph);
 }
 
 void fields(Is<Job> auto& it, const auto& field) {

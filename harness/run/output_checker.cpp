@@ -43,7 +43,10 @@ void OutputChecker::compare(std::byte poison) {
     backend_.read(workspace_.storage(i).data(),
                   [&](std::size_t offset, auto data) { comparison.add(offset, data); });
     launch = combined(launch, comparison.accuracy());
-    if (!failure) failure = comparison.failure();
+    if (!failure) {
+      failure = comparison.failure();
+      if (failure) outcome_.wrong_elements = comparison.wrong_elements();
+    }
 
     // The counts of a second output of answers start with its name.
     const std::string prefix = has_counts ? prepared_.buffers()[i].name + "_" : "";
@@ -55,6 +58,7 @@ void OutputChecker::compare(std::byte poison) {
 
   Accuracy earlier = outcome_.accuracy.value_or(Accuracy{});
   earlier.checked = earlier.total = 0;  // the same elements again
+  earlier.ulp_histogram.clear();
   outcome_.accuracy = combined(earlier, launch);
   if (failure) throw CaseFailure{*failure};
   if (launch.total > 0 && launch.checked == 0 &&

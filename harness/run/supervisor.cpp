@@ -142,7 +142,7 @@ void Supervisor::run_one(const Case& it, CaseResult& result) {
   }
   const auto& limits = environment_.device(result.backend)->limits;
   if (result.timing && limits) {
-    result.throughput = throughput_of(it.problem->work, result.timing->median_s, *limits);
+    result.throughput = throughput_of(it.problem->work, *result.timing, *limits);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "gpuharness/cuda.hpp"
 #include "gpuharness/parallel.hpp"
 #include "harness/validate/element_judge.hpp"
 
@@ -27,6 +28,24 @@ void show(Tally& tally, Tally::Element element) {
   if (tally.worst.size() > most_shown) tally.worst.pop_back();
 }
 
+void add_counts(std::vector<std::uint64_t>& into, const std::vector<std::uint64_t>& part) {
+  into.resize(std::max(into.size(), part.size()));
+  for (std::size_t i = 0; i < part.size(); ++i) into[i] += part[i];
+}
+
+std::size_t part_elements(const BufferSpec& buffer) {
+  return gh::ceil_div(buffer.count, WrongElements::most_parts);
+}
+
+// See Accuracy::ulp_histogram.
+using UlpCounts = std::array<std::uint64_t, 34>;
+
+std::size_t ulp_entry(double ulps) {
+  if (ulps <= 0.5) return 0;
+  if (ulps > 0x1p31) return UlpCounts{}.size() - 1;
+  return 1 + std::bit_width(static_cast<std::uint64_t>(std::ceil(ulps)) - 1);
+}
+
 void merge(Tally& into, const Tally& part) {
   into.accuracy = combined(into.accuracy, part.accuracy);
   into.answers.checked += part.answers.checked;
@@ -34,6 +53,7 @@ void merge(Tally& into, const Tally& part) {
   into.answers.yes += part.answers.yes;
   for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
     into.flaws.at(flaw) += part.flaws.at(flaw);
+  add_counts(into.flaws_by_part, part.flaws_by_part);
   for (const Tally::Element& element : part.worst) show(into, element);
 }
 
@@ -52,6 +72,9 @@ template <class T>
 void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
                const Judgement& judgement) {
   ++tally.flaws.at(static_cast<std::size_t>(judgement.flaw));
+  const std::size_t part = part_elements(judging.buffer);
+  tally.flaws_by_part.resize(gh::ceil_div(judging.buffer.count, part));
+  ++tally.flaws_by_part[i / part];
   Tally::Element element{judgement.flaw, judgement.bound_used(), i, {}};
   tally.accuracy.bound_used = std::max(tally.accuracy.bound_used, element.bound_used);
   if (!would_show(tally, element)) return;
@@ -73,6 +96,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   const ElementJudge<T> judge{judging};
   Tally tally;
   Accuracy accuracy;
+  UlpCounts ulps{};
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
     const Judgement judgement = judge(i, got);
@@ -85,7 +109,11 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     if (judgement.flaw != Flaw::none) [[unlikely]] {
       note_flaw(tally, judging, i, got, judgement);
     }
-    if (judgement.error == 0) continue;
+    if (judgement.error == 0) {
+      ulps[0] += rule != 0 && judgement.flaw == Flaw::none ? 1 : 0;
+      continue;
+    }
+    ++ulps[ulp_entry(judgement.error / judge.ulp(i))];
     const double size = std::abs(static_cast<double>(judge.expected(i)));
     accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
     if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
@@ -93,6 +121,9 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
   }
   accuracy.total = elements.size();
+  accuracy.ulp_histogram.assign(ulps.begin(), ulps.end());
+  while (!accuracy.ulp_histogram.empty() && accuracy.ulp_histogram.back() == 0)
+    accuracy.ulp_histogram.pop_back();
   tally.accuracy = combined(tally.accuracy, accuracy);
   return tally;
 }
@@ -110,6 +141,8 @@ std::string predicate(Flaw flaw, bool is_one, Allowance allowance, const gh_expe
       return is_one ? "was never written" : "were never written";
     case Flaw::not_finite:
       return is + " NaN or infinite";
+    case Flaw::sign_of_zero:
+      return is + " zero of the wrong sign";
     case Flaw::false_yes:
     case Flaw::false_no:
       return fmt::format(R"({} falsely "{}")", is, answer_name(expected, flaw == Flaw::false_yes));
@@ -124,6 +157,8 @@ Accuracy combined(const Accuracy& a, const Accuracy& b) {
   const auto larger = [&](double Accuracy::* error) {
     return std::min(std::max(a.*error, b.*error), beyond_any_bound);
   };
+  std::vector<std::uint64_t> histogram = a.ulp_histogram;
+  add_counts(histogram, b.ulp_histogram);
   return {larger(&Accuracy::max_abs_error),
           larger(&Accuracy::max_rel_error),
           larger(&Accuracy::max_ulp),
@@ -131,7 +166,8 @@ Accuracy combined(const Accuracy& a, const Accuracy& b) {
           a.checked + b.checked,
           a.total + b.total,
           std::max(a.allowance, b.allowance),
-          std::max(a.depth, b.depth)};
+          std::max(a.depth, b.depth),
+          histogram};
 }
 
 std::string spell_index(const BufferSpec& buffer, std::size_t flat) {
@@ -182,6 +218,11 @@ std::optional<CaseFailure> Comparison::failure() const {
                   predicate(flaw, count == 1, accuracy().allowance, judging_.expected),
                   fmt::join(indices, ", ")),
       details};
+}
+
+WrongElements Comparison::wrong_elements() const {
+  const BufferSpec& buffer = judging_.buffer;
+  return {buffer.name, buffer.layout.shape, part_elements(buffer), tally_.flaws_by_part};
 }
 
 Named<double> Comparison::metrics() const {

@@ -41,6 +41,7 @@ enum class Flaw : std::uint8_t {
   false_yes,
   false_no,
   wrong,
+  sign_of_zero,
   none
 };
 
@@ -61,7 +62,8 @@ struct Tally {
   Accuracy accuracy;
   Answers answers;
   std::array<std::uint64_t, static_cast<std::size_t>(Flaw::none)> flaws{};
-  std::vector<Element> worst;  // worst first; among equals, the lowest index
+  std::vector<std::uint64_t> flaws_by_part;  // see WrongElements
+  std::vector<Element> worst;                // worst first; among equals, the lowest index
 };
 
 class Comparison {
@@ -73,6 +75,7 @@ class Comparison {
 
   [[nodiscard]] Accuracy accuracy() const;
   [[nodiscard]] std::optional<CaseFailure> failure() const;
+  [[nodiscard]] WrongElements wrong_elements() const;
 
   // The counts of an output of answers. Empty for any other.
   [[nodiscard]] Named<double> metrics() const;

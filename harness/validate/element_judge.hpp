@@ -117,7 +117,8 @@ class ElementJudge {
     const double error = std::min(std::abs(got - value), beyond_any_bound);
     const bool sign_differs =
         (rule & GH_RULE_SAME_BITS) != 0 && std::signbit(got) != std::signbit(value);
-    return {error <= allowed && !sign_differs ? Flaw::none : Flaw::wrong, error, allowed};
+    if (error > allowed) return {Flaw::wrong, error, allowed};
+    return {sign_differs ? Flaw::sign_of_zero : Flaw::none, error, allowed};
   }
 
   const Judging& judging_;

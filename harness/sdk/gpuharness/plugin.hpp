@@ -22,6 +22,7 @@ struct Knob {
 struct VariantOptions {
   bool vendor = false;           // a library's way: the baseline of the speed-ups
   bool synchronises = false;     // waits for the GPU, or queues more launches than the driver holds
+  bool reproducible = false;     // gives the same bits in every launch, and is held to that
   std::vector<Knob> knobs = {};  // NOLINT(readability-redundant-member-init): may be left out
 };
 
@@ -72,7 +73,8 @@ class Operation {
     variant.name = name;
     variant.backend = backend;
     variant.flags = (options.vendor ? GH_VARIANT_VENDOR : 0) |
-                    (options.synchronises ? GH_VARIANT_SYNCHRONISES : 0);
+                    (options.synchronises ? GH_VARIANT_SYNCHRONISES : 0) |
+                    (options.reproducible ? GH_VARIANT_REPRODUCIBLE : 0);
     for (const Knob& knob : options.knobs) {
       variant.knobs.push_back(
           {sizeof(gh_knob), knob.name, knob.help, knob.fallback, knob.range.min, knob.range.max});

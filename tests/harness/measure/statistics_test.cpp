@@ -59,10 +59,14 @@ BOOST_AUTO_TEST_CASE(the_budget_ends_sampling_but_not_below_the_floor) {
 BOOST_AUTO_TEST_CASE(the_share_of_the_limit_is_that_of_the_slower_resource) {
   const Limits limits{.copy_bytes_per_s = 100, .f32_flops_per_s = 1000, .f64_flops_per_s = 200};
   gh_work work{sizeof work, 100, 500, 10, GH_F32, 0};
-  BOOST_TEST(throughput_of(work, 4, limits).fraction_of_limit == 0.25);
-  BOOST_TEST(throughput_of(work, 4, limits).bytes_per_s == 25);
+  Timing timing;
+  timing.median_s = 4;
+  timing.warm_s = 2;
+  BOOST_TEST(throughput_of(work, timing, limits).warm_bytes_per_s == 50);
+  BOOST_TEST(throughput_of(work, timing, limits).fraction_of_limit == 0.25);
+  BOOST_TEST(throughput_of(work, timing, limits).bytes_per_s == 25);
   work.flop_type = GH_F64;
-  BOOST_TEST(throughput_of(work, 4, limits).fraction_of_limit == 0.625);
+  BOOST_TEST(throughput_of(work, timing, limits).fraction_of_limit == 0.625);
 }
 
 // The median of the unit exponential is log 2. Of 2,000 intervals, 1,900 should hold it, give or

@@ -1,0 +1,53 @@
+#include "harness/cli/arguments.hpp"
+
+#include <limits>
+
+#include "harness/common/value.hpp"
+
+namespace gpuharness {
+
+void add_value(CLI::App& line, const char* flag, const char* type, const char* help,
+               const StoreValue& store) {
+  line.add_option_function<std::string>(
+          flag, [=](const std::string& text) { store(flag, text); }, help)
+      ->type_name(type);
+}
+
+void add_plugin_option(CLI::App& line, std::vector<std::string>& plugins) {
+  line.add_option("--plugin", plugins, "A further plugin, or a folder of them")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+}
+
+void add_out_option(CLI::App& line, std::string& folder) {
+  line.add_option("--out", folder, "Where results go (default: " + folder + ")")->type_name("DIR");
+}
+
+void add_case_options(CLI::App& line, RunOptions& options) {
+  using Text = const std::string&;
+  line.add_option("CONFIG", options.configs, "YAML files")->required()->type_name("");
+  line.add_option("--filter", options.filters, "Only cases whose id matches; * also matches /")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+  add_value(line, "--device", "auto|cuda|host", "auto: cuda where there is a GPU, else host",
+            [&](Text flag, Text text) {
+              options.device =
+                  static_cast<DeviceChoice>(choice_setting(flag, text, device_choices));
+            });
+  add_value(line, "--gpu", "N", "Which GPU, from 0", [&](Text flag, Text text) {
+    options.gpu = static_cast<int>(integer_setting(flag, text, 0, 4095));
+  });
+  add_value(line, "--seed", "N", "Determines all inputs (default: the config's, else 1)",
+            [&](Text flag, Text text) {
+              options.seed =
+                  integer_setting(flag, text, 0, std::numeric_limits<std::int64_t>::max());
+            });
+  add_out_option(line, options.out);
+  add_plugin_option(line, options.plugins);
+  add_value(
+      line, "--timeout", "SECONDS", "For each reference, and for each case (default: 300)",
+      [&](Text flag, Text text) { options.timeout_s = real_setting(flag, text, 0.001, 1e7); });
+  line.add_flag("--in-process", options.in_process, "Use no worker process, for debuggers");
+}
+
+}  // namespace gpuharness
