@@ -29,7 +29,8 @@ set_source_files_properties(backend/host_limits.cpp PROPERTIES
 
 if(GPUHARNESS_HAS_CUDA)
   target_sources(harness PRIVATE
-    backend/cuda_backend.cpp backend/cuda_kernels.cu backend/cuda_timeline.cpp backend/nvml.cpp)
+    backend/cuda_backend.cpp backend/cuda_fences.cpp backend/cuda_kernels.cu
+    backend/cuda_timeline.cpp backend/nvml.cpp)
   target_link_libraries(harness PRIVATE CUDA::cudart_static)
   target_compile_definitions(harness PRIVATE GPUHARNESS_NVTX)
 else()

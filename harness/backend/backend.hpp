@@ -36,6 +36,22 @@ class Timeline {
 
   // False on the host, and where launches are synchronous, as under a profiler.
   [[nodiscard]] virtual bool can_hold() const = 0;
+
+  // Records what `queue` queues as a CUDA graph, and returns the function that launches it. Throws
+  // Unsupported if the work cannot be recorded, and the process should then run nothing else.
+  [[nodiscard]] virtual std::function<void()> record_graph(const std::function<void()>& queue) = 0;
+};
+
+// One stretch of a timeline. A held stream is released however the stretch ends.
+class [[nodiscard]] Stretch {
+ public:
+  Stretch(Timeline& timeline, bool hold) : timeline_{timeline} { timeline_.begin(hold); }
+  ~Stretch() { timeline_.release(); }
+  Stretch(const Stretch&) = delete;
+  Stretch& operator=(const Stretch&) = delete;
+
+ private:
+  Timeline& timeline_;
 };
 
 // Calls take effect in order. Any of them may throw DeviceFault.
@@ -48,10 +64,14 @@ class Backend {
 
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
   [[nodiscard]] virtual Limits measure_limits() = 0;
+  // In bytes a second. No transfer from or to the memory can be faster.
+  [[nodiscard]] virtual double theoretical_bandwidth() const = 0;
 
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   // Aligned to 256 bytes. Throws CaseFailure if there is too little.
   [[nodiscard]] virtual Allocation allocate(std::size_t bytes) = 0;
+  // Whole pages, with an unmapped page on each side. `bytes` becomes their size.
+  [[nodiscard]] virtual Allocation allocate_fenced(std::size_t& bytes) = 0;
 
   virtual void upload(std::byte* to, std::span<const std::byte> from) = 0;
   // Stretches come in order and split no element.
@@ -60,11 +80,17 @@ class Backend {
   virtual void fill(DeviceBytes memory, std::byte value) = 0;
   // See digest.hpp. The memory is whole, aligned 8-byte words.
   [[nodiscard]] virtual std::uint64_t digest(DeviceBytes memory) = 0;
+  // Adds it to a word in the backend's memory, and waits for nothing.
+  virtual void queue_digest(DeviceBytes memory, std::uint64_t* sum) = 0;
 
   [[nodiscard]] virtual void* stream() const = 0;
   // Waits for all work, on every stream.
   virtual void synchronise() = 0;
   virtual void evict_cache() = 0;
+  // Undoes what a variant may have done to keep its data in the cache.
+  virtual void restore_cache_policy() = 0;
+  // Tells a profiler to start or stop recording.
+  virtual void capture(bool on) = 0;
   [[nodiscard]] virtual Timeline& timeline() = 0;
 };
 

@@ -1,10 +1,13 @@
+#include <cuda_profiler_api.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <vector>
 
 #include "harness/backend/backend.hpp"
+#include "harness/backend/cuda_fences.hpp"
 #include "harness/backend/cuda_kernels.hpp"
 #include "harness/backend/cuda_resources.hpp"
 #include "harness/backend/cuda_timeline.hpp"
@@ -57,6 +60,13 @@ Allocation allocate_on_gpu(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), cuda::Destroy<cudaFree>{}};
 }
 
+// The part of the L2 that this process has set aside for lines that persist.
+std::size_t persisting_bytes() {
+  std::size_t bytes = 0;
+  if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) != cudaSuccess) cudaGetLastError();
+  return bytes;
+}
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(int index) : info_{describe_and_select(index)} {
@@ -83,6 +93,14 @@ class CudaBackend final : public Backend {
             multiply_adds(reinterpret_cast<double*>(to.get()))};
   }
 
+  // Two transfers a cycle. An integrated GPU does not report its memory's clock rightly.
+  double theoretical_bandwidth() const override {
+    const double bytes_per_s = 2e3 * attribute(cudaDevAttrMemoryClockRate, info_.index) *
+                               attribute(cudaDevAttrGlobalMemoryBusWidth, info_.index) / 8;
+    const bool is_known = bytes_per_s > 0 && attribute(cudaDevAttrIntegrated, info_.index) == 0;
+    return is_known ? bytes_per_s : std::numeric_limits<double>::infinity();
+  }
+
   std::size_t free_bytes() const override {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -91,6 +109,10 @@ class CudaBackend final : public Backend {
   }
 
   Allocation allocate(std::size_t bytes) override { return allocate_on_gpu(bytes); }
+
+  Allocation allocate_fenced(std::size_t& bytes) override {
+    return cuda::allocate_fenced(info_.index, bytes);
+  }
 
   // Two staging buffers take turns, so that the host's work overlaps the transfers.
   void upload(std::byte* to, std::span<const std::byte> from) override {
@@ -133,19 +155,36 @@ class CudaBackend final : public Backend {
   std::uint64_t digest(DeviceBytes memory) override {
     std::uint64_t sum = 0;
     fill({digest_sum_.get(), sizeof sum}, std::byte{0});
-    cuda::queue_digest(reinterpret_cast<const std::uint64_t*>(memory.data()), memory.size() / 8,
-                       reinterpret_cast<std::uint64_t*>(digest_sum_.get()), stream_.get());
-    check(cudaGetLastError());
+    queue_digest(memory, reinterpret_cast<std::uint64_t*>(digest_sum_.get()));
     check(cudaMemcpy(&sum, digest_sum_.get(), sizeof sum, cudaMemcpyDeviceToHost));
     return sum;
+  }
+
+  void queue_digest(DeviceBytes memory, std::uint64_t* sum) override {
+    cuda::queue_digest(reinterpret_cast<const std::uint64_t*>(memory.data()), memory.size() / 8,
+                       sum, stream_.get());
+    check(cudaGetLastError());
   }
 
   void* stream() const override { return stream_.get(); }
   void synchronise() override { check(cudaDeviceSynchronize()); }
 
   // Leaves the L2 full of dirty lines, as a kernel in the middle of a program finds it.
-  void evict_cache() override { fill({eviction_.get(), 2 * info_.cache_bytes}, std::byte{0}); }
+  void evict_cache() override {
+    if (persisting_bytes() != 0) check(cudaCtxResetPersistingL2Cache());
+    fill({eviction_.get(), 2 * info_.cache_bytes}, std::byte{0});
+  }
 
+  void restore_cache_policy() override {
+    if (attribute(cudaDevAttrMaxPersistingL2CacheSize, info_.index) == 0) return;
+    const cudaStreamAttrValue no_window{};
+    check(cudaStreamSetAttribute(stream_.get(), cudaStreamAttributeAccessPolicyWindow, &no_window));
+    check(cudaCtxResetPersistingL2Cache());
+    if (persisting_bytes() == first_persisting_bytes_) return;
+    check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, first_persisting_bytes_));
+  }
+
+  void capture(bool on) override { check(on ? cudaProfilerStart() : cudaProfilerStop()); }
   Timeline& timeline() override { return timeline_; }
 
  private:
@@ -183,6 +222,7 @@ class CudaBackend final : public Backend {
   DeviceInfo info_;
   cuda::Stream stream_ = cuda::make_stream();
   cuda::EventTimeline timeline_{stream_.get()};
+  std::size_t first_persisting_bytes_ = persisting_bytes();
   std::array<Staging, 2> staging_;
   Allocation eviction_ = allocate_on_gpu(2 * info_.cache_bytes);
   Allocation digest_sum_ = allocate_on_gpu(sizeof(std::uint64_t));

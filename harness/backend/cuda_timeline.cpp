@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/common/profiler.hpp"
+
 namespace gpuharness::cuda {
 namespace {
 
@@ -13,8 +15,10 @@ constexpr double patience_for_nothing_s = 0.25;
 // Where launches are synchronous, the hold returns only by giving up.
 EventTimeline::EventTimeline(cudaStream_t stream) : stream_{stream} {
   queue_clock_probe(signals(), stream_);  // loading a kernel may wait for the GPU: do it unheld
-  hold_for(patience_for_nothing_s);
-  can_hold_ = finish();
+  const auto tool = attached_profiler();
+  const bool may_hold = !tool || *tool == Profiler::nsys;  // the others wait for chosen kernels
+  if (may_hold) hold_for(patience_for_nothing_s);
+  can_hold_ = finish() && may_hold;
 }
 
 void EventTimeline::hold_for(double patience_s) {
@@ -56,6 +60,25 @@ double EventTimeline::seconds_between(std::size_t from, std::size_t to) const {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, events_.at(from).get(), events_.at(to).get()));
   return 1e-3 * milliseconds;
+}
+
+std::function<void()> EventTimeline::record_graph(const std::function<void()>& queue) {
+  cudaGraph_t recorded = nullptr;
+  cudaGraphExec_t made = nullptr;
+  check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed));
+  try {
+    queue();
+    check(cudaStreamEndCapture(stream_, &recorded));
+    const std::unique_ptr<CUgraph_st, Destroy<cudaGraphDestroy>> owner{recorded};
+    check(cudaGraphInstantiate(&made, recorded));
+  } catch (const std::runtime_error& error) {
+    cudaStreamEndCapture(stream_, &recorded);
+    cudaGetLastError();
+    throw Unsupported{error.what()};
+  }
+  const std::shared_ptr<CUgraphExec_st> graph{made, Destroy<cudaGraphExecDestroy>{}};
+  check(cudaGraphUpload(made, stream_));
+  return [graph, stream = stream_] { check(cudaGraphLaunch(graph.get(), stream)); };
 }
 
 double EventTimeline::clock_share() const { return clock_hz() / fastest_clock_hz_; }

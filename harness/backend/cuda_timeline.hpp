@@ -20,6 +20,7 @@ class EventTimeline final : public Timeline {
   double seconds_between(std::size_t from, std::size_t to) const override;
   double clock_share() const override;
   bool can_hold() const override { return can_hold_; }
+  std::function<void()> record_graph(const std::function<void()>& queue) override;
 
   [[nodiscard]] double clock_hz() const { return signals()->clock_hz; }
 

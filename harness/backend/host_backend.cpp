@@ -1,4 +1,5 @@
 #include <omp.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "harness/backend/backend.hpp"
 #include "harness/backend/digest.hpp"
 #include "harness/backend/host_limits.hpp"
+#include "harness/common/errors.hpp"
 #include "harness/common/host_memory.hpp"
 #include "harness/common/text.hpp"
 
@@ -35,6 +37,10 @@ class HostTimeline final : public Timeline {
 
   double clock_share() const override { return 1; }
   bool can_hold() const override { return false; }
+
+  std::function<void()> record_graph(const std::function<void()>& /*queue*/) override {
+    throw Unsupported{"the host has no graphs"};
+  }
 
  private:
   std::vector<std::chrono::steady_clock::time_point> marks_;
@@ -61,11 +67,25 @@ class HostBackend final : public Backend {
 
   const DeviceInfo& info() const override { return info_; }
   Limits measure_limits() override { return measure_host_limits(2 * eviction_bytes()); }
+
+  // The memory's is unknown, but no core takes in more than a cache line a cycle, at 6 GHz.
+  double theoretical_bandwidth() const override { return 64 * 6e9 * omp_get_num_procs(); }
+
   std::size_t free_bytes() const override { return available_host_bytes(); }
 
   Allocation allocate(std::size_t bytes) override {
     const auto owner = std::make_shared<HostMemory>(bytes);
     return {owner, owner->data()};
+  }
+
+  Allocation allocate_fenced(std::size_t& bytes) override {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    bytes = gh::ceil_div(bytes, page) * page;
+    const Allocation all = allocate(bytes + 2 * page);
+    for (std::byte* fence : {all.get(), all.get() + page + bytes}) {
+      if (mprotect(fence, page, PROT_NONE) != 0) throw CaseFailure{"a guard page was refused"};
+    }
+    return {all, all.get() + page};
   }
 
   void upload(std::byte* to, std::span<const std::byte> from) override { parallel_copy(to, from); }
@@ -82,6 +102,8 @@ class HostBackend final : public Backend {
     return sum;
   }
 
+  void queue_digest(DeviceBytes memory, std::uint64_t* sum) override { *sum += digest(memory); }
+
   void* stream() const override { return nullptr; }
   void synchronise() override {}
 
@@ -92,6 +114,8 @@ class HostBackend final : public Backend {
     gh::parallel_for(eviction_.bytes().size() / 64, [&](std::size_t line) { ++words[line * 8]; });
   }
 
+  void restore_cache_policy() override {}
+  void capture(bool /*on*/) override {}
   Timeline& timeline() override { return timeline_; }
 
  private:

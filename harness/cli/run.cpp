@@ -73,6 +73,15 @@ void add_run(CLI::App& app, int& status) {
       .add_option("--dump", options.dump,
                   "Write each case's inputs, expected and actual outputs as .npy")
       ->type_name("DIR");
+  auto* guard_pages =
+      run.line.add_flag("--guard-pages", options.guard_pages,
+                        "Put buffers against unmapped pages, so that a stray read faults");
+  run.line
+      .add_flag("--bare-buffers", options.bare_buffers,
+                "No guard bands, so that a sanitizer sees where buffers end")
+      ->excludes(guard_pages);
+  run.line.add_flag("--capture", options.capture,
+                    "Launch once between cudaProfilerStart and cudaProfilerStop");
   run.line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <numeric>
+#include <random>
 #include <string>
 #include <thread>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/measure/batch.hpp"
 #include "harness/measure/nvtx.hpp"
+#include "harness/measure/stage_marks.hpp"
 #include "harness/measure/statistics.hpp"
 
 namespace gpuharness {
@@ -24,44 +27,34 @@ constexpr double shortest_sample_s = 100e-6;
 constexpr double most_sample_launches = 8;
 constexpr double warm_batch_s = 2e-3;
 constexpr double most_warm_launches = 200;
-constexpr std::size_t most_held_marks = 256;  // the driver's queue is about 1,000 deep
 
-// One stretch of a timeline. A held stream is released however the stretch ends.
-class Stretch {
- public:
-  Stretch(Timeline& timeline, const Subject& subject) : timeline_{timeline} {
-    timeline_.begin(!subject.synchronises);
-  }
-  ~Stretch() { timeline_.release(); }
-  Stretch(const Stretch&) = delete;
-  Stretch& operator=(const Stretch&) = delete;
-
-  void finish() {
-    if (timeline_.finish()) return;
-    throw CaseFailure{
-        "the launch waited for the GPU while the timer held the stream",
-        {"A variant that synchronises, allocates, or queues more launches than the driver holds",
-         "must declare it: register it with {.synchronises = true}."}};
-  }
-
- private:
-  Timeline& timeline_;
-};
+void finish(Timeline& timeline) {
+  if (timeline.finish()) return;
+  throw CaseFailure{
+      "the launch waited for the GPU while the timer held the stream",
+      {"A variant that synchronises, allocates, or queues more launches than the driver holds",
+       "must declare it: register it with {.synchronises = true}."}};
+}
 
 // To the nanosecond, which is finer than any timer here, and never zero.
 double rounded(double seconds) { return std::max(std::round(seconds * 1e9), 1.0) / 1e9; }
 
-// Only the first launch waits behind the hold, so any number fit.
-double time_launches(const Subject& subject, Timeline& timeline, std::size_t launches) {
-  Stretch stretch{timeline, subject};
+template <class Queue>
+double time_queued(const Subject& subject, Timeline& timeline, const Queue& queue) {
+  const Stretch stretch{timeline, !subject.synchronises};
   const std::size_t start = timeline.mark();
+  queue();
+  const std::size_t end = timeline.mark();
+  finish(timeline);
+  return timeline.seconds_between(start, end);
+}
+
+// Only the first launch waits behind the hold, so any number fit.
+void queue_launches(const Subject& subject, Timeline& timeline, std::size_t launches) {
   for (std::size_t i = 0; i < launches; ++i) {
     if (i == 1) timeline.release();
     subject.launch(nullptr);
   }
-  const std::size_t end = timeline.mark();
-  stretch.finish();
-  return rounded(timeline.seconds_between(start, end) / static_cast<double>(launches));
 }
 
 // A GPU that stays throttled is measured as it is, and the record says so.
@@ -69,7 +62,9 @@ double cold_launch(const Subject& subject, Timeline& timeline, Timing& timing) {
   while (true) {
     subject.reset();
     subject.evict_cache();
-    const double seconds = time_launches(subject, timeline, 1);
+    const double seconds =
+        rounded(time_queued(subject, timeline, [&] { subject.launch(nullptr); }));
+    subject.glance();
     if (timeline.clock_share() >= throttled_below) return seconds;
     if (timing.throttled_dropped == most_dropped) {
       ++timing.throttled_kept;
@@ -80,76 +75,47 @@ double cold_launch(const Subject& subject, Timeline& timeline, Timing& timing) {
   }
 }
 
-void time_cold(const Subject& subject, Timeline& timeline, const TimingRule& rule, Timing& timing) {
-  const NvtxRange range{"cold"};
-  std::vector<double>& samples = timing.samples_s;
-  const auto start = std::chrono::steady_clock::now();
-  const auto elapsed_s = [&] {
-    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
-  };
-  if (timing.held) {
-    const double fitting = shortest_sample_s / cold_launch(subject, timeline, timing);
+// The first launch of a held subject also shows how many a sample needs.
+double cold_sample(const Subject& subject, Timeline& timeline, Timing& timing) {
+  double sum = cold_launch(subject, timeline, timing);
+  if (timing.held && timing.samples_s.empty()) {
     timing.sample_launches =
-        static_cast<std::uint64_t>(std::clamp(fitting, 1.0, most_sample_launches));
+        static_cast<std::uint64_t>(std::clamp(shortest_sample_s / sum, 1.0, most_sample_launches));
   }
-  const auto sample = [&] {
-    double sum = 0;
-    for (std::uint64_t i = 0; i < timing.sample_launches; ++i)
-      sum += cold_launch(subject, timeline, timing);
-    return samples.emplace_back(rounded(sum / static_cast<double>(timing.sample_launches)));
-  };
-  std::optional<StopReason> stop;
-  while (!stop) {
-    run_batch(rule.next_batch(samples.size(), elapsed_s()), sample);
-    stop = rule.verdict(samples, elapsed_s());
-  }
-  timing.stopped_by = *stop;
-  timing.median_s = median(samples);
-  timing.ci95_s = median_interval(samples);
+  for (std::uint64_t i = 1; i < timing.sample_launches; ++i)
+    sum += cold_launch(subject, timeline, timing);
+  return timing.samples_s.emplace_back(rounded(sum / static_cast<double>(timing.sample_launches)));
 }
 
-class StageMarks final : public StageListener {
- public:
-  explicit StageMarks(Timeline& timeline) : timeline_{timeline} {}
-
-  void begin_stage(const char* name) override {
-    open_.push_back(spans_.size());
-    const std::size_t start = mark();
-    spans_.push_back({name, start, start});
-  }
-
-  void end_stage() override {
-    if (open_.empty()) return;
-    spans_[open_.back()].end = mark();
-    open_.pop_back();
-  }
-
-  // A stage that occurs several times has the sum of its times.
-  [[nodiscard]] Named<double> seconds() const {
-    Named<double> totals;
-    for (const Span& span : spans_) {
-      entry(totals, span.name) += timeline_.seconds_between(span.start, span.end);
-    }
-    return totals;
-  }
-
- private:
-  struct Span {
-    std::string name;
-    std::size_t start;
-    std::size_t end;
+void time_cold(std::span<const Subject> subjects, Timeline& timeline, const TimingRule& rule,
+               std::vector<Timed>& times, std::size_t& current) {
+  const NvtxRange range{"cold"};
+  const auto start = std::chrono::steady_clock::now();
+  const auto elapsed_each_s = [&] {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    return elapsed.count() / static_cast<double>(subjects.size());
   };
-
-  std::size_t mark() {
-    const std::size_t number = timeline_.mark();
-    if (number == most_held_marks) timeline_.release();
-    return number;
+  std::vector<std::size_t> order(subjects.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::minstd_rand shuffler;
+  const auto round = [&] {
+    std::ranges::shuffle(order, shuffler);
+    double seconds = 0;
+    for (const std::size_t next : order) {
+      current = next;
+      seconds += cold_sample(subjects[next], timeline, times[next].timing);
+    }
+    return seconds;
+  };
+  const auto has_enough = [&](Timed& it) {
+    const auto stop = rule.verdict(it.timing.samples_s, elapsed_each_s());
+    it.timing.stopped_by = stop.value_or(StopReason::budget);
+    return stop.has_value();
+  };
+  while (!std::ranges::all_of(times, has_enough)) {
+    run_batch(rule.next_batch(times[0].timing.samples_s.size(), elapsed_each_s()), round);
   }
-
-  Timeline& timeline_;
-  std::vector<Span> spans_;
-  std::vector<std::size_t> open_;
-};
+}
 
 void time_stages(const Subject& subject, Timeline& timeline, int passes, Timing& timing) {
   const NvtxRange range{"stages"};
@@ -158,45 +124,70 @@ void time_stages(const Subject& subject, Timeline& timeline, int passes, Timing&
     subject.reset();
     subject.evict_cache();
     StageMarks marks{timeline};
-    Stretch stretch{timeline, subject};
+    const Stretch stretch{timeline, !subject.synchronises};
     subject.launch(&marks);
-    stretch.finish();
+    finish(timeline);
     for (const auto& [name, seconds] : marks.seconds()) entry(samples, name).push_back(seconds);
   }
   for (const auto& [name, times] : samples)
     timing.stages.emplace_back(name, rounded(median(times)));
 }
 
-// An in-place variant needs its input back before each launch, so its batches have one launch.
-void time_warm(const Subject& subject, Timeline& timeline, int passes, Timing& timing) {
-  const NvtxRange range{"warm"};
-  const double fitting = std::clamp(warm_batch_s / timing.median_s, 1.0, most_warm_launches);
-  timing.warm_launches = subject.in_place ? 1 : static_cast<std::size_t>(fitting);
+// An in-place variant needs its input back before each launch, so its batches have one launch. A
+// graph is launched once only, since a variant may count its launches on the host.
+double time_batches(const Subject& subject, Timeline& timeline, int passes, std::size_t launches,
+                    bool as_graph) {
+  const NvtxRange range{as_graph ? "graph" : "warm"};
+  const std::function<void()> batch = [&] { queue_launches(subject, timeline, launches); };
   std::vector<double> samples;
   subject.reset();
-  subject.launch(nullptr);
+  if (!as_graph) subject.launch(nullptr);
   run_batch(static_cast<std::size_t>(passes), [&] {
     if (subject.in_place) subject.reset();
-    return samples.emplace_back(time_launches(subject, timeline, timing.warm_launches));
+    const double seconds =
+        time_queued(subject, timeline, as_graph ? timeline.record_graph(batch) : batch);
+    return samples.emplace_back(rounded(seconds / static_cast<double>(launches)));
   });
-  timing.warm_s = median(samples);
+  subject.check();
+  return median(samples);
 }
 
-}  // namespace
-
-Timing time_subject(const Subject& subject, Timeline& timeline, const TimingRule& rule) {
-  Timing timing;
-  timing.held = timeline.can_hold() && !subject.synchronises;
-  time_cold(subject, timeline, rule, timing);
+void time_the_rest(const Subject& subject, Timeline& timeline, const TimingRule& rule,
+                   Timed& timed) {
+  Timing& timing = timed.timing;
+  timing.median_s = median(timing.samples_s);
+  timing.ci95_s = median_interval(timing.samples_s);
   subject.check();
   const int passes = timing.median_s > 0.01 ? 1 : 5;
   if (subject.has_stages) {
     time_stages(subject, timeline, passes, timing);
     subject.check();
   }
-  time_warm(subject, timeline, passes, timing);
-  subject.check();
-  return timing;
+  const double fitting = std::clamp(warm_batch_s / timing.median_s, 1.0, most_warm_launches);
+  timing.warm_launches = subject.in_place ? 1 : static_cast<std::size_t>(fitting);
+  timing.warm_s = time_batches(subject, timeline, passes, timing.warm_launches, false);
+  if (!rule.graph || subject.synchronises) return;
+  try {
+    timing.graph_s = time_batches(subject, timeline, passes, timing.warm_launches, true);
+  } catch (const Unsupported& cause) {
+    timed.why_no_graph = cause.what();
+  }
+}
+
+}  // namespace
+
+std::vector<Timed> time_subjects(std::span<const Subject> subjects, Timeline& timeline,
+                                 const TimingRule& rule, std::size_t& current) {
+  std::vector<Timed> times(subjects.size());
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    times[i].timing.held = timeline.can_hold() && !subjects[i].synchronises;
+    times[i].timing.interleaved = subjects.size() > 1;
+  }
+  time_cold(subjects, timeline, rule, times, current);
+  for (current = 0; current < subjects.size(); ++current) {
+    time_the_rest(subjects[current], timeline, rule, times[current]);
+  }
+  return times;
 }
 
 }  // namespace gpuharness

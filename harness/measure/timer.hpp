@@ -2,6 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "harness/backend/backend.hpp"
 #include "harness/measure/stopping_rule.hpp"
@@ -22,13 +26,22 @@ struct Subject {
   std::function<void()> evict_cache;
   std::function<void(StageListener*)> launch;  // the listener may be null
   std::function<void()> check;                 // judges the last launch
+  std::function<void()> glance;                // judges it if that is cheap
   bool synchronises = false;
   bool in_place = false;
   bool has_stages = false;
 };
 
-// Checks the last launch of each of the three passes. Throws CaseFailure if the variant waits for
-// the GPU without having declared so.
-Timing time_subject(const Subject& subject, Timeline& timeline, const TimingRule& rule);
+struct Timed {
+  Timing timing;
+  std::optional<std::string> why_no_graph;
+};
+
+// The subjects' cold samples take turns, in an order that changes each round, so that a drift of
+// the machine falls on all alike. Every cold launch gets a glance, and the last launch of each pass
+// a check. Throws CaseFailure if a variant waits for the GPU without having declared so; `current`
+// is the index of the subject that an exception is about.
+std::vector<Timed> time_subjects(std::span<const Subject> subjects, Timeline& timeline,
+                                 const TimingRule& rule, std::size_t& current);
 
 }  // namespace gpuharness

@@ -1,9 +1,12 @@
 #include "harness/run/bench.hpp"
 
+#include <deque>
+
 #include "harness/common/errors.hpp"
 #include "harness/measure/nvtx.hpp"
 #include "harness/run/audit.hpp"
 #include "harness/run/case_run.hpp"
+#include "harness/run/dump.hpp"
 
 namespace gpuharness {
 
@@ -28,50 +31,85 @@ DeviceInfo Bench::device(BackendKind kind, bool with_limits) {
   return info;
 }
 
-void Bench::attempt(const Job& job, JobResult& result) {
-  const Operation& operation = catalog_.operation(job.problem.op);
-  const Variant& variant = operation.variant(job.variant);
+const PreparedProblem& Bench::prepared(const Job& job, const Backend& backend) {
+  if (!prepared_ || prepared_number_ != job.problem_number) {
+    prepared_.reset();
+    prepared_ = std::make_unique<PreparedProblem>(
+        Problem{catalog_.operation(job.problem.op), job.problem}, settings_.seed, backend, enter_);
+    prepared_number_ = job.problem_number;
+  }
+  return *prepared_;
+}
+
+void Bench::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& results,
+                    std::size_t& current) {
+  const Job& first = jobs.front();
+  const Operation& operation = catalog_.operation(first.problem.op);
+  const Variant& variant = operation.variant(first.variant);
   if (variant.backend == BackendKind::cuda && gpu_has_faulted_) {
     throw Unsupported{"an earlier case left the GPU unusable; run without --in-process"};
   }
   Backend& on = backend(variant.backend);
-  if (!prepared_ || prepared_number_ != job.problem_number) {
-    prepared_.reset();
-    prepared_ = std::make_unique<PreparedProblem>(Problem{operation, job.problem}, settings_.seed,
-                                                  on, enter_);
-    prepared_number_ = job.problem_number;
+  on.restore_cache_policy();
+  const PreparedProblem& problem = prepared(first, on);
+
+  std::deque<CaseRun> runs;
+  const auto each_in = [&](Phase phase, const auto& step) {
+    enter_(phase);
+    const NvtxRange range{word_of(phase)};
+    for (current = 0; current < jobs.size(); ++current) step(jobs[current]);
+    current = 0;
+  };
+  each_in(Phase::set_up, [&](const Job& job) {
+    if (job.dump_folder) dump_problem(*job.dump_folder, problem);
+    runs.emplace_back(job, operation.variant(job.variant), problem, on, results[current]);
+  });
+  try {
+    each_in(Phase::check, [&](const Job&) { runs[current].check(); });
+    if (first.capture) each_in(Phase::capture, [&](const Job&) { runs[current].capture(); });
+    if (first.timing) {
+      enter_(Phase::timing);
+      const NvtxRange range{word_of(Phase::timing)};
+      std::vector<Subject> subjects;
+      subjects.reserve(runs.size());
+      for (CaseRun& run : runs) subjects.push_back(run.subject());
+      const auto times = time_subjects(subjects, on.timeline(), *first.timing, current);
+      for (current = 0; current < jobs.size(); ++current) runs[current].accept(times[current]);
+    }
+  } catch (const CaseFailure& failure) {
+    throw runs[current].explain(failure);
   }
-  run_case(job, variant, *prepared_, on, enter_, result);
-  if (job.audit) result.outcome.audit = audit_problem(job, variant, *prepared_, on);
+  for (current = 0; current < jobs.size(); ++current) runs[current].dump();
+  current = 0;
+  runs.clear();
+  if (first.audit) results[0].outcome.audit = audit_problem(first, variant, problem, on);
 }
 
-JobResult Bench::run(const Job& job) {
-  const NvtxRange range{range_name(job.id).c_str()};
-  JobResult result;
-  Outcome& outcome = result.outcome;
-  const auto end_as = [&](Status status, const std::exception& cause) {
-    outcome.status = status;
-    outcome.reason = cause.what();
+std::vector<JobResult> Bench::run_together(const std::vector<Job>& jobs) {
+  const NvtxRange range{range_name(jobs.size() == 1 ? jobs[0].id : jobs[0].problem.op).c_str()};
+  std::vector<JobResult> results(jobs.size());
+  std::size_t current = 0;
+  const auto end_as = [&](Status status, const std::exception& cause) -> JobResult& {
+    for (JobResult& result : results) result.outcome.timing.reset();
+    results[current].outcome.status = status;
+    results[current].outcome.reason = cause.what();
+    return results[current];
   };
   try {
-    attempt(job, result);
-    outcome.status = Status::passed;
+    attempt(jobs, results, current);
+    for (JobResult& result : results) result.outcome.status = Status::passed;
   } catch (const CaseFailure& failure) {
-    end_as(Status::failed, failure);
-    outcome.details = failure.details();
+    end_as(Status::failed, failure).outcome.details = failure.details();
   } catch (const Unsupported& cause) {
     end_as(Status::skipped, cause);
   } catch (const BadInput& cause) {
-    end_as(Status::failed, cause);
-    result.is_bad_input = true;
+    end_as(Status::failed, cause).is_bad_input = true;
   } catch (const DeviceFault& cause) {
-    end_as(Status::crashed, cause);
-    result.is_tainted = gpu_has_faulted_ = true;
+    end_as(Status::crashed, cause).is_tainted = gpu_has_faulted_ = true;
   } catch (const std::exception& cause) {
-    end_as(Status::failed, cause);
-    result.is_tainted = true;
+    end_as(Status::failed, cause).is_tainted = true;
   }
-  return result;
+  return results;
 }
 
 }  // namespace gpuharness

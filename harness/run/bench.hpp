@@ -14,11 +14,13 @@ class Bench final : public Executor {
   explicit Bench(const BenchSettings& settings, PhaseListener enter = [](Phase) {});
 
   DeviceInfo device(BackendKind kind, bool with_limits) override;
-  JobResult run(const Job& job) override;
+  std::vector<JobResult> run_together(const std::vector<Job>& jobs) override;
 
  private:
   Backend& backend(BackendKind kind);
-  void attempt(const Job& job, JobResult& result);
+  const PreparedProblem& prepared(const Job& job, const Backend& backend);
+  // `current` follows the job that is being worked on.
+  void attempt(const std::vector<Job>& jobs, std::vector<JobResult>& results, std::size_t& current);
 
   BenchSettings settings_;
   PhaseListener enter_;

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <vector>
@@ -51,8 +52,14 @@ Json Channel::receive(Clock::time_point deadline) const {
 void Channel::read(void* to, std::size_t bytes, Clock::time_point deadline) const {
   for (std::size_t done = 0; done < bytes;) {
     if (interrupting_signal() != 0) throw Interrupted{};
-    pollfd waiting{descriptor_, POLLIN, 0};
-    if (poll(&waiting, 1, poll_ms) <= 0) {
+    std::array<pollfd, 2> waiting{
+        {{descriptor_, POLLIN, 0}, {relay_ ? relay_->descriptor() : -1, POLLIN, 0}}};
+    poll(waiting.data(), waiting.size(), poll_ms);
+    if (relay_ != nullptr && waiting[1].revents != 0) {
+      relay_->drain();
+      if (relay_->is_flooded()) throw OutputRelay::Flooded{};
+    }
+    if (waiting[0].revents == 0) {
       if (Clock::now() > deadline) throw TimedOut{};
       continue;
     }

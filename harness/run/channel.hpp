@@ -6,6 +6,7 @@
 
 #include "harness/report/record_fields.hpp"
 #include "harness/run/job.hpp"
+#include "harness/run/output_relay.hpp"
 
 namespace gpuharness {
 
@@ -19,7 +20,9 @@ class Channel {
   struct Closed : std::exception {};
   struct TimedOut : std::exception {};
 
-  explicit Channel(int descriptor) : descriptor_{descriptor} {}
+  // The relay is served while a message is awaited.
+  explicit Channel(int descriptor, OutputRelay* relay = nullptr)
+      : descriptor_{descriptor}, relay_{relay} {}
   ~Channel();
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
@@ -27,19 +30,21 @@ class Channel {
   // Throws Closed.
   void send(const Json& message) const;
 
-  // Throws Closed, TimedOut or Interrupted.
+  // Throws Closed, TimedOut, Interrupted or OutputRelay::Flooded.
   [[nodiscard]] Json receive(Clock::time_point deadline = Clock::time_point::max()) const;
 
  private:
   void read(void* to, std::size_t bytes, Clock::time_point deadline) const;
 
   int descriptor_;
+  OutputRelay* relay_;
 };
 
 void fields(Is<BenchSettings> auto& it, const auto& field) {
   field("plugins", it.plugins);
   field("seed", it.seed);
   field("gpu", it.gpu);
+  field("guard_pages", it.guard_pages);
 }
 
 void fields(Is<ProblemRequest> auto& it, const auto& field) {
@@ -66,6 +71,8 @@ void fields(Is<Job> auto& it, const auto& field) {
   field("timing", it.timing);
   field("dump_folder", it.dump_folder);
   field("audit", it.audit);
+  field("capture", it.capture);
+  field("placement", it.placement);
 }
 
 void fields(Is<JobResult> auto& it, const auto& field) {

@@ -21,12 +21,14 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
 
   [[nodiscard]] const Channel& channel() const { return *channel_; }
+  [[nodiscard]] OutputRelay& relay() const { return *relay_; }
 
   // Hangs up, waits for `patience`, then kills. Says how it ended: "signal 6 (Aborted)".
   std::string stop(std::chrono::milliseconds patience);
 
  private:
   pid_t pid_ = 0;
+  std::unique_ptr<OutputRelay> relay_;
   std::unique_ptr<Channel> channel_;
 };
 

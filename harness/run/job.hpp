@@ -10,6 +10,7 @@
 #include "harness/loader/problem.hpp"
 #include "harness/measure/stopping_rule.hpp"
 #include "harness/report/records.hpp"
+#include "harness/validate/placement.hpp"
 
 namespace gpuharness {
 
@@ -17,6 +18,7 @@ struct BenchSettings {
   std::vector<std::string> plugins;  // beside the built-in ones
   std::int64_t seed = 0;
   int gpu = 0;
+  bool guard_pages = false;
 };
 
 struct Job {
@@ -28,7 +30,9 @@ struct Job {
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing;
   std::optional<std::string> dump_folder;
-  bool audit = false;  // once the case has passed
+  bool audit = false;    // once the case has passed
+  bool capture = false;  // likewise
+  Placement placement = Placement::banded;
 };
 
 struct JobResult {
@@ -37,11 +41,11 @@ struct JobResult {
   bool is_tainted = false;    // the process that ran it should run no other
 };
 
-enum class Phase : std::uint8_t { start, inputs, reference, set_up, check, timing };
+enum class Phase : std::uint8_t { start, inputs, reference, set_up, check, timing, capture };
 
 // NVTX ranges, and what a crash is blamed on.
 constexpr auto words_of(Phase /*unused*/) {
-  return std::array{"start", "inputs", "reference", "set-up", "check", "timing"};
+  return std::array{"start", "inputs", "reference", "set-up", "check", "timing", "capture"};
 }
 
 class Executor {
@@ -51,8 +55,12 @@ class Executor {
   // Throws NoDevice or BadInput.
   virtual DeviceInfo device(BackendKind backend, bool with_limits) = 0;
 
-  // Whatever goes wrong in the case is in the result.
-  virtual JobResult run(const Job& job) = 0;
+  // The jobs are of one problem and one backend, and their timed samples take turns. Whatever goes
+  // wrong is in the results. The first failure ends them all: the others are then skipped, unless
+  // the culprit is unknown, when all share its result.
+  virtual std::vector<JobResult> run_together(const std::vector<Job>& jobs) = 0;
+
+  JobResult run(const Job& job) { return run_together({job}).at(0); }
 };
 
 }  // namespace gpuharness

@@ -25,6 +25,9 @@ struct RunOptions {
   bool check_only = false;
   bool dry_run = false;
   bool in_process = false;
+  bool guard_pages = false;
+  bool bare_buffers = false;
+  bool capture = false;
   bool audit = false;  // runs each problem with one variant, and audits its check
 };
 

@@ -24,13 +24,11 @@ OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& w
 }
 
 void OutputChecker::check(std::byte poison) {
-  std::vector<std::uint64_t> digests;
-  digests.reserve(outputs_.size());
-  for (const std::size_t i : outputs_) digests.push_back(workspace_.storage(i).digest());
-  if (passed_.contains(digests)) return;
+  const std::uint64_t digest = workspace_.output_digest();
+  if (passed_.contains(digest)) return;
   compare(poison);
   if (prepared_.problem().operation().abi.review != nullptr) review();
-  passed_.insert(digests);
+  passed_.insert(digest);
 }
 
 void OutputChecker::compare(std::byte poison) {

@@ -19,6 +19,11 @@ class OutputChecker {
   // Throws CaseFailure. Outputs with the digests of ones that have passed are not read again.
   void check(std::byte poison);
 
+  // Whether the outputs have the bits of ones that have passed.
+  [[nodiscard]] bool has_passed() const { return passed_.contains(workspace_.output_digest()); }
+  // How many outputs that differ in their bits have passed.
+  [[nodiscard]] std::size_t distinct_results() const { return passed_.size(); }
+
  private:
   void compare(std::byte poison);
   void review();
@@ -30,7 +35,7 @@ class OutputChecker {
   Outcome& outcome_;
   std::vector<std::size_t> outputs_;
   std::vector<HostMemory> poison_seen_;  // by buffer index, for sampled outputs
-  std::set<std::vector<std::uint64_t>> passed_;
+  std::set<std::uint64_t> passed_;       // digests
 };
 
 }  // namespace gpuharness

@@ -69,20 +69,34 @@ void record_metric(void* metrics, const char* name, double value) noexcept {
 
 PreparedProblem::PreparedProblem(Problem problem, std::int64_t seed, const Backend& backend,
                                  const PhaseListener& enter)
-    : problem_{std::move(problem)} {
+    : problem_{std::move(problem)}, seed_{seed} {
   check_that_it_fits(problem_, backend);
   {
     enter(Phase::inputs);
     const NvtxRange range{word_of(Phase::inputs)};
     inputs_ = make_inputs(problem_, seed, Draw::checked);
-    rehearsal_inputs_ = make_inputs(problem_, seed, Draw::rehearsal);
   }
   enter(Phase::reference);
   const NvtxRange range{word_of(Phase::reference)};
-  run_reference(seed);
+  run_reference();
 }
 
-void PreparedProblem::run_reference(std::int64_t seed) {
+const InputSet& PreparedProblem::rehearsal_inputs() const {
+  if (rehearsal_inputs_.empty()) {
+    const NvtxRange range{word_of(Phase::inputs)};
+    rehearsal_inputs_ = make_inputs(problem_, seed_, Draw::rehearsal);
+  }
+  return rehearsal_inputs_;
+}
+
+bool PreparedProblem::spare_rehearsal_inputs() const {
+  constexpr std::size_t large_bytes = std::size_t{64} << 20;
+  if (Workspace::bytes_needed(buffers()) < large_bytes) return false;
+  rehearsal_inputs_.clear();
+  return true;
+}
+
+void PreparedProblem::run_reference() {
   std::vector<const void*> addresses;
   std::vector<gh_expected*> expected;
   for (std::size_t i = 0; i < buffers().size(); ++i) {
@@ -92,7 +106,7 @@ void PreparedProblem::run_reference(std::int64_t seed) {
     expected.push_back(buffer.is_output ? &expectations_.back()->abi() : nullptr);
   }
 
-  const RandomSource random{buffers(), seed, Draw::checked};
+  const RandomSource random{buffers(), seed_, Draw::checked};
   const gh_reference api{sizeof api,      &metrics_,    addresses.data(),
                          expected.data(), random.abi(), record_metric};
   const gh_operation& abi = problem_.operation().abi;

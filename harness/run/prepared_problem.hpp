@@ -28,7 +28,9 @@ class PreparedProblem {
 
   // Other data for a first, unchecked launch: whatever a variant keeps from that launch is wrong
   // for the next.
-  [[nodiscard]] const InputSet& rehearsal_inputs() const { return rehearsal_inputs_; }
+  [[nodiscard]] const InputSet& rehearsal_inputs() const;
+  // Drops them if they are large, until they are asked for again. Returns whether it did.
+  bool spare_rehearsal_inputs() const;
 
   [[nodiscard]] const gh_expected& expected(std::size_t output) const {
     return expectations_.at(output)->abi();
@@ -36,11 +38,12 @@ class PreparedProblem {
   [[nodiscard]] const Named<double>& metrics() const { return metrics_; }
 
  private:
-  void run_reference(std::int64_t seed);
+  void run_reference();
 
   Problem problem_;
+  std::int64_t seed_;
   InputSet inputs_;
-  InputSet rehearsal_inputs_;
+  mutable InputSet rehearsal_inputs_;
   std::vector<std::unique_ptr<Expectation>> expectations_;  // null for inputs
   Named<double> metrics_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/common/text.hpp"
 
@@ -45,6 +46,34 @@ std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::stri
     if (auto chosen = select(it, choice, no_gpu)) selected.push_back(std::move(*chosen));
   }
   return selected;
+}
+
+std::vector<std::vector<std::size_t>> heats_of(const std::vector<Selected>& selected,
+                                               bool is_timed) {
+  using Field = std::pair<std::size_t, BackendKind>;
+  const auto field_of = [](const Case& it) {
+    return Field{it.problem->number, it.variant->backend};
+  };
+  std::map<Field, std::optional<std::size_t>> heat_of_race;
+  for (const auto& [it, skip_reason] : selected) {
+    if (!is_timed || skip_reason || !it->timing) continue;
+    if (it->timing->interleave || !it->variant->alias.empty())
+      heat_of_race.try_emplace(field_of(*it));
+  }
+
+  std::vector<std::vector<std::size_t>> heats;
+  for (std::size_t i = 0; i < selected.size(); ++i) {
+    if (selected[i].skip_reason) continue;
+    std::size_t heat = heats.size();
+    const auto race = heat_of_race.find(field_of(*selected[i].it));
+    if (race != heat_of_race.end() && selected[i].it->timing) {
+      heat = race->second.value_or(heat);
+      race->second = heat;
+    }
+    heats.resize(std::max(heats.size(), heat + 1));
+    heats[heat].push_back(i);
+  }
+  return heats;
 }
 
 }  // namespace gpuharness

@@ -9,12 +9,15 @@
 #include <cmath>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/profiler.hpp"
 #include "harness/common/text.hpp"
 #include "harness/common/version.hpp"
 #include "harness/measure/throughput.hpp"
 #include "harness/run/bench.hpp"
 #include "harness/run/dump.hpp"
+#include "harness/run/guard_pages.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/race.hpp"
 #include "harness/run/requirements.hpp"
 #include "harness/run/worker.hpp"
 
@@ -28,17 +31,19 @@ const auto process_start = std::chrono::steady_clock::now();
 
 BenchSettings bench_settings(const RunOptions& options, const Config& config) {
   BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
-                         options.gpu};
+                         options.gpu, options.guard_pages};
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   return settings;
 }
 
-Environment describe_build(const Catalog& catalog, std::int64_t seed) {
+Environment describe_build(const Catalog& catalog, const BenchSettings& settings) {
   Environment environment;
   environment.version = build_info.version;
   environment.commit = build_info.commit;
   environment.dirty = build_info.dirty;
-  environment.seed = seed;
+  environment.seed = settings.seed;
+  environment.guard_pages = settings.guard_pages;
+  if (const auto tool = attached_profiler()) environment.profiler = word_of(*tool);
   environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   for (const PluginInfo& plugin : catalog.plugins()) {
     std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
@@ -75,7 +80,7 @@ Supervisor::Supervisor(RunOptions options)
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
       executor_{options_.in_process ? std::make_unique<Bench>(settings_)
                                     : make_worker_executor(settings_, options_.timeout_s)},
-      environment_{describe_build(catalog_, settings_.seed)} {
+      environment_{describe_build(catalog_, settings_)} {
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
 }
@@ -113,6 +118,7 @@ std::string Supervisor::command_to_repeat(const Case& it) const {
     command += " --device " + device_choices.at(static_cast<std::size_t>(*options_.device));
   }
   if (options_.gpu != 0) command += fmt::format(" --gpu {}", options_.gpu);
+  if (options_.guard_pages) command += " --guard-pages";
   if (options_.timeout_s != RunOptions::default_timeout_s) {
     command += fmt::format(" --timeout {}", options_.timeout_s);
   }
@@ -120,7 +126,7 @@ std::string Supervisor::command_to_repeat(const Case& it) const {
                      shell_word(glob_literal(it.id)));
 }
 
-void Supervisor::run_one(const Case& it, CaseResult& result) {
+Job Supervisor::job_of(const Case& it) const {
   Job job{it.id,
           it.problem->request,
           it.problem->number,
@@ -129,11 +135,34 @@ void Supervisor::run_one(const Case& it, CaseResult& result) {
           it.repeat,
           options_.check_only ? std::nullopt : it.timing,
           std::nullopt,
-          options_.audit};
+          options_.audit,
+          options_.capture,
+          options_.bare_buffers ? Placement::bare : Placement::banded};
   if (options_.dump)
     job.dump_folder = (fs::path{*options_.dump} / dump_folder_name(it.id)).string();
+  return job;
+}
 
-  const JobResult ran = executor_->run(job);
+std::vector<CaseResult> Supervisor::run_cases(const std::vector<const Case*>& cases) {
+  if (interrupting_signal() != 0) throw Interrupted{};
+  const auto run_alone = [&](const Job& job) {
+    return options_.guard_pages ? run_between_guard_pages(job, *executor_, !options_.in_process)
+                                : executor_->run(job);
+  };
+  std::vector<Job> jobs;
+  jobs.reserve(cases.size());
+  for (const Case* it : cases) jobs.push_back(job_of(*it));
+  const auto ran =
+      jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, *executor_, run_alone);
+  std::vector<CaseResult> results;
+  results.reserve(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i)
+    results.push_back(record(*cases[i], jobs[i], ran[i]));
+  return results;
+}
+
+CaseResult Supervisor::record(const Case& it, const Job& job, const JobResult& ran) {
+  CaseResult result = describe_case(it);
   static_cast<Outcome&>(result) = ran.outcome;
   if (job.dump_folder && fs::exists(*job.dump_folder)) result.dump = dump_folder_name(it.id);
   if (result.is_failure()) result.again = command_to_repeat(it);
@@ -144,30 +173,32 @@ void Supervisor::run_one(const Case& it, CaseResult& result) {
   if (result.timing && limits) {
     result.throughput = throughput_of(it.problem->work, *result.timing, *limits);
   }
+  return result;
 }
 
 Results Supervisor::run(const Progress& progress) {
   Results results;
-  std::vector<std::size_t> runnable;
   for (const auto& [it, skip_reason] : selected_) {
-    if (!skip_reason) runnable.push_back(results.cases.size());
     results.cases.push_back(describe_case(*it));
     results.cases.back().reason = skip_reason.value_or("the run was interrupted");
   }
   try {
     describe_devices();
+    const auto heats = heats_of(selected_, !options_.check_only);
     std::optional<std::size_t> audited;  // the last such problem; a problem's cases are adjacent
-    for (std::size_t number = 0; number < runnable.size(); ++number) {
-      if (interrupting_signal() != 0) throw Interrupted{};
-      const Case& it = *selected_[runnable[number]].it;
-      CaseResult& result = results.cases[runnable[number]];
-      if (audited == it.problem->number) {
-        result.reason = "another variant served the audit";
+    for (std::size_t number = 0; number < heats.size(); ++number) {
+      const std::vector<std::size_t>& heat = heats[number];
+      std::vector<const Case*> cases;
+      cases.reserve(heat.size());
+      for (const std::size_t i : heat) cases.push_back(selected_[i].it);
+      if (audited == cases[0]->problem->number) {
+        results.cases[heat[0]].reason = "another variant served the audit";
         continue;
       }
-      progress(number + 1, runnable.size(), it.id);
-      run_one(it, result);
-      if (result.audit) audited = it.problem->number;
+      progress(number + 1, heats.size(), cases[0]->id);
+      std::vector<CaseResult> ran = run_cases(cases);
+      if (ran[0].audit) audited = cases[0]->problem->number;
+      for (std::size_t i = 0; i < heat.size(); ++i) results.cases[heat[i]] = std::move(ran[i]);
     }
   } catch (const Interrupted&) {
     environment_.interrupted = true;

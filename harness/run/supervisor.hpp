@@ -35,7 +35,10 @@ class Supervisor {
   void look_for_gpu();
   void describe_devices();
   [[nodiscard]] std::string command_to_repeat(const Case& it) const;
-  void run_one(const Case& it, CaseResult& result);
+  [[nodiscard]] Job job_of(const Case& it) const;
+  // Several are timed in turns. Throws Interrupted.
+  std::vector<CaseResult> run_cases(const std::vector<const Case*>& cases);
+  CaseResult record(const Case& it, const Job& job, const JobResult& ran);
 
   RunOptions options_;
   Config config_;

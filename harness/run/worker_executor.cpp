@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/common/errors.hpp"
+#include "harness/common/text.hpp"
 #include "harness/run/child_process.hpp"
 #include "harness/run/worker.hpp"
 
@@ -21,7 +24,8 @@ struct Lost : std::runtime_error {
 const char* during(Phase phase) {
   constexpr std::array phrases{"while the worker started", "while the inputs were made",
                                "in the reference",         "in the variant's set-up",
-                               "in a checked launch",      "in a timed launch"};
+                               "in a checked launch",      "in a timed launch",
+                               "in the profiled launch"};
   return phrases.at(static_cast<std::size_t>(phase));
 }
 
@@ -48,16 +52,18 @@ class WorkerExecutor final : public Executor {
     return decode<DeviceInfo>(reply.at("device"));
   }
 
-  JobResult run(const Job& job) override {
-    JobResult result;
+  std::vector<JobResult> run_together(const std::vector<Job>& jobs) override {
     try {
-      result = decode<JobResult>(ask({{"job", encode(job)}}).at("result"));
-      if (result.is_tainted) dismiss(2s);
+      auto results =
+          decode<std::vector<JobResult>>(ask({{"jobs", encode(jobs)}}, jobs.size()).at("results"));
+      if (std::ranges::any_of(results, &JobResult::is_tainted)) dismiss(2s);
+      return results;
     } catch (const Lost& lost) {
+      JobResult result;
       result.outcome.status = lost.status;
       result.outcome.reason = lost.what();
+      return {jobs.size(), result};
     }
-    return result;
   }
 
  private:
@@ -65,7 +71,7 @@ class WorkerExecutor final : public Executor {
     return std::exchange(worker_, nullptr)->stop(patience);
   }
 
-  Json ask(const Json& request) {
+  Json ask(const Json& request, std::size_t cases = 1) {
     Phase phase = Phase::start;
     double allowed_s = start_timeout_s;
     try {
@@ -73,17 +79,24 @@ class WorkerExecutor final : public Executor {
         worker_ = std::make_unique<ChildProcess>();
         worker_->channel().send(encode(settings_));
       }
+      worker_->relay().start_count();
       worker_->channel().send(request);
       for (auto deadline = after(allowed_s);;) {
         Json message = worker_->channel().receive(deadline);
         if (!message.contains("phase")) return message;
         phase = decode<Phase>(message["phase"]);
-        allowed_s = timeout_s_;
+        allowed_s = timeout_s_ * static_cast<double>(cases);
         if (phase == Phase::inputs || phase == Phase::set_up) deadline = after(allowed_s);
       }
     } catch (const Channel::Closed&) {
       throw Lost{Status::crashed,
                  fmt::format("the process ended with {} {}", dismiss(10s), during(phase))};
+    } catch (const OutputRelay::Flooded&) {
+      dismiss(0s);
+      throw Lost{
+          Status::failed,
+          fmt::format("a flood of output: over {} was printed {}; --in-process allows any amount",
+                      format_bytes(OutputRelay::most_bytes), during(phase))};
     } catch (const Channel::TimedOut&) {
       dismiss(0s);
       throw Lost{Status::timeout, fmt::format("timed out after {} s {}; --timeout allows more",

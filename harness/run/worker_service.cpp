@@ -1,5 +1,7 @@
 #include <fcntl.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "harness/common/errors.hpp"
@@ -11,7 +13,9 @@ namespace gpuharness {
 namespace {
 
 Json answer(Bench& bench, const Json& request) {
-  if (request.contains("job")) return {{"result", encode(bench.run(decode<Job>(request["job"])))}};
+  if (request.contains("jobs")) {
+    return {{"results", encode(bench.run_together(decode<std::vector<Job>>(request["jobs"])))}};
+  }
   try {
     const auto backend = decode<BackendKind>(request.at("device"));
     return {{"device", encode(bench.device(backend, request.at("with_limits").get<bool>()))}};
@@ -22,6 +26,16 @@ Json answer(Bench& bench, const Json& request) {
   }
 }
 
+// Any other fault happens again when this returns, and then ends the process as usual.
+void watch_guard_pages() {
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO | static_cast<int>(SA_RESETHAND);
+  action.sa_sigaction = [](int /*signal*/, siginfo_t* fault, void* /*context*/) {
+    if (fault->si_code == SEGV_ACCERR) _exit(exit_guard_page);
+  };
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
 }  // namespace
 
 void serve_supervisor() {
@@ -29,8 +43,9 @@ void serve_supervisor() {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what a variant prints survives its crash
   const Channel channel{worker_descriptor};
   try {
-    Bench bench{decode<BenchSettings>(channel.receive()),
-                [&](Phase phase) { channel.send({{"phase", encode(phase)}}); }};
+    const auto settings = decode<BenchSettings>(channel.receive());
+    if (settings.guard_pages) watch_guard_pages();
+    Bench bench{settings, [&](Phase phase) { channel.send({{"phase", encode(phase)}}); }};
     while (true) channel.send(answer(bench, channel.receive()));
   } catch (const Channel::Closed&) {
     return;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/backend/digest.hpp"
 #include "harness/common/errors.hpp"
 
@@ -14,15 +16,31 @@ constexpr std::size_t alignment = 256;
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt)
-    : backend_{&backend},
-      layout_{std::move(layout)},
-      salt_{salt},
-      start_{band_bytes + layout_.offset_bytes} {
-  const std::size_t total =
-      gh::ceil_div(start_ + layout_.bytes, alignment) * alignment + band_bytes;
-  memory_ = backend.allocate(total);
-  whole_ = {memory_.get(), total};
+    : backend_{&backend}, layout_{std::move(layout)}, salt_{salt} {
+  const Placement placement = layout_.placement;
+  const bool is_bare = placement == Placement::bare;
+  const bool ends_at_a_fence =
+      placement == Placement::end_fenced || placement == Placement::end_exact;
+  start_ =
+      (is_bare || placement == Placement::start_fenced ? 0 : band_bytes) + layout_.offset_bytes;
+  std::size_t total = start_ + layout_.bytes;
+  if (!is_bare)
+    total = gh::ceil_div(total, alignment) * alignment + (ends_at_a_fence ? 0 : band_bytes);
+  if (placement == Placement::end_exact) start_ = total - layout_.bytes;
+
+  std::size_t allocated = std::max<std::size_t>(total, 1);
+  memory_ = is_bare || placement == Placement::banded ? backend.allocate(allocated)
+                                                      : backend.allocate_fenced(allocated);
+  whole_ = {memory_.get() + (ends_at_a_fence ? allocated - total : 0), total};
   for (const DeviceBytes band : {front(), back()}) backend.upload(band.data(), pattern(band));
+}
+
+std::uint64_t GuardedBuffer::digest() const {
+  std::uint64_t sum = backend_->digest(words());
+  backend_->read(whole_.subspan(words().size()), [&](std::size_t, std::span<const std::byte> rest) {
+    for (const std::byte byte : rest) sum = digest_term(sum, std::to_integer<std::uint64_t>(byte));
+  });
+  return sum;
 }
 
 // Around an input the words are NaN as float and as double, so that a stray read spoils the result.

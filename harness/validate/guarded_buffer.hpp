@@ -1,4 +1,5 @@
-// A buffer with a band of known bytes on each side, in the same allocation.
+// A buffer with a band of known bytes on each side, in the same allocation, or with an unmapped
+// page in place of one of them.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "harness/backend/backend.hpp"
+#include "harness/validate/placement.hpp"
 
 namespace gpuharness {
 
@@ -17,13 +19,16 @@ class GuardedBuffer {
     std::size_t element_bytes = 1;
     std::size_t offset_bytes = 0;  // from a 256-byte boundary
     bool is_read_only = false;
+    Placement placement = Placement::banded;
   };
 
   // `salt` makes its bands unlike those of other buffers, so that a copy that overruns both shows.
   GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt);
 
   [[nodiscard]] DeviceBytes data() const { return whole_.subspan(start_, layout_.bytes); }
-  [[nodiscard]] std::uint64_t digest() const { return backend_->digest(whole_); }
+  [[nodiscard]] std::uint64_t digest() const;
+  // Leaves out the last bytes of a bare buffer, if they make no whole word.
+  void queue_digest(std::uint64_t* sum) const { backend_->queue_digest(words(), sum); }
 
   // Throws CaseFailure, naming the changed place nearest to the buffer.
   void check_guards() const;
@@ -32,13 +37,14 @@ class GuardedBuffer {
   // What the bytes of a band should be.
   [[nodiscard]] std::vector<std::byte> pattern(DeviceBytes band) const;
   [[nodiscard]] std::vector<std::size_t> changed_in(DeviceBytes band) const;
+  [[nodiscard]] DeviceBytes words() const { return whole_.first(whole_.size() / 8 * 8); }
   [[nodiscard]] DeviceBytes front() const { return whole_.first(start_); }
   [[nodiscard]] DeviceBytes back() const { return whole_.subspan(start_ + layout_.bytes); }
 
   Backend* backend_;
   Layout layout_;
   std::uint64_t salt_;
-  std::size_t start_;
+  std::size_t start_ = 0;
   Allocation memory_;
   DeviceBytes whole_;
 };

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/backend/digest.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/validate/comparison.hpp"
 
 namespace gpuharness {
 
-Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers)
-    : backend_{backend}, buffers_{buffers}, slots_(buffers.size()) {
+Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers, Placement placement)
+    : backend_{backend}, buffers_{buffers}, placement_{placement}, slots_(buffers.size()) {
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const BufferSpec& buffer = buffers[i];
     const bool is_overwritten =
@@ -20,11 +21,15 @@ Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers)
     if (buffer.overwrites) {
       slot.storage = slots_[*buffer.overwrites].storage;
     } else {
-      slot.storage =
-          &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(), buffer.element_bytes(),
-                buffer.offset * buffer.element_bytes(), !buffer.is_output && !is_overwritten});
+      slot.storage = &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(),
+                           buffer.element_bytes(), buffer.offset * buffer.element_bytes(),
+                           !buffer.is_output && !is_overwritten, placement});
       use_.buffer_bytes += buffer.bytes();
-      if (buffer.is_output) poisoned_.push_back(slot.storage->data());
+      if (buffer.is_output) {
+        outputs_.push_back(slot.storage->data());
+      } else {
+        backend.fill(slot.storage->data(), nan_poison);
+      }
       if (is_overwritten)
         slot.pristine = backend.allocate(std::max<std::size_t>(buffer.bytes(), 1));
     }
@@ -52,19 +57,26 @@ bool Workspace::has_in_place_output() const {
 }
 
 const GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
-  const GuardedBuffer& added = guarded_.emplace_back(backend_, std::move(layout), guarded_.size());
-  backend_.fill(added.data(), nan_poison);
-  return added;
+  return guarded_.emplace_back(backend_, std::move(layout), guarded_.size());
+}
+
+// What it will hold is unknown, so it stays aligned.
+DeviceBytes Workspace::add_untyped(const char* name, std::size_t bytes) {
+  const Placement placement =
+      placement_ == Placement::end_exact ? Placement::end_fenced : placement_;
+  const DeviceBytes memory = add({.name = name, .bytes = bytes, .placement = placement}).data();
+  backend_.fill(memory, nan_poison);
+  return memory;
 }
 
 void* Workspace::add_scratch(std::size_t bytes) {
   use_.scratch_bytes += bytes;
-  return poisoned_.emplace_back(add({"its scratch", bytes}).data()).data();
+  return scratch_.emplace_back(add_untyped("its scratch", bytes)).data();
 }
 
 void* Workspace::add_state(std::size_t bytes) {
   use_.state_bytes += bytes;
-  return add({"its state", bytes}).data().data();
+  return add_untyped("its state", bytes).data();
 }
 
 void Workspace::load_constants(const InputSet& inputs) { load(inputs, true); }
@@ -84,11 +96,34 @@ void Workspace::load(const InputSet& inputs, bool constants) {
   }
 }
 
-void Workspace::reset(std::byte poison) {
-  for (const DeviceBytes memory : poisoned_) backend_.fill(memory, poison);
+void Workspace::forget_loaded() {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (!buffers_[i].is_constant) slots_[i].loaded = {};
+  }
+}
+
+void Workspace::reset(std::byte in_outputs, std::optional<std::byte> in_scratch) {
+  for (const DeviceBytes memory : outputs_) backend_.fill(memory, in_outputs);
+  for (const DeviceBytes memory : scratch_) {
+    if (in_scratch) backend_.fill(memory, *in_scratch);
+  }
   for (const Slot& slot : slots_) {
     const DeviceBytes data = slot.storage->data();
     if (slot.pristine) backend_.copy(data.data(), {slot.pristine.get(), data.size()});
+  }
+}
+
+std::uint64_t Workspace::output_digest() const {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (buffers_[i].is_output) sum = digest_term(sum, storage(i).digest());
+  }
+  return sum;
+}
+
+void Workspace::queue_output_digest(std::uint64_t* sum) const {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (buffers_[i].is_output) storage(i).queue_digest(sum);
   }
 }
 
@@ -96,13 +131,14 @@ void Workspace::check_intact() const {
   for (const GuardedBuffer& buffer : guarded_) buffer.check_guards();
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     const Slot& slot = slots_[i];
-    if (!slot.loaded.empty() && slot.storage->digest() != slot.digest) report_changed_input(i);
+    if (slot.digest && slot.storage->digest() != slot.digest) report_changed_input(i);
   }
 }
 
 void Workspace::report_changed_input(std::size_t buffer) const {
   const BufferSpec& input = buffers_[buffer];
   const Slot& slot = slots_[buffer];
+  if (slot.loaded.empty()) throw CaseFailure{fmt::format(R"(changed the input "{}")", input.name)};
   const std::size_t size = input.element_bytes();
   std::size_t changed = 0;
   std::size_t first = 0;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "harness/backend/backend.hpp"
@@ -22,8 +23,9 @@ inline constexpr std::byte nan_poison{0xff};
 
 class Workspace {
  public:
-  // Everything starts poisoned. Throws CaseFailure if the backend has too little memory.
-  Workspace(Backend& backend, const std::vector<BufferSpec>& buffers);
+  // Inputs and state start poisoned. Throws CaseFailure if the backend has too little memory.
+  Workspace(Backend& backend, const std::vector<BufferSpec>& buffers,
+            Placement placement = Placement::banded);
 
   static std::size_t bytes_needed(const std::vector<BufferSpec>& buffers);
 
@@ -38,12 +40,21 @@ class Workspace {
   void* add_scratch(std::size_t bytes);
   void* add_state(std::size_t bytes);
 
-  // The set must outlive the workspace.
+  // The set must last until the next is loaded, or until forget_loaded().
   void load_constants(const InputSet& inputs);
   void load_others(const InputSet& inputs);
+  // A change to an input then still shows, but not where it is.
+  void forget_loaded();
 
   // Poisons outputs and scratch, and restores the inputs that outputs overwrite.
-  void reset(std::byte poison);
+  void reset(std::byte poison) { reset(poison, poison); }
+  // Scratch may be left as it is.
+  void reset(std::byte in_outputs, std::optional<std::byte> in_scratch);
+
+  // One digest for all the outputs.
+  [[nodiscard]] std::uint64_t output_digest() const;
+  // Adds theirs to a word in the backend's memory, and waits for nothing.
+  void queue_output_digest(std::uint64_t* sum) const;
 
   // Throws CaseFailure if a guard band or an input has changed.
   void check_intact() const;
@@ -53,19 +64,22 @@ class Workspace {
     const GuardedBuffer* storage = nullptr;
     Allocation pristine;  // a copy of an input that an output overwrites
     std::span<const std::byte> loaded;
-    std::uint64_t digest = 0;
+    std::optional<std::uint64_t> digest;
   };
 
   const GuardedBuffer& add(GuardedBuffer::Layout layout);
+  DeviceBytes add_untyped(const char* name, std::size_t bytes);
   void load(const InputSet& inputs, bool constants);
   [[noreturn]] void report_changed_input(std::size_t buffer) const;
 
   Backend& backend_;
   const std::vector<BufferSpec>& buffers_;
+  Placement placement_;
   std::deque<GuardedBuffer> guarded_;
   std::vector<Slot> slots_;
   std::vector<void*> addresses_;
-  std::vector<DeviceBytes> poisoned_;
+  std::vector<DeviceBytes> outputs_;  // but for those in place
+  std::vector<DeviceBytes> scratch_;
   MemoryUse use_;
 };
 

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <cmath>
+#include <csignal>
 #include <cstdint>
 
 #include "gpuharness/launch.hpp"
 #include "gpuharness/problem.hpp"
+
+namespace gh {
+class Plugin;
+}
 
 namespace faults {
 
@@ -18,6 +23,23 @@ struct Triple {
   gh::Input<float> x;
   gh::Output<float> y;
 };
+
+// A sum of words of which only the first is not zero.
+struct Total {
+  explicit Total(gh::Problem& p)
+      : n{p.size("n", 8)},
+        words{p.input<std::uint64_t>("words", n)},
+        sum{p.output<std::uint64_t>("sum", 1)} {
+    p.work({.bytes = 8 * n});
+  }
+  std::size_t n;
+  gh::Input<std::uint64_t> words;
+  gh::Output<std::uint64_t> sum;
+};
+
+// These elements of x are zero. The first is negative, and the sign of its triple is demanded.
+inline constexpr std::int64_t signed_zero = 5;
+inline constexpr std::int64_t any_zero = 6;
 
 enum class Fault : std::uint8_t {
   none,
@@ -40,6 +62,12 @@ enum class Fault : std::uint8_t {
   remembers_its_answer,
   wrong_one_in_a_hundred,
   writes_to_null,
+  needs_zeroed_scratch,
+  loses_the_sign_of_zero,
+  peeks_before,
+  peeks_past,
+  wobbles,          // right, but not with the same bits each time
+  needs_alignment,  // right, on buffers that are aligned as promised
 };
 
 struct Arrays {
@@ -63,9 +91,15 @@ GH_HOST_DEVICE inline float value_of(Fault fault, const Arrays& a, std::int64_t 
   const auto at_seven = [&](bool is_due, float wrong) { return is_due && i == 7 ? wrong : right; };
   switch (fault) {
     case Fault::needs_zeroed_output:
-      return a.y[i] + right;
+      return i == signed_zero ? right : a.y[i] + right;
     case Fault::needs_old_scratch:
       return a.scratch[i];
+    case Fault::needs_zeroed_scratch:
+      return i == signed_zero ? right : a.scratch[i] + right;
+    case Fault::loses_the_sign_of_zero:
+      return right + 0.0F;
+    case Fault::wobbles:
+      return i == any_zero && a.launch % 2 == 0 ? -right : right;
     case Fault::reads_past:
       return right + 0 * a.x[i + 1];
     case Fault::gives_nan:
@@ -87,13 +121,30 @@ GH_HOST_DEVICE inline float value_of(Fault fault, const Arrays& a, std::int64_t 
   }
 }
 
-// The faults that write to a wrong place. One thread commits them, after its own element.
+// A read whose value is not used.
+GH_HOST_DEVICE inline void peek(const volatile float* at) {
+  [[maybe_unused]] const float unused = *at;
+}
+
+// As one vector, which must be aligned.
+GH_HOST_DEVICE inline void peek_at_four(const float* at) {
+#ifdef __CUDA_ARCH__
+  asm volatile("{ .reg .f32 a, b, c, d; ld.volatile.v4.f32 {a, b, c, d}, [%0]; }" ::"l"(at));
+#else
+  if (reinterpret_cast<std::uintptr_t>(at) % 16 != 0) std::raise(SIGBUS);
+#endif
+}
+
+// The faults that touch a wrong place. One thread commits them, after its own element.
 GH_HOST_DEVICE inline void stray(Fault fault, const Arrays& a) {
   if (fault == Fault::writes_before) a.y[-1] = 0;
   if (fault == Fault::writes_past) a.y[a.n] = 0;
   if (fault == Fault::overruns_scratch) a.scratch[a.n] = 0;
   if (fault == Fault::overruns_state) a.state[a.n] = 0;
   if (fault == Fault::changes_input) const_cast<float*>(a.x)[0] = 5;
+  if (fault == Fault::peeks_before) peek(a.x - 1);
+  if (fault == Fault::peeks_past) peek(a.x + a.n);
+  if (fault == Fault::needs_alignment) peek_at_four(a.x);
   if (fault == Fault::writes_to_null) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the first page is mapped on no backend
     *reinterpret_cast<volatile float*>(static_cast<std::uintptr_t>(a.n % 2 * 64)) = 0;
@@ -131,6 +182,27 @@ void hang_on_host(const Triple& op, gh::Launch& on);
 void hang_on_gpu(const Triple& op, gh::Launch& on);
 
 void launch_too_many_threads(const Triple& op, gh::Launch& on);
+void flood_from_host(const Triple& op, gh::Launch& on);
+void flood_from_gpu(const Triple& op, gh::Launch& on);
+
+// Both take the first word for the sum.
+void skim_on_host(const Total& op, gh::Launch& on);
+void skim_on_gpu(const Total& op, gh::Launch& on);
+
+// These give the right values, but not where and when the harness looks.
+gh::Launcher leaving_a_thread(const Triple& op, gh::Setup& setup);
+gh::Launcher on_another_stream(bool waits, bool joins, const Triple& op, gh::Setup& setup);
+
+template <bool waits, bool joins>
+gh::Launcher forking(const Triple& op, gh::Setup& setup) {
+  return on_another_stream(waits, joins, op, setup);
+}
+
+// Right. It makes its input persist in the L2, and refuses to start if something already does.
+gh::Launcher pinning_the_cache(const Triple& op, gh::Setup& setup);
+
 gh::Launcher synchronising(const Triple& op, gh::Setup& setup);
+
+void add_other_operations(gh::Plugin& plugin);
 
 }  // namespace faults

@@ -1,5 +1,6 @@
 #include "tests/support/faults.hpp"
 
+#include "harness/backend/backend.hpp"
 #include "tests/support/needs.hpp"
 
 namespace test {
@@ -16,8 +17,9 @@ void expect_caught(const std::string& device, const std::vector<Catch>& catches,
                    const Arguments& options = {}) {
   std::string variants;
   for (const Catch& it : catches) variants.append(device).append("_").append(it.fault).append(", ");
-  const Ran ran = run_config(
-      triple_config("timing: {budget_s: 0}, variants: [" + variants + device + "_right]"), options);
+  const Ran ran = run_config(triple_config("timing: {budget_s: 0, min_samples: 60}, variants: [" +
+                                           variants + device + "_right]"),
+                             options);
   BOOST_TEST(exits_with(ran, 1));
   for (const auto& [fault, status, reason] : catches) {
     BOOST_TEST_CONTEXT(fault) {
@@ -37,8 +39,9 @@ TEST_ON_EACH_DEVICE(unwritten_elements_fail_the_case) {
       {{"writes_nothing", "failed", R"(4097 of 4097 elements of "y" were never written)"},
        {"leaves_the_tail", "failed", R"(1 of 4097 elements of "y" was never written: [4096])"},
        {"leaves_one", "failed", "was never written: [1234]"},
-       {"needs_zeroed_output", "failed", "4097 of 4097 elements"},
-       {"needs_old_scratch", "failed", "4097 of 4097 elements"}});
+       {"needs_zeroed_output", "failed", "it is right only if its outputs start as zero"},
+       {"needs_zeroed_scratch", "failed", "it is right only if its scratch starts as zero"},
+       {"needs_old_scratch", "failed", "relies on scratch that an earlier launch left behind"}});
 }
 
 TEST_ON_EACH_DEVICE(stray_accesses_fail_the_case) {
@@ -52,15 +55,18 @@ TEST_ON_EACH_DEVICE(stray_accesses_fail_the_case) {
 }
 
 TEST_ON_EACH_DEVICE(wrong_values_fail_the_case) {
-  expect_caught(device, {{"gives_nan", "failed", "is NaN or infinite: [7]"},
-                         {"gives_infinity", "failed", "is NaN or infinite: [7]"},
-                         {"ten_bit_mantissa", "failed", "are outside the allowed error"}});
+  expect_caught(device,
+                {{"gives_nan", "failed", "is NaN or infinite: [7]"},
+                 {"gives_infinity", "failed", "is NaN or infinite: [7]"},
+                 {"ten_bit_mantissa", "failed", "the size that half or TF32 arithmetic gives"},
+                 {"loses_the_sign_of_zero", "failed", "is zero of the wrong sign: [5]"}});
 }
 
 TEST_ON_EACH_DEVICE(being_right_on_some_launches_is_not_enough) {
   expect_caught(device, {{"right_at_first", "failed", "in checked launch 2, 1 of 4097"},
                          {"wrong_when_timed", "failed", "in a timed launch, 1 of 4097"},
-                         {"remembers_its_answer", "failed", "4097 of 4097 elements"}});
+                         {"remembers_its_answer", "failed", "did not change when new data came"},
+                         {"wrong_one_in_a_hundred", "failed", "in a timed launch, 1 of 4097"}});
 }
 
 TEST_ON_EACH_DEVICE(repeat_finds_a_rare_fault) {
@@ -68,6 +74,7 @@ TEST_ON_EACH_DEVICE(repeat_finds_a_rare_fault) {
   BOOST_TEST(exits_with(run_config(triple_config(entries)), 0));
   const Ran repeated = run_config(triple_config(entries + ", repeat: 50"));
   BOOST_TEST(contains(repeated.only_case()["reason"], "in checked launch 57, 1 of 4097"));
+  BOOST_TEST(contains(repeated.only_case()["reason"], "the fault comes and goes"));
 }
 
 TEST_ON_EACH_DEVICE(a_hang_ends_its_case_alone) {
@@ -96,32 +103,79 @@ BOOST_AUTO_TEST_CASE(waiting_for_a_held_stream_gets_a_message_and_no_deadlock, N
   BOOST_TEST(ran.only_case("cuda_right/")["timing"]["held"] == true);
 }
 
-BOOST_AUTO_TEST_CASE(wrong_answers_fail_the_case_and_are_counted_in_its_metrics) {
-  const Ran ran =
-      run_config("benchmarks: [{op: faults/classify}]",
-                 {"--plugin", test_plugin("faults"), "--device", "host", "--check-only"});
-  BOOST_TEST(exits_with(ran, 1));
-  BOOST_TEST(ran.only_case("right")["status"] == "passed");
-  BOOST_TEST(ran.only_case("right")["metrics"] == nlohmann::json::parse(R"({
-      "false_odd": 0, "false_even": 0, "undecided": 0, "checked": 10, "odd_share": 0.5,
-      "large_false_yes": 0, "large_false_no": 0, "large_undecided": 1, "large_checked": 10,
-      "large_yes_share": 0.5})"));
-  BOOST_TEST(contains(ran.only_case("eager")["reason"], R"(are falsely "yes": [3], [4])"));
-  BOOST_TEST(ran.only_case("eager")["metrics"]["large_false_yes"] == 2);
-  BOOST_TEST(contains(ran.only_case("shy")["reason"], R"(is falsely "no": [6])"));
-  BOOST_TEST(ran.only_case("shy")["metrics"]["large_false_no"] == 1);
-  BOOST_TEST(contains(ran.only_case("leaves_a_yes")["reason"], "was never written: [9]"));
+TEST_ON_EACH_DEVICE(a_flood_of_output_ends_its_case_alone) {
+  expect_caught(device, {{"floods", "failed", "a flood of output: over 1.00 MiB was printed"}});
 }
 
-BOOST_AUTO_TEST_CASE(a_faulty_reference_passes_nothing) {
-  const Ran ran = run_config(
-      "benchmarks: [{op: faults/reference_aborts}, {op: faults/reference_forgets},"
-      " {op: faults/reference_samples_nothing}]",
-      {"--plugin", test_plugin("faults"), "--device", "host", "--check-only"});
-  BOOST_TEST(ran.results["summary"]["failed"] == 3);
-  BOOST_TEST(contains(ran.only_case("aborts")["reason"], "(Aborted) in the reference"));
-  BOOST_TEST(contains(ran.only_case("forgets")["reason"], "are not stated by the reference"));
-  BOOST_TEST(contains(ran.only_case("samples")["reason"], "nothing was checked"));
+BOOST_AUTO_TEST_CASE(work_left_on_another_thread_fails_the_case) {
+  expect_caught("host", {{"leaves_a_thread", "failed", "work was left running on another thread"}});
+}
+
+BOOST_AUTO_TEST_CASE(another_stream_must_wait_and_be_waited_for, NEEDS_GPU) {
+  expect_caught("cuda", {{"ignores_the_stream", "failed", "before the launch's turn had come"},
+                         {"never_joins", "failed", "work was left running on another stream"}});
+  BOOST_TEST(exits_with(run_config(triple_config("variants: cuda_forks_and_joins")), 0));
+}
+
+BOOST_AUTO_TEST_CASE(a_cache_policy_ends_with_its_case, NEEDS_GPU) {
+  const Ran ran =
+      run_config(triple_config("variants: cuda_pins_the_cache, params: {n: [64, 128]}"));
+  BOOST_TEST(exits_with(ran, 0));
+}
+
+TEST_ON_EACH_DEVICE(only_a_variant_that_declares_it_must_repeat_its_bits) {
+  expect_caught(device,
+                {{"reproducible_wobbles", "failed", "though it declares itself reproducible"}});
+  const std::string variants =
+      "variants: [" + device + "_wobbles, " + device + "_reproducible_right]";
+  BOOST_TEST(run_config(triple_config(variants)).results["summary"]["passed"] == 2);
+}
+
+TEST_ON_EACH_DEVICE(guard_pages_catch_a_read_whose_value_is_unused) {
+  const std::string variants = "variants: [" + device + "_peeks_past, " + device + "_peeks_before]";
+  BOOST_TEST(exits_with(run_config(triple_config(variants), {"--check-only"}), 0));
+  expect_caught(
+      device,
+      {{"peeks_past", "crashed", "past the end of its buffers, a read or write strayed"},
+       {"peeks_before", "crashed", "before the start of its buffers, a read or write strayed"},
+       {"writes_past", "failed", R"(wrote past the end of "y", at element [4097])"}},
+      {"--guard-pages"});
+}
+
+TEST_ON_EACH_DEVICE(guard_pages_pass_a_variant_that_relies_on_the_promised_alignment) {
+  const Ran ran =
+      run_config(triple_config("variants: " + device + "_needs_alignment"), {"--guard-pages"});
+  BOOST_TEST(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case().contains("timing"));
+}
+
+TEST_ON_EACH_DEVICE(a_time_that_beats_the_memory_fails_the_case) {
+  const auto backend =
+      device == "cuda" ? gpuharness::open_cuda_backend(0) : gpuharness::open_host_backend();
+  // Over four times the cache, and at least 100 µs of the memory's time.
+  const auto bytes = std::max(4.1 * static_cast<double>(backend->info().cache_bytes),
+                              100e-6 * backend->theoretical_bandwidth());
+  const Ran ran =
+      run_config("benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: [" +
+                     std::to_string(static_cast<std::uint64_t>(bytes / 8)) + ", 1]}}]",
+                 {"--plugin", test_plugin("faults"), "--device", device});
+  BOOST_TEST(
+      contains(ran.results["cases"][0]["reason"], "beats the memory's theoretical bandwidth"));
+  BOOST_TEST(!ran.results["cases"][0].contains("timing"));
+  BOOST_TEST(ran.results["cases"][1]["status"] == "passed");
+}
+
+TEST_ON_EACH_DEVICE(faults_in_a_race_are_blamed_on_the_right_variant) {
+  std::string variants;
+  for (const char* name : {"right", "writes_to_null", "wrong_when_timed", "wobbles"}) {
+    variants += device + "_" + name + ", ";
+  }
+  const Ran ran =
+      run_config(triple_config("timing: {interleave: true}, variants: [" + variants + "]"));
+  BOOST_TEST(ran.only_case("writes_to_null")["status"] == "crashed");
+  BOOST_TEST(contains(ran.only_case("wrong_when_timed")["reason"], "in a timed launch"));
+  BOOST_TEST(ran.only_case("right")["timing"]["median_s"] > 0);
+  BOOST_TEST(ran.only_case("wobbles")["status"] == "passed");
 }
 
 }  // namespace

@@ -30,7 +30,13 @@ constexpr std::array fault_names{"right",
                                  "wrong_when_timed",
                                  "remembers_its_answer",
                                  "wrong_one_in_a_hundred",
-                                 "writes_to_null"};
+                                 "writes_to_null",
+                                 "needs_zeroed_scratch",
+                                 "loses_the_sign_of_zero",
+                                 "peeks_before",
+                                 "peeks_past",
+                                 "wobbles",
+                                 "needs_alignment"};
 
 // One multiplication, so one rounding.
 void state_triples(const Triple& op, gh::Reference& ref) {
@@ -39,10 +45,18 @@ void state_triples(const Triple& op, gh::Reference& ref) {
     const double y = 3.0 * ref[op.x][i];
     ref.expect(op.y, i, y, gh::roundings<float>(1) * std::abs(y));
   }
+  if (op.n > any_zero) ref.expect_bits(op.y, signed_zero, 3 * ref[op.x][signed_zero]);
+}
+
+void make_triples(const Triple& op, gh::Inputs& in) {
+  in.fill_uniform(op.x);
+  if (op.n <= any_zero) return;
+  in[op.x][signed_zero] = -0.0F;
+  in[op.x][any_zero] = 0;
 }
 
 void add_triple(gh::Plugin& plugin) {
-  auto triple = plugin.operation<Triple>("triple", state_triples);
+  auto triple = plugin.operation<Triple>("triple", state_triples).inputs(make_triples);
   std::size_t number = 0;
   for (const std::string name : fault_names) {
     const auto with = [fault = static_cast<Fault>(number++)](auto* backend) {
@@ -50,6 +64,10 @@ void add_triple(gh::Plugin& plugin) {
     };
     triple.host(("host_" + name).c_str(), with(on_host));
     triple.cuda(("cuda_" + name).c_str(), GH_IF_CUDA(with(on_gpu)));
+    if (name != "right" && name != "wobbles") continue;
+    triple.host(("host_reproducible_" + name).c_str(), with(on_host), {.reproducible = true});
+    triple.cuda(("cuda_reproducible_" + name).c_str(), GH_IF_CUDA(with(on_gpu)),
+                {.reproducible = true});
   }
 
   using Launch = gh::Launch;
@@ -59,109 +77,34 @@ void add_triple(gh::Plugin& plugin) {
       .host("host_exits", [](const Triple&, Launch&) { std::_Exit(0); })
       .host("host_declines",
             [](const Triple&, gh::Setup&) -> gh::Launcher { throw gh::Unsupported{"n is odd"}; })
+      .host("host_floods", flood_from_host)
+      .host("host_leaves_a_thread", leaving_a_thread)
+      .cuda("cuda_floods", GH_IF_CUDA(flood_from_gpu))
+      .cuda("cuda_ignores_the_stream", GH_IF_CUDA((forking<false, true>)))
+      .cuda("cuda_never_joins", GH_IF_CUDA((forking<true, false>)))
+      .cuda("cuda_forks_and_joins", GH_IF_CUDA((forking<true, true>)))
+      .cuda("cuda_pins_the_cache", GH_IF_CUDA(pinning_the_cache))
       .cuda("cuda_hangs", GH_IF_CUDA(hang_on_gpu))
       .cuda("cuda_launch_error", GH_IF_CUDA(launch_too_many_threads))
       .cuda("cuda_synchronises_unannounced", GH_IF_CUDA(synchronising))
       .cuda("cuda_synchronises", GH_IF_CUDA(synchronising), {.synchronises = true});
 }
 
-// y += 1, in place: right only if the harness restores y before every launch.
-struct Increment {
-  explicit Increment(gh::Problem& p) : y{p.inout<std::uint8_t>("y", {2, 3})} {}
-  gh::InOut<std::uint8_t> y;
-};
-
-void add_increment(gh::Plugin& plugin) {
-  const auto state = [](const Increment& op, gh::Reference& ref) {
-    for (std::size_t i = 0; i < op.y.count; ++i) {
-      ref.expect_bits(op.y, i, static_cast<std::uint8_t>((ref[op.y][i] + 1) % 256));
-    }
+void add_total(gh::Plugin& plugin) {
+  const auto state = [](const Total& op, gh::Reference& ref) {
+    ref.expect_bits(op.sum, 0, ref[op.words][0]);
   };
-  plugin.operation<Increment>("increment", state)
-      .host("host", [](const Increment& op, gh::Launch& on) {
-        for (std::size_t i = 0; i < op.y.count; ++i) ++on[op.y][i];
-      });
+  plugin.operation<Total>("total", state)
+      .inputs([](const Total& op, gh::Inputs& in) { in[op.words][0] = in.random(op.words).bits(); })
+      .host("host_skims", skim_on_host)
+      .cuda("cuda_skims", GH_IF_CUDA(skim_on_gpu));
 }
-
-// Two outputs of answers about the numbers 0 to 9. Whether 5 is large is left undecided.
-struct Classify {
-  explicit Classify(gh::Problem& p)
-      : odd{p.output<std::int32_t>("odd", 10)}, large{p.output<std::uint8_t>("large", 10)} {}
-  gh::Output<std::int32_t> odd;
-  gh::Output<std::uint8_t> large;
-};
-
-void add_classify(gh::Plugin& plugin) {
-  const auto state = [](const Classify& op, gh::Reference& ref) {
-    ref.name_answers(op.odd, "odd", "even");
-    for (std::size_t i = 0; i < 10; ++i) {
-      ref.expect_answer(op.odd, i, i % 2 == 1);
-      ref.expect_answer(op.large, i, i > 5);
-    }
-    ref.expect_undecided(op.large, 5, false);
-  };
-  const auto large_from = [](int least, int written) {
-    return [=](const Classify& op, gh::Launch& on) {
-      for (int i = 0; i < 10; ++i) on[op.odd][i] = i % 2 * i;
-      for (int i = 0; i < written; ++i) on[op.large][i] = i >= least ? 0xff : 0;
-    };
-  };
-  plugin.operation<Classify>("classify", state)
-      .host("right", large_from(5, 10))
-      .host("eager", large_from(3, 10))
-      .host("shy", large_from(7, 10))
-      .host("leaves_a_yes", large_from(5, 9));
-}
-
-// Operations whose reference is at fault, with a right variant.
-void add_bad_references(gh::Plugin& plugin) {
-  const auto add = [&](const char* name, auto reference) {
-    plugin.operation<Triple>(name, reference).host("host", [](const Triple& op, gh::Setup& setup) {
-      return on_host(Fault::none, op, setup);
-    });
-  };
-  add("reference_aborts", [](const Triple&, gh::Reference&) { std::abort(); });
-  add("reference_forgets", [](const Triple& op, gh::Reference& ref) { ref.expect(op.y, 0, 0, 9); });
-  add("reference_samples_nothing", [](const Triple& op, gh::Reference& ref) { ref.sampled(op.y); });
-}
-
-// Right variants under checks of different strictness, for the audit.
-void add_weak_checks(gh::Plugin& plugin) {
-  const auto add = [&](const char* name, double slack) {
-    const auto state = [=](const Triple& op, gh::Reference& ref) {
-      for (std::size_t i = 0; i < op.n; ++i) {
-        const double y = 3.0 * ref[op.x][i];
-        ref.expect(op.y, i, y, slack * std::abs(y));
-      }
-    };
-    return plugin.operation<Triple>(name, state)
-        .host("host",
-              [](const Triple& op, gh::Setup& setup) { return on_host(Fault::none, op, setup); });
-  };
-  add("allows_one_percent", 0.01);
-  add("has_tame_inputs", gh::roundings<float>(1)).inputs([](const Triple& op, gh::Inputs& in) {
-    in.fill(op.x, [](std::size_t, gh::Random&) { return 1; });
-  });
-}
-
-struct CrashesWhenDeclared {
-  explicit CrashesWhenDeclared(gh::Problem& p) : y{p.output<float>("y", 1)} {
-    if (p.boolean("crash", false)) std::abort();
-  }
-  gh::Output<float> y;
-};
 
 }  // namespace
 }  // namespace faults
 
 GPUHARNESS_PLUGIN(plugin, "faults") {
   faults::add_triple(plugin);
-  faults::add_increment(plugin);
-  faults::add_classify(plugin);
-  faults::add_bad_references(plugin);
-  faults::add_weak_checks(plugin);
-  plugin
-      .operation<faults::CrashesWhenDeclared>("crashes_when_declared",
-                                              [](const auto&, gh::Reference&) {})
-      .host("host", [](const auto&, gh::Launch&) {});
+  faults::add_total(plugin);
+  faults::add_other_operations(plugin);
 }

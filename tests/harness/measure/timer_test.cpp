@@ -1,5 +1,7 @@
 #include "harness/measure/timer.hpp"
 
+#include <set>
+
 #include "tests/support/program.hpp"
 #include "tests/support/refusal.hpp"
 
@@ -8,6 +10,7 @@ BOOST_AUTO_TEST_SUITE(timer)
 
 // A made-up GPU. Resetting and evicting take a second each. A launch has a stage "a" of 1 µs,
 // twice, and then takes 8 µs more if the cache is cold; three times as long while it is throttled.
+// A graph takes half the time.
 struct MadeUpGpu : Timeline {
   void begin(bool hold) override {
     marks.clear();
@@ -27,6 +30,13 @@ struct MadeUpGpu : Timeline {
   }
   double clock_share() const override { return launches <= throttled_launches ? 0.33 : 1; }
   bool can_hold() const override { return true; }
+  std::function<void()> record_graph(const std::function<void()>& queue) override {
+    if (!can_record) throw Unsupported{"it allocates"};
+    const double before = now;
+    queue();
+    const double length = (std::exchange(now, before) - before) / 2;
+    return [this, length] { now += length; };
+  }
 
   void launch(StageListener* stages) {
     const double microsecond = ++launches <= throttled_launches ? 3e-6 : 1e-6;
@@ -41,12 +51,20 @@ struct MadeUpGpu : Timeline {
     if (!std::exchange(is_reset, false)) ++launches_without_reset;
   }
 
-  Timing time() {
+  Timing time() { return time_all(1).at(0).timing; }
+
+  // The subjects differ only in their names in `order`.
+  std::vector<Timed> time_all(std::size_t count) {
     subject.reset = [&] { now += 1, is_reset = true; };
     subject.evict_cache = [&] { now += 1, is_cold = true; };
     subject.launch = [&](StageListener* stages) { launch(stages); };
     subject.check = [&] { ++checks; };
-    return time_subject(subject, *this, {.budget_s = 3600});
+    std::vector subjects(count, subject);
+    for (std::size_t i = 0; i < count; ++i) {
+      subjects[i].glance = [this, i] { ++glances, order += static_cast<char>('a' + i); };
+    }
+    std::size_t current = 0;
+    return time_subjects(subjects, *this, rule, current);
   }
 
   Subject subject;
@@ -62,6 +80,10 @@ struct MadeUpGpu : Timeline {
   int launches_without_reset = 0;
   int throttled_launches = 0;
   int checks = 0;
+  std::size_t glances = 0;
+  std::string order;  // of the cold launches
+  bool can_record = true;
+  TimingRule rule{.budget_s = 3600};
 };
 
 BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGpu) {
@@ -72,6 +94,28 @@ BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGp
   BOOST_CHECK((timing.stages == Named<double>{{"a", 2e-6}}));
   BOOST_TEST(timing.held);
   BOOST_TEST(checks == 3);
+  BOOST_TEST(glances == timing.samples_s.size() * timing.sample_launches);
+  BOOST_TEST(!timing.interleaved);
+  BOOST_TEST(!timing.graph_s);
+}
+
+BOOST_FIXTURE_TEST_CASE(rivals_take_turns_in_a_changing_order, MadeUpGpu) {
+  subject.synchronises = true;  // a sample is then one launch
+  const auto times = time_all(3);
+  BOOST_TEST(times.at(2).timing.interleaved);
+  BOOST_TEST(times.at(2).timing.median_s == 10e-6);
+  std::set<std::string> rounds;
+  for (std::size_t i = 0; i < order.size(); i += 3) rounds.insert(order.substr(i, 3));
+  BOOST_CHECK((rounds == std::set<std::string>{"abc", "acb", "bac", "bca", "cab", "cba"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_graph_is_timed_beside_the_batch_if_it_can_be_recorded, MadeUpGpu) {
+  rule.graph = true;
+  const Timing timing = time();
+  BOOST_TEST(timing.warm_s == 2e-6);
+  BOOST_TEST(timing.graph_s.value_or(0) == 1e-6);
+  can_record = false;
+  BOOST_TEST(time_all(1).at(0).why_no_graph.value_or("") == "it allocates");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_short_launch_is_timed_between_the_lines_of_the_raster, MadeUpGpu) {

@@ -17,7 +17,8 @@ CaseResult timed_case(const std::string& variant, double seconds) {
   result.params = {{"dtype", "f32"}, {"n", std::int64_t{8}}};
   result.problem_label = "n=8";
   result.status = Status::passed;
-  result.accuracy = {.bound_used = 0.125, .allowance = Allowance::derived, .depth = 12, {}};
+  result.accuracy = {
+      .bound_used = 0.125, .allowance = Allowance::derived, .depth = 12, .ulp_histogram = {}};
   Timing& timing = result.timing.emplace();
   timing.median_s = seconds;
   timing.warm_s = seconds / 2;

@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(same_bits_means_the_same_zero_and_any_nan) {
   trial.ref.expect_bits(trial.y, 0, -0.0F);
   trial.ref.expect_bits(trial.y, 1, NAN);
   BOOST_TEST(trial.verdict({-0.0F, std::bit_cast<float>(0xff80'0001)}) == "passed");
-  BOOST_TEST(test::contains(trial.verdict({0.0F, NAN}), "is wrong: [0]"));
+  BOOST_TEST(test::contains(trial.verdict({0.0F, NAN}), "is zero of the wrong sign: [0]"));
 }
 
 BOOST_AUTO_TEST_CASE(integers_are_compared_beyond_the_precision_of_double) {
