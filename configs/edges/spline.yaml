@@ -71,3 +71,19 @@ benchmarks:
     params: {walkers: 2, electrons: 100}
     knobs: {warps: [1, 3, 16]}
   - {<<: *warps, op: spline/two_body_ratio_grad}
+
+  # The sweep of large walkers, on small ones: every system above, then moves from nothing to many
+  # cells, which reach more than 32 rows and several images of each.
+  - {<<: *systems, op: spline/sweep, variants: [tuned], knobs: {bins_from: 0}}
+  - op: spline/sweep
+    variants: [tuned]
+    timing: false
+    params: {walkers: 1, electrons: 450, cell: [skewed, open], step: [0, 30]}
+    knobs: {bins_from: 0, warps: 2}
+
+  # A walker that is binned by default, whose last batch has one move.
+  - op: spline/sweep
+    variants: [tuned]
+    timing: false
+    params: {walkers: 1, electrons: 2049, up: 1000}
+    knobs: {warps: 32}

@@ -33,6 +33,9 @@ class Brick {
   [[nodiscard]] GH_HOST_DEVICE Vec wrapped(Vec d) const { return wrap_x(wrap_y(wrap_z(d))); }
   [[nodiscard]] GH_HOST_DEVICE float inradius() const { return inradius_; }
 
+  // The lattice vectors, which are zero in an open cell.
+  [[nodiscard]] GH_HOST_DEVICE const Rows<float>& edges() const { return edges32_; }
+
   // The image within the cutoff, if there is one. A cutoff between `inradius` and the Wigner-Seitz
   // radius also needs the second nearest planes in y and z: four images in all.
   [[nodiscard]] GH_HOST_DEVICE Vec nearest(Vec d) const {

@@ -28,11 +28,7 @@ __device__ inline void scan_counts(int* counts, int size) {
   const int end = min(size, begin + each);
   int own = 0;
   for (int k = begin; k < end; ++k) own += counts[k];
-  int running = own;
-  for (int distance = 1; distance < 32; distance *= 2) {
-    const int below = __shfl_up_sync(all_lanes, running, distance);
-    if (lane() >= distance) running += below;
-  }
+  int running = running_sum(own);
   if (lane() == 31) warp_totals[own_warp] = running;
   __syncthreads();
   running -= own;

@@ -1,62 +1,28 @@
-// A whole sweep in one launch, a block to a walker, 32 moves at a time with a lane to a move. Most
-// of a move's terms do not depend on the other 31, and the warps share those out. One warp then
-// decides the moves in order, adding each settled electron to the lanes after it.
+// The sweep of a small walker: one launch, a block to a walker. Every pair gets a range test, which
+// costs less than a search while the cell is only a few cutoffs wide.
 #pragma once
 
 #include "plugins/spline/math/ion_lists.hpp"
-#include "plugins/spline/math/tiling.hpp"
-#include "plugins/spline/tuned/tools.cuh"
+#include "plugins/spline/tuned/decide.cuh"
 
 namespace spline::tuned {
 
 inline constexpr int most_sweep_warps = 16;
 
-struct Sweeps {
-  const float* electrons;
-  const float* proposals;
-  const float* uniforms;
-  float4* ratio_grad;
-  int* accepted;
-  float* moved;
-  Site* placed;  // scratch: where each electron is now
-};
-
-// Bits from 0 up to `count`, which may be negative or above 32.
-__device__ inline unsigned bits_below(int count) {
-  return count >= 32 ? all_lanes : (1U << max(count, 0)) - 1;
-}
-
-struct Trial {
-  __device__ Trial(const Brick& brick, Vec old_position, Vec proposal)
-      : from{old_position}, to{brick.place(proposal)} {
-    const Vec half_step = 0.5f * brick.wrapped(to - from);
-    middle = from + half_step;
-    radius = 1.001f * norm(half_step);
-  }
-
-  __device__ void add(const Brick& brick, const Knots& knots, const Cubic* cubics, Vec partner) {
-    change.add(knots, cubics, Pair{brick.nearest(from - partner)},
-               Pair{brick.nearest(to - partner)});
-  }
-
-  // A bit for each of 32 partners that may be in range of either end of the move. One distance
-  // from its middle tells, unless the cell is too small for that.
-  __device__ unsigned candidates(const Brick& brick, const Knots& knots, const Site* tile) const {
-    const float reach = knots.reach() + radius;
-    if (!(reach < brick.inradius())) return all_lanes;
-    unsigned near = 0;
+// A bit for each of 32 partners that may be in range of either end of the move. One distance from
+// its middle tells, unless the cell is too small for that.
+__device__ inline unsigned candidates(const Brick& brick, const Knots& knots, const Trial& trial,
+                                      const Site* tile) {
+  const float reach = knots.reach() + trial.radius;
+  if (!(reach < brick.inradius())) return all_lanes;
+  unsigned near = 0;
 #pragma unroll
-    for (int k = 0; k < 32; ++k) {
-      const Vec d = brick.wrapped(middle - tile[k].at);
-      if (dot(d, d) < reach * reach) near |= 1U << k;
-    }
-    return near;
+  for (int k = 0; k < 32; ++k) {
+    const Vec d = brick.wrapped(trial.middle - tile[k].at);
+    if (dot(d, d) < reach * reach) near |= 1U << k;
   }
-
-  Vec from, to, middle;
-  float radius;
-  Change change;
-};
+  return near;
+}
 
 // This warp's share of the electrons, but for the undecided ones from `first` to the lane's own.
 __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, const Splines& splines,
@@ -75,7 +41,7 @@ __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, con
     __syncwarp();
     const Knots knots = splines.knots[tiling.spin_of(own) + spin];
     const unsigned undecided = bits_below(own + 1 - begin) & ~bits_below(first - begin);
-    unsigned near = trial.candidates(brick, knots, tile) & bits_below(end - begin) & ~undecided;
+    unsigned near = candidates(brick, knots, trial, tile) & bits_below(end - begin) & ~undecided;
     while (near != 0) {
       const int k = 31 - __clz(near);
       near ^= 1U << k;
@@ -85,8 +51,10 @@ __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, con
 }
 
 __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
-    sweep_kernel(Brick brick, Tiling tiling, IonLists ions, PackedTables tables, Sweeps sweeps) {
+    sweep_kernel(Brick brick, Tiling tiling, float reach, IonLists ions, PackedTables tables,
+                 Sweeps sweeps) {
   __shared__ float4 shares[most_sweep_warps][32];
+  __shared__ unsigned rivals[32];
   const int n = tiling.electrons();
   const int own_warp = warp();
   const int warps = blockDim.x / 32;
@@ -99,7 +67,8 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
 
   for (int first = 0; first < n; first += 32) {
     const int own = min(first + lane(), n - 1);
-    Trial trial{brick, placed[own].at, load(sweeps.proposals, base + own)};
+    Trial trial{brick, placed[own].at, brick.place(load(sweeps.proposals, base + own))};
+    find_rivals(brick, reach, trial, rivals);
     Change& change = trial.change;
     if (own_warp == warps - 1) {
       const Field after = ions.field(splines, trial.to);
@@ -111,28 +80,17 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
         float4{change.value, change.gradient.x, change.gradient.y, change.gradient.z};
     __syncthreads();
 
-    // The warps take turns at this, since each of the multiprocessor's schedulers has its own.
-    if (own_warp == (static_cast<int>(blockIdx.x) + first / 32) % warps) {
+    if (has_turn(first)) {
       const float uniform = sweeps.uniforms[base + own];
       change = {};
       for (int w = 0; w < warps; ++w) {
         const float4 share = shares[w][lane()];
         change = {change.value + share.x, change.gradient + Vec{share.y, share.z, share.w}};
       }
-      for (int k = 0; k + 1 < min(32, n - first); ++k) {
-        const Vec settled =
-            from_lane(metropolis_accepts(change.value, uniform) ? trial.to : trial.from, k);
-        const Knots knots = splines.knots[tiling.spin_of(own) + tiling.spin_of(first + k)];
-        if (lane() > k) trial.add(brick, knots, splines.cubics, settled);
-      }
+      const bool accepts = decide(brick, tiling, splines, first, rivals[lane()], uniform, trial);
       if (first + lane() < n) {
-        const bool accepts = metropolis_accepts(change.value, uniform);
-        const Vec gradient = brick.turned_out(change.gradient);
         if (accepts) placed[own] = {trial.to, own};
-        sweeps.ratio_grad[base + own] = float4{change.value, gradient.x, gradient.y, gradient.z};
-        sweeps.accepted[base + own] = accepts ? 1 : 0;
-        store(sweeps.moved + 3 * (base + own),
-              load(accepts ? sweeps.proposals : sweeps.electrons, base + own));
+        sweeps.write(brick, base + own, change, accepts);
       }
     }
     __syncthreads();

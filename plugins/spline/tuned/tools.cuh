@@ -26,6 +26,15 @@ __device__ inline Box box_over_lanes(Hull hull, int width = 32) {
   return hull.box();
 }
 
+// The sum over this lane and those before it.
+__device__ inline int running_sum(int value) {
+  for (int distance = 1; distance < 32; distance *= 2) {
+    const int below = __shfl_up_sync(all_lanes, value, distance);
+    if (lane() >= distance) value += below;
+  }
+  return value;
+}
+
 // Adds up each of `count` values over the warp; lane l gets the sum of value l * count / 32. Each
 // step halves the values that a lane still holds, so 32 sums cost 31 shuffles.
 template <std::size_t count>
@@ -62,6 +71,13 @@ struct PackedTables {
     for (int k = threadIdx.x; k < cubics + functors; k += blockDim.x) staged_rows[k] = rows[k];
     __syncthreads();
     return {reinterpret_cast<const Knots*>(staged_rows + cubics), staged_rows};
+  }
+
+  // The dynamic shared memory that follows them.
+  template <class T>
+  __device__ T* after() const {
+    extern __shared__ Cubic staged_rows[];
+    return reinterpret_cast<T*>(staged_rows + cubics + functors);
   }
 };
 

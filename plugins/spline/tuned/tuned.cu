@@ -1,4 +1,5 @@
 // The tuned variants' launches.
+#include "plugins/spline/tuned/binned_sweep.cuh"
 #include "plugins/spline/tuned/nl_ratio.cuh"
 #include "plugins/spline/tuned/one_electron.cuh"
 #include "plugins/spline/tuned/resources.cuh"
@@ -156,9 +157,9 @@ gh::Launcher set_up(const Update& job, gh::Setup& /*setup*/) {
 }
 
 gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
-  const Brick brick{job.system};
   const Tiling tiling{job.system};
-  const IonLists ions = upload_ion_lists(setup, job.system);
+  const MoveBins bins{job.system};
+  const AmongIons among = among_ions(setup, job);
   const PackedTables tables = upload_tables(setup, job);
   const Sweeps sweeps{.electrons = setup[job.electrons],
                       .proposals = setup[job.proposals],
@@ -167,11 +168,38 @@ gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
                       .accepted = setup[job.accepted],
                       .moved = setup[job.moved],
                       .placed = setup.scratch<Site>(job.walkers * job.n)};
-  const unsigned threads =
-      threads_per_walker(setup, job, 2, std::min(tiling.tiles() + 2, most_sweep_warps));
-  return [=, &job](gh::Launch& on) {
-    sweep_kernel<<<gh::blocks(job.walkers, 1), threads, tables.bytes(), on.stream()>>>(
-        brick, tiling, ions, tables, sweeps);
+  const unsigned blocks = gh::blocks(job.walkers, 1);
+  if (job.n < static_cast<std::size_t>(setup.knob("bins_from"))) {
+    const unsigned threads =
+        std::min(threads_per_walker(setup, job, 2, std::min(tiling.tiles() + 2, most_sweep_warps)),
+                 32U * most_sweep_warps);
+    return [=](gh::Launch& on) {
+      sweep_kernel<<<blocks, threads, tables.bytes(), on.stream()>>>(
+          among.brick, tiling, bins.reach, among.ions, tables, sweeps);
+    };
+  }
+  const Binned binned{bins, setup.scratch<Plan>(job.walkers * job.n),
+                      setup.scratch<int>(job.walkers * (bins.grid.count() + 1)),
+                      setup.scratch<Vec>(job.walkers)};
+  int* const members = setup.scratch<int>(job.walkers * job.n);
+  const unsigned plan_blocks = blocks_for(job, electron_threads);
+  // A power of two shares out 32 moves evenly.
+  const unsigned threads = std::bit_floor(threads_per_walker(setup, job, 2, most_binned_warps));
+  const std::size_t bytes = tables.bytes() + threads * sizeof(Site);
+  return [=](gh::Launch& on) {
+    {
+      const auto stage = on.stage("plan");
+      plan_kernel<<<plan_blocks, electron_threads, tables.bytes(), on.stream()>>>(
+          among, tables, sweeps.proposals, binned);
+    }
+    {
+      const auto stage = on.stage("sort");
+      bin_kernel<<<blocks, sort_threads, 0, on.stream()>>>(binned, tiling.electrons(), members,
+                                                           sweeps.placed);
+    }
+    const auto stage = on.stage("moves");
+    binned_sweep_kernel<<<blocks, threads, bytes, on.stream()>>>(among.brick, tiling, binned,
+                                                                 tables, sweeps);
   };
 }
 
