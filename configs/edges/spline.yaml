@@ -79,7 +79,7 @@ benchmarks:
     variants: [tuned]
     timing: false
     params: {walkers: 1, electrons: 450, cell: [skewed, open], step: [0, 30]}
-    knobs: {bins_from: 0, warps: 2}
+    knobs: {bins_from: 0, warps: 2, sift: [0, 1]}
 
   # A walker that is binned by default, whose last batch has one move.
   - op: spline/sweep

@@ -27,19 +27,25 @@ benchmarks:
   - {<<: *sizes, op: spline/sweep}
   - {op: spline/eval_vgl, when: cuda, params: {radii: [2^12, 2^25]}, require: *no_slower}
 
-  # The size of NiO S256.
+  # The size of NiO S256. A limit is twice what as many electrons take in walkers of 1,536.
   - &largest
-    op: spline/two_body_sum
+    op: spline/two_body_derivs
     when: cuda
     variants: [tuned]
     params: {walkers: 128, electrons: 12288}
-  - {<<: *largest, op: spline/two_body_grad_lapl}
-  - {<<: *largest, op: spline/two_body_derivs}
+  - {<<: *largest, op: spline/one_body_sum}
+  - {<<: *largest, op: spline/one_body_nl_ratio}
+  - {<<: *largest, op: spline/one_body_derivs}
+  - <<: *largest
+    op: spline/two_body_sum
+    require: &twice {gpu: "*H100*HBM3*", time_at_most_s: 1.74e-3}
+  - {<<: *largest, op: spline/two_body_grad_lapl, require: {<<: *twice, time_at_most_s: 2.7e-3}}
   - <<: *largest
     op: spline/two_body_nl_ratio
     params: {walkers: 128, electrons: 12288, checked_walkers: 1}
-  - {<<: *largest, op: spline/one_body_grad_lapl}
-  - {<<: *largest, op: spline/sweep}
+    require: {<<: *twice, time_at_most_s: 33e-3}
+  - {<<: *largest, op: spline/one_body_grad_lapl, require: {<<: *twice, time_at_most_s: 254e-6}}
+  - {<<: *largest, op: spline/sweep, require: {<<: *twice, time_at_most_s: 9.2e-3}}
 
   # Every walker checked, in each kind of cell, and often enough to give a race its chance.
   - &thorough
@@ -55,3 +61,4 @@ benchmarks:
     repeat: 3
   - {<<: *thorough, op: spline/two_body_derivs}
   - {<<: *thorough, op: spline/sweep}
+  - {<<: *thorough, op: spline/sweep, when: cuda, variants: [tuned], knobs: {bins_from: 0}}

@@ -68,10 +68,10 @@ GPUHARNESS_PLUGIN(plugin, "spline") {
   add_factor(plugin, "two_body_", Body::two);
   add_factor(plugin, "one_body_", Body::one);
   add<Update>(plugin, {"update", "moves one electron in the walkers that accept"});
-  add<Sweep>(plugin,
-             {"sweep",
-              "one Metropolis move for every electron",
-              {{"warps", 0, {0, 32}, "for a walker; 0 is automatic"},
-               {"bins_from", 2048, {0, 1 << 21}, "electrons from which moves search bins"}}})
+  add<Sweep>(plugin, {"sweep",
+                      "one Metropolis move for every electron",
+                      {{"warps", 0, {0, 32}, "for a walker; 0 is automatic"},
+                       {"bins_from", 2048, {0, 1 << 21}, "electrons from which moves search bins"},
+                       {"sift", 1, {0, 1}, "1 tests the range of what the bins hold"}}})
       .review(review_sweep);
 }

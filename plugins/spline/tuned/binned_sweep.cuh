@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plugins/spline/tuned/plans.cuh"
+#include "plugins/spline/tuned/search.cuh"
 
 namespace spline::tuned {
 
@@ -11,11 +12,18 @@ inline constexpr int chunk_size = 8;  // consecutive slots that as many lanes re
 
 // Each lane brings the slots from `begin` to `end`. They are cut into chunks, which are dealt out
 // through the warp's list of 32, so that runs of any length keep the lanes busy. Every lane calls
-// visit(partner, whether it is one) together.
+// visit(partner) together; short chunks are filled up with partners that are far away.
 template <class Visit>
 __device__ void for_each_in_runs(const Site* sites, int begin, int end, Vec shift, Site* list,
                                  const Visit& visit) {
   constexpr int groups = 32 / chunk_size;
+  const auto partner = [&](const Site chunk) {
+    const unsigned place = threadIdx.x % chunk_size;
+    const unsigned last = static_cast<unsigned>(chunk.tag) % chunk_size;
+    const Site site = sites[static_cast<unsigned>(chunk.tag) / chunk_size + min(place, last)];
+    const Vec at = site.at + chunk.at;
+    return Site{{place <= last ? at.x : far_away, at.y, at.z}, site.tag};
+  };
   const int own = (end - begin + chunk_size - 1) / chunk_size;
   const int stop = running_sum(own);
   const int total = __shfl_sync(all_lanes, stop, 31);
@@ -30,71 +38,99 @@ __device__ void for_each_in_runs(const Site* sites, int begin, int end, Vec shif
     __syncwarp();
 #pragma unroll 1
     for (int k = 0; k < min(total - window, 32); k += 2 * groups) {
-#pragma unroll
-      for (int round = 0; round < 2; ++round) {
-        const Site chunk = list[k + round * groups + lane() / chunk_size];
-        const unsigned first = static_cast<unsigned>(chunk.tag) / chunk_size;
-        const int last = static_cast<unsigned>(chunk.tag) % chunk_size;
-        const Site site = sites[first + min(lane() % chunk_size, last)];
-        visit(Site{site.at + chunk.at, site.tag}, lane() % chunk_size <= last);
-      }
+      const Site* const chunks = list + k + lane() / chunk_size;
+      const Site partners[2] = {partner(chunks[0]), partner(chunks[groups])};
+      visit(partners[0]);
+      visit(partners[1]);
     }
   }
 }
 
-// Dynamic shared memory holds a list for each warp after the tables.
+// The sites that a warp needs in shared memory: its list, and its queue if it sifts.
+GH_HOST_DEVICE constexpr int warp_room(bool sifts) { return sifts ? 32 + 64 : 32; }
+
+// This lane's share of what the electrons add to a move, but for the `undecided` from `first` on.
+// If `sifts`, a range test first queues the partners, so that the costly arithmetic is not spent on
+// the corners of bins.
+template <bool sifts>
+__device__ Change among_settled(const Brick& brick, const Tiling& tiling, const Binned& binned,
+                                const Splines& splines, const Site* sites, const Plan& plan,
+                                int first, unsigned undecided, Site* list) {
+  const MoveBins& bins = binned.bins;
+  const Knots* const knots = splines.knots + tiling.spin_of(first + undecided - 1);
+  Change change;
+  const auto add = [&](const Site& partner, bool counts) {
+    change.add(Knots{knots[tiling.spin_of(partner.tag)]}, splines.cubics,
+               Pair{plan.from - partner.at, counts}, Pair{plan.to - partner.at, counts});
+  };
+  const Box box = plan.box();
+  const float reach = bins.reach + 1.001f * norm(box.half);
+  Site* const queue = list + 32;
+  int queued = 0;
+  const auto visit = [&](const Site& partner) {
+    const bool is_settled = static_cast<unsigned>(partner.tag - first) >= undecided;
+    if (!sifts) return add(partner, is_settled);
+    const Vec d = box.centre - partner.at;
+    const bool is_near = dot(d, d) < reach * reach;
+    append(queue, queued, is_near && is_settled, partner);
+    if (queued < 32) return;
+    __syncwarp();
+    queued -= 32;
+    add(Site{queue[queued + lane()]}, true);
+    __syncwarp();
+  };
+
+  const int* const starts = binned.starts();
+  const NearRows rows{bins, box.widened(binned.slack[blockIdx.x])};
+  for (int index = 0; index < rows.count(); index += 32) {
+    NearRows::Row row = rows.row(bins, brick, index + lane());
+    while (__any_sync(all_lanes, !row.is_empty())) {
+      const Run run = NearRows::take(bins, brick, row);
+      for_each_in_runs(sites, starts[run.first_bin], starts[run.end_bin], run.shift, list, visit);
+    }
+  }
+  __syncwarp();
+  if (lane() < queued) add(Site{queue[lane()]}, true);
+  return change;
+}
+
+// The warps' room follows the tables in dynamic shared memory.
+template <bool sifts>
 __global__ void __launch_bounds__(32 * most_binned_warps, 1)
     binned_sweep_kernel(Brick brick, Tiling tiling, Binned binned, PackedTables tables,
                         Sweeps sweeps) {
   __shared__ float4 changes[32];
   __shared__ unsigned rivals[32];
-  const MoveBins& bins = binned.bins;
   const int n = tiling.electrons();
   const std::size_t base = std::size_t{blockIdx.x} * n;
   const Plan* const plans = binned.all_plans + base;
-  const int* const starts = binned.starts();
   Site* const sites = sweeps.placed + base;
   const Splines splines = tables.staged();
-  Site* const list = tables.after<Site>() + 32 * warp();
+  Site* const list = tables.after<Site>() + warp_room(sifts) * warp();
 
   for (int first = 0; first < n; first += 32) {
     const int own = min(first + lane(), n - 1);
-    find_rivals(brick, bins.reach, Trial{brick, plans[own].from, plans[own].to}, rivals);
+    find_rivals(brick, binned.bins.reach, Trial{brick, plans[own].from, plans[own].to}, rivals);
     for (int move = warp(); move < 32; move += blockDim.x / 32) {
-      const int i = min(first + move, n - 1);
-      const Plan plan = plans[i];
-      const Knots with_up = splines.knots[tiling.spin_of(i)];
-      const Knots with_down = splines.knots[tiling.spin_of(i) + 1];
-      Change change = lane() == 0 ? plan.among_ions : Change{};
-      const auto add = [&](const Site& partner, bool exists) {
-        const bool is_settled = static_cast<unsigned>(partner.tag - first) > unsigned(move);
-        const Knots knots = tiling.spin_of(partner.tag) == 0 ? Knots{with_up} : Knots{with_down};
-        change.add(knots, splines.cubics, Pair{plan.from - partner.at, exists && is_settled},
-                   Pair{plan.to - partner.at, exists && is_settled});
-      };
-      const NearRows rows{bins, plan.box().widened(binned.slack[blockIdx.x])};
-      for (int index = 0; index < rows.count(); index += 32) {
-        NearRows::Row row = rows.row(bins, brick, index + lane());
-        while (__any_sync(all_lanes, !row.is_empty())) {
-          const Run run = NearRows::take(bins, brick, row);
-          for_each_in_runs(sites, starts[run.first_bin], starts[run.end_bin], run.shift, list, add);
-        }
-      }
+      const Change change =
+          among_settled<sifts>(brick, tiling, binned, splines, sites,
+                               Plan{plans[min(first + move, n - 1)]}, first, move + 1, list);
       const auto [x, y, z] = change.gradient;
       const float sum = warp_sums<4>({change.value, x, y, z});
       if (lane() % 8 == 0) reinterpret_cast<float*>(changes + move)[lane() / 8] = sum;
     }
     const bool decides = has_turn(first);
+    const Plan plan = decides ? plans[own] : Plan{};
     const float uniform = decides ? sweeps.uniforms[base + own] : 0;
     __syncthreads();
 
     Change change;
     bool accepts = false;
     if (decides) {
-      const Plan plan = plans[own];
       const float4 sum = changes[lane()];
       Trial trial{brick, plan.from, plan.to};
-      trial.change = {sum.x, {sum.y, sum.z, sum.w}};
+      trial.change = {plan.among_ions.value + sum.x,
+                      plan.among_ions.gradient + Vec{sum.y, sum.z, sum.w}};
       accepts = decide(brick, tiling, splines, first, rivals[lane()], uniform, trial);
       change = trial.change;
       if (accepts && first + lane() < n) sites[plan.slot] = {plan.to, own};

@@ -185,7 +185,12 @@ gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
   const unsigned plan_blocks = blocks_for(job, electron_threads);
   // A power of two shares out 32 moves evenly.
   const unsigned threads = std::bit_floor(threads_per_walker(setup, job, 2, most_binned_warps));
-  const std::size_t bytes = tables.bytes() + threads * sizeof(Site);
+  const bool sifts = setup.knob("sift") == 1;
+  const auto kernel = sifts ? binned_sweep_kernel<true> : binned_sweep_kernel<false>;
+  const std::size_t bytes = tables.bytes() + threads / 32 * warp_room(sifts) * sizeof(Site);
+  gh::check(cudaFuncSetAttribute(
+      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+      static_cast<int>(tables.bytes() + most_binned_warps * warp_room(true) * sizeof(Site))));
   return [=](gh::Launch& on) {
     {
       const auto stage = on.stage("plan");
@@ -198,8 +203,7 @@ gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
                                                            sweeps.placed);
     }
     const auto stage = on.stage("moves");
-    binned_sweep_kernel<<<blocks, threads, bytes, on.stream()>>>(among.brick, tiling, binned,
-                                                                 tables, sweeps);
+    kernel<<<blocks, threads, bytes, on.stream()>>>(among.brick, tiling, binned, tables, sweeps);
   };
 }
 
