@@ -3,46 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 
+#include "references/hmc/scores.hpp"
+
 namespace references::hmc {
 namespace {
-
-constexpr double most_standard_errors = 5;
-constexpr double most_posterior_deviations = 4;
-constexpr std::size_t batches = 20;
-
-double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-Reals squares_about(Reals values, double centre) {
-  for (double& value : values) value = (value - centre) * (value - centre);
-  return values;
-}
-
-double deviation_of(const Reals& values) {
-  return std::sqrt(mean_of(squares_about(values, mean_of(values))));
-}
-
-double demand_near(const std::string& what, double value, double wanted, double unit,
-                   double most = most_standard_errors) {
-  const double score = value == wanted ? 0 : std::abs(value - wanted) / unit;
-  if (score <= most) return score;
-  throw std::runtime_error{
-      fmt::format("{} is {:.6g}, not {:.6g} within {:.3g}", what, value, wanted, most * unit)};
-}
-
-// Successive draws are correlated, so the standard error comes from the means of batches.
-double demand_mean(const std::string& what, const Reals& series, double wanted) {
-  const std::size_t length = series.size() / batches;
-  Reals means(batches);
-  for (std::size_t i = 0; i < batches; ++i) means[i] = mean_of({&series[i * length], length});
-  return demand_near(what, mean_of(means), wanted, deviation_of(means) / std::sqrt(batches - 1));
-}
 
 Reals sample_of(const ChainRecord& chain, const ChainPlan& plan, std::size_t scalar) {
   Reals sample;
@@ -56,6 +25,26 @@ std::string scalar_name(std::size_t scalar, std::size_t covariates, std::size_t 
   if (scalar < covariates) return fmt::format("beta[{}]", scalar);
   scalar -= covariates;
   return fmt::format("{}[{}]", scalar < fields ? "sigma" : "rho", scalar % fields);
+}
+
+// The posteriors of sigma and rho are skewed, and a short chain misses their long tails. They are
+// nearly normal in log |sigma|, whose sign the data cannot tell, and on the scale that makes rho's
+// prior normal.
+struct Scale {
+  const char* name;
+  double (*of)(double);
+};
+
+Scale normal_scale(const std::string& scalar) {
+  if (scalar.starts_with("beta")) return {"", [](double beta) { return beta; }};
+  if (scalar.starts_with("sigma")) {
+    return {"the logarithm of ", [](double sigma) { return std::log(std::abs(sigma)); }};
+  }
+  return {"the probit of ", [](double rho) {
+            const double share = (rho - least_rho) / (greatest_rho - least_rho);
+            return quantile(boost::math::normal{},
+                            std::clamp(share, float_round_off, 1 - float_round_off));
+          }};
 }
 
 const char* bookkeeping_fault(const ChainRecord& chain, const ChainPlan& plan, const Point& start,
@@ -153,12 +142,11 @@ double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Poi
   double worst = 0;
   for (std::size_t j = 0; j < wanted.size(); ++j) {
     const std::string name = scalar_name(j, truth.beta.size(), truth.rho.size());
+    const Scale scale = normal_scale(name);
     Reals sample = sample_of(chain, plan, j);
-    if (name.starts_with("sigma")) {  // whose sign the data cannot tell
-      for (double& value : sample) value = std::copysign(value, wanted[j]);
-    }
-    worst = std::max(worst, demand_near("the posterior mean of " + name, mean_of(sample), wanted[j],
-                                        deviation_of(sample), most_posterior_deviations));
+    for (double& value : sample) value = scale.of(value);
+    worst = std::max(worst, demand_typical("the posterior mean of " + (scale.name + name), sample,
+                                           scale.of(wanted[j])));
   }
   return worst;
 }

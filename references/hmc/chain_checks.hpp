@@ -1,6 +1,5 @@
 // What must be true of a chain, whichever arithmetic and random numbers made it. Each check throws
-// std::runtime_error, with the cause, if it is not. A statistical check returns its worst deviation
-// in standard errors.
+// std::runtime_error, with the cause, if it is not. A statistical check returns its worst score.
 #pragma once
 
 #include "references/hmc/chain.hpp"
@@ -27,7 +26,7 @@ inline constexpr std::size_t fewest_for_maps = 40;  // samples of them
 // is accepted.
 double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan);
 
-// For data that were simulated from `truth`. It counts posterior standard deviations, and allows 4.
+// For data that were simulated from `truth`, which is then like one more draw from the posterior.
 double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Point& truth);
 
 // The maps differ from the true ones by about their own standard deviations: the root mean square

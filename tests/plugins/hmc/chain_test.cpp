@@ -1,9 +1,11 @@
 // The reference's own chains pass the checks that judge a variant's, and spoiled ones do not.
 #include <boost/random/poisson_distribution.hpp>
 #include <boost/test/unit_test.hpp>
+#include <numeric>
 #include <random>
 
 #include "references/hmc/chain_checks.hpp"
+#include "references/hmc/scores.hpp"
 #include "tests/plugins/hmc/known_problem.hpp"
 
 namespace test {
@@ -50,10 +52,36 @@ const Simulated& simulated() {
 
 BOOST_AUTO_TEST_CASE(a_chain_recovers_what_its_foci_were_simulated_from) {
   const Simulated& it = simulated();
-  BOOST_TEST(hmc::check_recovery(it.record, it.plan, it.truth) < 4);
+  BOOST_TEST(hmc::check_recovery(it.record, it.plan, it.truth) < 5);
   hmc::Point other = it.truth;
   other.beta[1] = -0.5;
   BOOST_CHECK_THROW(hmc::check_recovery(it.record, it.plan, other), std::runtime_error);
+  other = it.truth;
+  other.sigma[0] = 0.1;
+  BOOST_CHECK_THROW(hmc::check_recovery(it.record, it.plan, other), std::runtime_error);
+}
+
+// Each series is worth about 20 draws. Its own deviation is then too rough a unit for a fixed
+// limit.
+BOOST_AUTO_TEST_CASE(a_short_correlated_series_is_not_failed_by_its_own_distribution) {
+  std::mt19937_64 generator{1};
+  std::normal_distribution<> normal;
+  const auto score = [&](double offset) {
+    hmc::Reals series{normal(generator)};
+    while (series.size() < 400) {
+      series.push_back(0.9 * series.back() + std::sqrt(1 - 0.9 * 0.9) * normal(generator));
+    }
+    return hmc::demand_typical("the mean", series, offset + normal(generator));
+  };
+  for (int i = 0; i < 10'000; ++i) BOOST_REQUIRE_NO_THROW(score(0));
+  for (int i = 0; i < 100; ++i) BOOST_CHECK_THROW(score(25), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_that_hardly_moves_earns_no_allowance) {
+  hmc::Reals creeping(400);
+  std::iota(creeping.begin(), creeping.end(), 0);
+  BOOST_CHECK_THROW(hmc::demand_typical("the mean", creeping, 2000), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::demand_typical("the mean", hmc::Reals(400, 1), 1.001), std::runtime_error);
 }
 
 // The steps are short and never adapted, so that the plain mean has no long tail.

@@ -1,0 +1,85 @@
+#include "references/hmc/scores.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+namespace references::hmc {
+namespace {
+
+constexpr double most_standard_errors = 5;
+constexpr std::size_t batches = 20;
+
+// Or a chain that hardly moves would be allowed any error.
+constexpr double fewest_effective_draws = 10;
+
+double deviation_of(const Reals& values) {
+  return std::sqrt(mean_of(squares_about(values, mean_of(values))));
+}
+
+double student_widening(double freedom) {
+  const double tail = cdf(boost::math::normal{}, -most_standard_errors);
+  return -quantile(boost::math::students_t{freedom}, tail) / most_standard_errors;
+}
+
+// The independent draws that the series is worth, by Geyer's initial positive sequence: the sums of
+// neighbouring autocovariances of a reversible chain are positive, so the first that is not is
+// noise.
+double effective_draws(Reals series) {
+  const double mean = mean_of(series);
+  for (double& value : series) value -= mean;
+  const auto products = [&](std::ptrdiff_t lag) {
+    return std::inner_product(series.begin() + lag, series.end(), series.begin(), 0.0);
+  };
+  double total = -products(0);
+  for (std::ptrdiff_t lag = 0; lag + 1 < std::ssize(series); lag += 2) {
+    const double pair = products(lag) + products(lag + 1);
+    if (pair <= 0) break;
+    total += 2 * pair;
+  }
+  const double draws =
+      static_cast<double>(series.size()) * products(0) / std::max(total, products(0));
+  return std::fmax(draws, fewest_effective_draws);
+}
+
+}  // namespace
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Reals squares_about(Reals values, double centre) {
+  for (double& value : values) value = (value - centre) * (value - centre);
+  return values;
+}
+
+double demand_near(const std::string& what, double value, double wanted, double unit) {
+  const double score = value == wanted ? 0 : std::abs(value - wanted) / unit;
+  if (score <= most_standard_errors) return score;
+  throw std::runtime_error{fmt::format("{} is {:.6g}, not {:.6g} within {:.3g}", what, value,
+                                       wanted, most_standard_errors * unit)};
+}
+
+// The means of long batches are nearly independent.
+double demand_mean(const std::string& what, const Reals& series, double wanted) {
+  const std::size_t length = series.size() / batches;
+  Reals means(batches);
+  for (std::size_t i = 0; i < batches; ++i) means[i] = mean_of({&series[i * length], length});
+  return demand_near(what, mean_of(means), wanted,
+                     student_widening(batches - 1) * deviation_of(means) / std::sqrt(batches - 1));
+}
+
+// Of n draws whose root mean square about their mean is s, a further one lies
+// s sqrt((n + 1) / (n - 1)) t from that mean, where t is Student's with n - 1 degrees of freedom.
+double demand_typical(const std::string& what, const Reals& series, double value) {
+  const double n = effective_draws(series);
+  return demand_near(what, mean_of(series), value,
+                     student_widening(n - 1) * deviation_of(series) * std::sqrt((n + 1) / (n - 1)));
+}
+
+}  // namespace references::hmc
