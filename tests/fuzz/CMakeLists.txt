@@ -7,3 +7,6 @@ if(GPUHARNESS_FUZZ)
   target_link_libraries(fuzz_parsers PRIVATE harness cert_operation hmc_host lattice_objects spline_model)
   target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 endif()
+
+gpuharness_tests(properties properties_test.cpp ../plugins/lattice/gauge_files.cpp
+  LIBRARIES cert_operation hmc_host lattice_objects spline_model)
