@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "harness/compare/blocks.hpp"
 #include "harness/measure/statistics.hpp"
 #include "harness/report/json.hpp"
 #include "harness/report/writers.hpp"
@@ -30,9 +31,8 @@ void add_case(Json& rows, const CaseResult& result, const Timing& timing, std::s
   };
 
   for (std::size_t i = 0; i < repetitions; ++i) {
-    const std::size_t begin = i * samples.size() / repetitions;
-    const std::size_t count = (i + 1) * samples.size() / repetitions - begin;
-    add_row(result.id, median(samples.subspan(begin, count)), count)
+    const std::span block = block_of(samples, i, repetitions);
+    add_row(result.id, median(block), block.size())
         .update({{"run_type", "iteration"}, {"repetition_index", i}});
   }
   Json& aggregate = add_row(result.id + "_median", timing.median_s, repetitions);

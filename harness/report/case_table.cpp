@@ -8,30 +8,12 @@
 #include <utility>
 
 #include "harness/common/text.hpp"
+#include "harness/report/wording.hpp"
 
 namespace gpuharness {
 namespace {
 
 using Group = std::span<const CaseResult* const>;
-
-std::string percent(double share) {
-  if (share >= 100) return fmt::format("{:.2g}x", share);
-  if (share > 0 && share < 0.001) return "<0.1%";
-  return fmt::format("{:.1f}%", 100 * share);
-}
-
-std::string error_used(const Accuracy& accuracy) {
-  if (accuracy.allowance == Allowance::exact) return accuracy.bound_used == 0 ? "exact" : "inexact";
-  if (accuracy.bound_used > 1e300) return "all";
-  return percent(accuracy.bound_used) + (accuracy.allowance == Allowance::estimated ? " est." : "");
-}
-
-std::string rate(const Throughput& throughput) {
-  if (throughput.limited_by == Bottleneck::arithmetic)
-    return format_rate(throughput.flops_per_s, "FLOP/s");
-  const double giga = throughput.bytes_per_s / 1e9;
-  return fmt::format("{:.{}f} GB/s", giga, giga < 100 ? 1 : 0);
-}
 
 // Over the fastest vendor variant, else over `original`, as it comes if that ran.
 std::string speed_up(double seconds, Group group) {
@@ -88,7 +70,7 @@ void add_case(Table& table, const CaseResult& result, Group group) {
     const bool has_work = throughput.fraction_of_limit > 0;
     cells.push_back({format_seconds(result.timing->median_s), Style::bold});
     cells.push_back({format_seconds(result.timing->warm_s)});
-    cells.push_back({has_work ? rate(throughput) : ""});
+    cells.push_back({has_work ? limiting_rate(throughput) : ""});
     cells.push_back(
         {has_work ? percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "")
                   : ""});

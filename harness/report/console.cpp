@@ -86,6 +86,10 @@ void write_console(std::ostream& out, const Results& results, bool colour) {
   write_tables(page, results);
   write_failures(page, results);
   write_summary(page, results);
+  if (results.comparison) {
+    page.line();
+    write_comparison(out, *results.comparison, false, colour);
+  }
 }
 
 }  // namespace gpuharness

@@ -1,7 +1,6 @@
 // Records as JSON. A record lists its keys once, in an overload of `fields`, for both directions.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <nlohmann/json.hpp>
 #include <type_traits>
@@ -11,6 +10,11 @@
 namespace gpuharness {
 
 using Json = nlohmann::ordered_json;
+
+// Bytes that are not UTF-8 become U+FFFD. An indent of -1 gives one line.
+inline std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 // Lets one overload of `fields` serve a record and a constant one.
 template <class T, class Record>
@@ -36,8 +40,15 @@ template <class T>
 Json encode(const T& value) {
   Json json;
   if constexpr (Record<T>) {
+    // An ordered object that grows copies all that it holds.
+    std::size_t count = 0;
+    fields(value, [&](const char*, const auto&) { ++count; });
+    json = Json::object();
+    auto& members = json.get_ref<Json::object_t&>();
+    members.reserve(count);
     fields(value, [&](const char* key, const auto& member) {
-      if (Json encoded = encode(member); !encoded.is_null()) json[key] = std::move(encoded);
+      Json encoded = encode(member);
+      if (!encoded.is_null()) members.emplace_back(key, std::move(encoded));
     });
   } else if constexpr (std::is_enum_v<T>) {
     json = word_of(value);
@@ -55,39 +66,6 @@ Json encode(const T& value) {
     json = value;
   }
   return json;
-}
-
-// A member whose key is absent keeps its default.
-template <class T>
-void decode_into(const Json& json, T& value) {
-  if constexpr (Record<T>) {
-    fields(value, [&](const char* key, auto& member) {
-      if (json.contains(key)) decode_into(json[key], member);
-    });
-  } else if constexpr (std::is_enum_v<T>) {
-    const auto words = words_of(value);
-    value = static_cast<T>(std::ranges::find(words, json.get<std::string>()) - words.begin());
-  } else if constexpr (is_a<T, std::optional>) {
-    decode_into(json, value.emplace());
-  } else if constexpr (NamedList<T>) {
-    for (const auto& [name, item] : json.items()) decode_into(item, entry(value, name));
-  } else if constexpr (is_a<T, std::vector>) {
-    for (const Json& item : json) decode_into(item, value.emplace_back());
-  } else {
-    json.get_to(value);
-  }
-}
-
-template <class T>
-T decode(const Json& json) {
-  T value{};
-  decode_into(json, value);
-  return value;
-}
-
-// Bytes that are not UTF-8 become U+FFFD. An indent of -1 gives one line.
-inline std::string json_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace gpuharness

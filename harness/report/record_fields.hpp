@@ -1,10 +1,12 @@
 // The keys of results.json. Stored files rely on them: add keys, and never rename one.
 #pragma once
 
-#include "harness/report/json.hpp"
+#include "harness/report/json_decode.hpp"
 #include "harness/report/records.hpp"
 
 namespace gpuharness {
+
+inline constexpr int schema_version = 1;
 
 void fields(Is<Limits> auto& it, const auto& field) {
   field("copy_bytes_per_s", it.copy_bytes_per_s);
@@ -102,7 +104,8 @@ void fields(Is<Outcome> auto& it, const auto& field) {
   field("audit", it.audit);
 }
 
-void fields(const CaseResult& it, const auto& field) {
+template <Is<CaseResult> Case>
+void fields(Case& it, const auto& field) {
   field("id", it.id);
   field("op", it.op);
   field("variant", it.variant);
@@ -113,7 +116,8 @@ void fields(const CaseResult& it, const auto& field) {
   field("knobs", it.knobs);
   field("problem_label", it.problem_label);
   field("knob_label", it.knob_label);
-  fields(static_cast<const Outcome&>(it), field);
+  fields(static_cast<std::conditional_t<std::is_const_v<Case>, const Outcome&, Outcome&>>(it),
+         field);
   field("throughput", it.throughput);
   field("dump", it.dump);
   field("again", it.again);
@@ -160,6 +164,44 @@ void fields(Is<Summary> auto& it, const auto& field) {
   field("requirements_met", it.requirements_met);
   field("requirements_missed", it.requirements_missed);
   field("requirements_not_evaluated", it.requirements_not_evaluated);
+}
+
+void fields(Is<CaseChange> auto& it, const auto& field) {
+  field("id", it.id);
+  field("verdict", it.verdict);
+  field("before_s", it.before_s);
+  field("after_s", it.after_s);
+  field("ratio_ci95", it.ratio_ci95);
+  field("p_value", it.p_value);
+  field("bound_used_before", it.bound_used_before);
+  field("bound_used_after", it.bound_used_after);
+  field("less_accurate", it.less_accurate);
+  field("before_samples_s", it.before_samples_s);
+}
+
+void fields(Is<BaselineRun> auto& it, const auto& field) {
+  field("commit", it.commit);
+  field("dirty", it.dirty);
+  field("started", it.started);
+  field("gpu", it.gpu);
+}
+
+void fields(Is<Changes> auto& it, const auto& field) {
+  field("baseline", it.baseline);
+  field("threshold", it.threshold);
+  field("floor_s", it.floor_s);
+  field("subset", it.subset);
+  field("in_common", it.in_common);
+  field("left_out", it.left_out);
+  field("warnings", it.warnings);
+  field("cases", it.cases);
+}
+
+void fields(Is<Results> auto& it, const auto& field) {
+  field("environment", it.environment);
+  field("requirements", it.requirements);
+  field("comparison", it.comparison);
+  field("cases", it.cases);
 }
 
 }  // namespace gpuharness

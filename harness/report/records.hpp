@@ -9,6 +9,7 @@
 
 #include "harness/common/device.hpp"
 #include "harness/common/value.hpp"
+#include "harness/report/changes.hpp"
 
 namespace gpuharness {
 
@@ -179,6 +180,7 @@ struct Results {
   Environment environment;
   std::vector<CaseResult> cases;
   std::vector<RequirementResult> requirements;
+  std::optional<Changes> comparison;  // with a baseline
 
   [[nodiscard]] Summary summary() const {
     Summary counts;

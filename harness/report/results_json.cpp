@@ -4,8 +4,6 @@
 namespace gpuharness {
 namespace {
 
-constexpr int schema_version = 1;
-
 // The GPU's main facts stand at the top too, null without one.
 Json encode_environment(const Environment& environment) {
   const DeviceInfo* gpu = environment.device(BackendKind::cuda);
@@ -29,6 +27,18 @@ void write_list(std::ostream& out, const char* key, const Records& records) {
   out << "\n]";
 }
 
+void write_comparison_json(std::ostream& out, const Changes& changes) {
+  out << ",\n\"comparison\": {\"failed\":" << (changes.fails() ? "true" : "false");
+  fields(changes, [&]<class T>(const char* key, const T& member) {
+    if constexpr (std::is_same_v<T, std::vector<CaseChange>>) {
+      write_list(out, key, member);
+    } else {
+      out << ",\"" << key << "\":" << json_text(encode(member), -1);
+    }
+  });
+  out << '}';
+}
+
 }  // namespace
 
 void write_results_json(std::ostream& out, const Results& results) {
@@ -36,6 +46,7 @@ void write_results_json(std::ostream& out, const Results& results) {
       << ",\n\"environment\": " << json_text(encode_environment(results.environment), 1)
       << ",\n\"summary\": " << json_text(encode(results.summary()), -1);
   write_list(out, "requirements", results.requirements);
+  if (results.comparison) write_comparison_json(out, *results.comparison);
   write_list(out, "cases", results.cases);
   out << "}\n";
 }

@@ -15,6 +15,9 @@ void write_benchmark_json(std::ostream& out, const Results& results);
 
 void write_console(std::ostream& out, const Results& results, bool colour);
 
+// Part of the console's page, which leaves out the cases of which there is nothing to say.
+void write_comparison(std::ostream& out, const Changes& changes, bool every_case, bool colour);
+
 // Every file format, each under its name.
 void write_reports(const std::filesystem::path& folder, const Results& results);
 

@@ -2,40 +2,18 @@
 
 #include <sstream>
 
+#include "tests/harness/report/made_up.hpp"
 #include "tests/support/program.hpp"
 
 namespace gpuharness {
 BOOST_AUTO_TEST_SUITE(writers)
 
-CaseResult timed_case(const std::string& variant, double seconds) {
-  CaseResult result;
-  result.id = "scan/reduce/" + variant + "/n=8";
-  result.op = "scan/reduce";
-  result.variant = variant;
-  result.backend = BackendKind::cuda;
-  result.vendor = variant == "cub" || variant == "thrust";
-  result.params = {{"dtype", "f32"}, {"n", std::int64_t{8}}};
-  result.problem_label = "n=8";
-  result.status = Status::passed;
-  result.accuracy = {.bound_used = 0.125, .allowance = Allowance::derived, .depth = 12, {}};
-  Timing& timing = result.timing.emplace();
-  timing.median_s = seconds;
-  timing.warm_s = seconds / 2;
-  timing.samples_s.assign(25, seconds);
-  result.throughput = {.bytes_per_s = 6e6 / seconds, .fraction_of_limit = 2e-6 / seconds};
-  return result;
-}
+using test::timed_case;
 
 Results made_up_results() {
-  Results results;
-  results.cases = {timed_case("original", 9e-6), timed_case("thrust", 6e-6),
-                   timed_case("cub", 5e-6), timed_case("tuned", 4e-6), timed_case("broken", 1)};
-  CaseResult& broken = results.cases.back();
-  static_cast<Outcome&>(broken) = {};
-  broken.status = Status::crashed;
-  broken.reason = "it said \x1b[2J\"\xff";
-  broken.throughput.reset();
-  return results;
+  return test::results_of({timed_case("original", 9e-6), timed_case("thrust", 6e-6),
+                           timed_case("cub", 5e-6), timed_case("tuned", 4e-6),
+                           test::untimed_case("broken", Status::crashed, "it said \x1b[2J\"\xff")});
 }
 
 std::string console_of(const Results& results, bool colour = false) {
@@ -45,9 +23,7 @@ std::string console_of(const Results& results, bool colour = false) {
 }
 
 nlohmann::json json_of(void (*write)(std::ostream&, const Results&)) {
-  std::stringstream text;
-  write(text, made_up_results());
-  return nlohmann::json::parse(text);
+  return nlohmann::json::parse(test::written_by(write, made_up_results()));
 }
 
 BOOST_AUTO_TEST_CASE(the_table_compares_with_the_fastest_vendor_variant) {

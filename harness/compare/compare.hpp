@@ -1,0 +1,16 @@
+// A run against a baseline, case by case. Cases are matched by id.
+#pragma once
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+struct CompareOptions {
+  double threshold = 0.02;  // the share by which a time may move and still be the same
+  bool subset = false;      // cases that the run lacks have not vanished; skipped ones still have
+};
+
+// A case that is skipped or missing now gets a verdict only if it passed before.
+Changes compare(const Results& before, const Results& after, const CompareOptions& options = {});
+
+}  // namespace gpuharness

@@ -1,0 +1,26 @@
+// Whether two sets of timing samples differ.
+#pragma once
+
+#include <span>
+
+#include "harness/report/changes.hpp"
+
+namespace gpuharness {
+
+struct ShiftRule {
+  double threshold;  // a share of the earlier median
+  double floor_s;    // what two processes may differ by, though their samples do not show it
+  double level;      // the largest p-value that counts
+};
+
+struct Shift {
+  Change verdict = Change::too_noisy;  // or slower, faster, same
+  std::optional<std::array<double, 2>> ratio_ci95;
+  std::optional<double> p_value;
+};
+
+// The samples are in the order in which they were taken.
+Shift judge_shift(std::span<const double> before, std::span<const double> after,
+                  const ShiftRule& rule);
+
+}  // namespace gpuharness

@@ -1,0 +1,63 @@
+#include "harness/compare/warnings.hpp"
+
+#include <fmt/format.h>
+
+namespace gpuharness {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+// A slice of a GPU has the whole one's name, and a CPU's speed depends on the threads in use.
+std::string model_of(const DeviceInfo& device) {
+  return fmt::format("{} ({} {})", device.name, device.processors,
+                     device.backend == BackendKind::cuda ? "SMs" : "threads");
+}
+
+void warn_of_devices(Warnings& warnings, const DeviceInfo& before, const DeviceInfo& after) {
+  if (model_of(before) != model_of(after)) {
+    warnings.push_back(fmt::format(
+        "different {}: the baseline ran on {} and this run on {}, so their times do not compare",
+        before.backend == BackendKind::cuda ? "GPUs" : "CPUs", model_of(before), model_of(after)));
+  } else if (before.driver && after.driver && before.driver != after.driver) {
+    warnings.push_back(
+        fmt::format("the driver changed from {} to {}", *before.driver, *after.driver));
+  }
+}
+
+void warn_of_run(Warnings& warnings, const Environment& run, const char* name) {
+  if (run.profiler) {
+    warnings.push_back(fmt::format("{} was timed under a profiler ({}), which distorts its times",
+                                   name, *run.profiler));
+  }
+  const DeviceInfo* gpu = run.device(BackendKind::cuda);
+  if (gpu != nullptr && gpu->other_processes.value_or(false)) {
+    warnings.push_back(fmt::format("{} shared its GPU with other processes", name));
+  }
+  if (run.interrupted) warnings.push_back(fmt::format("{} was interrupted", name));
+}
+
+}  // namespace
+
+Warnings warnings_about(const Environment& before, const Environment& after) {
+  Warnings warnings;
+  for (const DeviceInfo& device : before.devices) {
+    if (const DeviceInfo* now = after.device(device.backend)) {
+      warn_of_devices(warnings, device, *now);
+    } else if (device.backend == BackendKind::cuda) {
+      warnings.push_back(
+          fmt::format("the baseline ran on {}, and this run on no GPU", device.name));
+    }
+  }
+  warn_of_run(warnings, before, "the baseline");
+  warn_of_run(warnings, after, "this run");
+  if (before.guard_pages != after.guard_pages) {
+    warnings.emplace_back("only one of the runs had guard pages, which move the buffers");
+  }
+  if (before.seed != after.seed) {
+    warnings.push_back(fmt::format("the seed changed from {} to {}, and the inputs with it",
+                                   before.seed, after.seed));
+  }
+  return warnings;
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,13 @@
+// Why two runs' times may differ though their code does not.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+std::vector<std::string> warnings_about(const Environment& before, const Environment& after);
+
+}  // namespace gpuharness

@@ -1,0 +1,17 @@
+// Reading results.json back.
+#pragma once
+
+#include <filesystem>
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+// A folder stands for the results.json in it.
+std::filesystem::path results_file(const std::filesystem::path& path);
+
+// Writing what it returns gives the same file. Keys that a later release added are passed over.
+// Throws BadInput.
+Results read_results(const std::filesystem::path& path);
+
+}  // namespace gpuharness

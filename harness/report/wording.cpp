@@ -1,0 +1,89 @@
+#include "harness/report/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/common/text.hpp"
+
+namespace gpuharness {
+namespace {
+
+std::optional<double> time_ratio(const CaseChange& change) {
+  if (!change.before_s || !change.after_s) return std::nullopt;
+  const double ratio = *change.after_s / *change.before_s;
+  return std::isfinite(ratio) ? std::optional{ratio} : std::nullopt;
+}
+
+}  // namespace
+
+std::string percent(double share) {
+  if (share >= 100) return fmt::format("{:.2g}x", share);
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return fmt::format("{:.1f}%", 100 * share);
+}
+
+std::string error_used(const Accuracy& accuracy) {
+  if (accuracy.allowance == Allowance::exact) return accuracy.bound_used == 0 ? "exact" : "inexact";
+  if (!(accuracy.bound_used <= 1e300)) return "all";
+  return percent(accuracy.bound_used) + (accuracy.allowance == Allowance::estimated ? " est." : "");
+}
+
+std::string limiting_rate(const Throughput& throughput) {
+  if (throughput.limited_by == Bottleneck::arithmetic)
+    return format_rate(throughput.flops_per_s, "FLOP/s");
+  const double giga = throughput.bytes_per_s / 1e9;
+  return fmt::format("{:.{}f} GB/s", giga, giga < 100 ? 1 : 0);
+}
+
+std::string spoken(Change verdict) {
+  std::string words = word_of(verdict);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+std::string time_change(const CaseChange& change) {
+  const auto ratio = time_ratio(change);
+  return ratio ? fmt::format("{:+.1f}%", 100 * (*ratio - 1)) : "";
+}
+
+std::string error_change(const CaseChange& change) {
+  if (!change.less_accurate) return "";
+  return fmt::format("error used rose from {} to {}", percent(change.bound_used_before.value_or(0)),
+                     percent(change.bound_used_after.value_or(0)));
+}
+
+std::string commit_name(const std::string& commit, bool dirty) {
+  return fmt::format("commit {:.10}{}", commit, dirty ? " with changes" : "");
+}
+
+std::string count_changes(const Changes& changes) {
+  std::vector<std::string> counts;
+  if (changes.in_common == 0) counts.emplace_back("no case in common");
+  for (std::size_t i = 0; i < words_of(Change{}).size(); ++i) {
+    const auto verdict = static_cast<Change>(i);
+    const std::size_t count = changes.count(verdict);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, spoken(verdict)));
+  }
+  if (const auto count = std::ranges::count_if(changes.cases, &CaseChange::less_accurate)) {
+    counts.push_back(fmt::format("{} less accurate", count));
+  }
+  if (changes.left_out > 0) counts.push_back(fmt::format("{} left out", changes.left_out));
+  return fmt::format("{}; threshold {:g}% or {:g} µs", fmt::join(counts, ", "),
+                     100 * changes.threshold, 1e6 * changes.floor_s);
+}
+
+std::vector<const CaseChange*> ranked_changes(const Changes& changes, bool every_case) {
+  std::vector<const CaseChange*> ranked;
+  for (const CaseChange& change : changes.cases) {
+    if (every_case || change.is_notable()) ranked.push_back(&change);
+  }
+  std::ranges::stable_sort(ranked, {}, [](const CaseChange* it) {
+    const double moved = it->is_notable() ? std::abs(time_ratio(*it).value_or(1) - 1) : 0;
+    return std::tuple{!it->fails(), !it->less_accurate, it->verdict, -moved};
+  });
+  return ranked;
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,35 @@
+// Figures and findings in the words that every format shares.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+std::string percent(double share);
+std::string error_used(const Accuracy& accuracy);
+
+// Bytes or arithmetic, whichever limits the case.
+std::string limiting_rate(const Throughput& throughput);
+
+// "too noisy"
+std::string spoken(Change verdict);
+
+// "+2.9%", or nothing unless both runs timed the case.
+std::string time_change(const CaseChange& change);
+
+// "error used rose from 1.0% to 40.0%", or nothing unless it grew much.
+std::string error_change(const CaseChange& change);
+
+// "commit 84d74bfd30 with changes"
+std::string commit_name(const std::string& commit, bool dirty);
+
+// "1 slower, 280 same; threshold 2% or 0.5 µs"
+std::string count_changes(const Changes& changes);
+
+// Those that are notable, or all of them, the gravest first.
+std::vector<const CaseChange*> ranked_changes(const Changes& changes, bool every_case);
+
+}  // namespace gpuharness
