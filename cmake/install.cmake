@@ -1,12 +1,38 @@
 # The rest of a relocatable copy. Targets install themselves through gpuharness_place.
 
-# Every shared library is bundled, except the C and C++ runtimes and NVIDIA's.
-install(RUNTIME_DEPENDENCY_SET bundled
-  DESTINATION ${GPUHARNESS_LIBRARY_DIR}
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^lib(cu|nv)")
+gpuharness_bundle_libraries()
 
-install(DIRECTORY harness/sdk/gpuharness DESTINATION include)
-install(DIRECTORY configs DESTINATION share/gpuharness)
+# Installs a file or folder into DESTINATION, and links it to the same place in the build tree.
+function(gpuharness_ship source destination)
+  set(path ${PROJECT_SOURCE_DIR}/${source})
+  cmake_path(GET path FILENAME name)
+  if(IS_DIRECTORY ${path})
+    install(DIRECTORY ${path} DESTINATION ${destination} USE_SOURCE_PERMISSIONS
+            PATTERN build EXCLUDE PATTERN reports EXCLUDE)
+  else()
+    install(FILES ${path} DESTINATION ${destination})
+  endif()
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${destination})
+  file(CREATE_LINK ${path} ${PROJECT_BINARY_DIR}/${destination}/${name} SYMBOLIC)
+endfunction()
+
+gpuharness_ship(harness/sdk/gpuharness include)
+gpuharness_ship(configs share/gpuharness)
+gpuharness_ship(examples share/gpuharness)
+if(EXISTS ${PROJECT_SOURCE_DIR}/schemas)
+  gpuharness_ship(schemas share/gpuharness)
+endif()
+gpuharness_ship(cmake/completion/gpuharness share/bash-completion/completions)
+
+# For find_package(gpuharness).
+set(package_dir lib/cmake/gpuharness)
+gpuharness_ship(cmake/gpuharnessConfig.cmake ${package_dir})
+gpuharness_ship(cmake/gpuharnessPlugin.cmake ${package_dir})
+include(CMakePackageConfigHelpers)
+set(version_file ${PROJECT_BINARY_DIR}/${package_dir}/gpuharnessConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+install(FILES ${version_file} DESTINATION ${package_dir})
+
 install(DIRECTORY docs DESTINATION share/doc/gpuharness)
 install(FILES README.md LICENSE DESTINATION share/doc/gpuharness)
 

@@ -16,7 +16,16 @@ function(gpuharness_place target folder)
     INSTALL_RPATH "$ORIGIN/${to_libraries}")
   # DT_RPATH, unlike DT_RUNPATH, also finds the bundled libraries' own dependencies.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
-  install(TARGETS ${target} RUNTIME_DEPENDENCY_SET bundled DESTINATION ${folder})
+  install(TARGETS ${target} RUNTIME_DEPENDENCY_SET ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME}
+          DESTINATION ${folder})
+endfunction()
+
+# Installs the shared libraries that the current component's targets need, except the C and C++
+# runtimes and NVIDIA's.
+function(gpuharness_bundle_libraries)
+  install(RUNTIME_DEPENDENCY_SET ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME}
+    DESTINATION ${GPUHARNESS_LIBRARY_DIR}
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^lib(cu|nv)")
 endfunction()
 
 # gpuharness_library(TARGET SOURCES... [LIBRARIES ...]): part of a plugin, which tests can link too.
@@ -43,20 +52,8 @@ function(gpuharness_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" FOLDER LIBRARIES)
   gpuharness_library(${name}_objects ${arg_UNPARSED_ARGUMENTS} LIBRARIES ${arg_LIBRARIES})
 
-  string(TOUPPER ${CMAKE_BUILD_TYPE} config)
-  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-  set(flags "c++: -std=c++20 ${OpenMP_CXX_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
-  if(GPUHARNESS_HAS_CUDA)
-    list(JOIN GPUHARNESS_CUDA_OPTIONS " " options)
-    list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
-    string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
-    string(APPEND flags ", nvcc: -std=c++20 ${options} ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
-                        ", architectures: ${architectures}")
-  endif()
-  string(REGEX REPLACE " +" " " flags "${flags}")
-  string(REGEX REPLACE "[\"\\;]" "" flags "${flags}")
-  target_compile_definitions(${name}_objects PRIVATE
-    "GPUHARNESS_COMPILER=\"${compiler}\"" "GPUHARNESS_COMPILER_FLAGS=\"${flags}\"")
+  list(JOIN GPUHARNESS_CUDA_OPTIONS " " options)
+  gpuharness_note_compilers(${name}_objects "${OpenMP_CXX_FLAGS}" "${options}")
 
   add_library(${name} MODULE)
   target_link_libraries(${name} PRIVATE ${name}_objects)

@@ -1,4 +1,4 @@
-# Run at every build, with SOURCE, OUTPUT and VERSION set. Touches OUTPUT only if it would change.
+# Run at every build, with SOURCE, OUTPUT, VERSION and CUDA set. Touches OUTPUT only to change it.
 
 set(commit unknown)
 set(dirty false)
@@ -18,5 +18,5 @@ endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
 #include "harness/common/version.hpp"
 
-const gpuharness::BuildInfo gpuharness::build_info{"@VERSION@", "@commit@", @dirty@};
+const gpuharness::BuildInfo gpuharness::build_info{"@VERSION@", "@commit@", @dirty@, "@CUDA@"};
 ]] @ONLY)

@@ -1,8 +1,12 @@
 add_library(gpuharness_sdk INTERFACE)
 target_include_directories(gpuharness_sdk INTERFACE sdk)
+add_library(gpuharness::sdk ALIAS gpuharness_sdk)
 
+if(GPUHARNESS_HAS_CUDA)
+  set(cuda_version ${CMAKE_CUDA_COMPILER_VERSION})
+endif()
 add_custom_target(version
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCUDA=${cuda_version}
           -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
   BYPRODUCTS version.cpp
   COMMENT "Noting the commit"
@@ -39,7 +43,8 @@ endif()
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(gpuharness ${commands} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 set_target_properties(gpuharness PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(gpuharness PRIVATE harness CLI11::CLI11)
+target_link_libraries(gpuharness PRIVATE harness Boost::headers CLI11::CLI11)
+add_executable(gpuharness::gpuharness ALIAS gpuharness)
 add_dependencies(gpuharness version)
 add_dependencies(product gpuharness)
 gpuharness_place(gpuharness bin)

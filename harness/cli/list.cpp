@@ -24,11 +24,10 @@ struct ListOptions {
 
 using Operations = std::vector<const Operation*>;
 
-Operations operations_of(const Catalog& catalog, const std::string& plugin) {
+Operations operations_of(const Catalog& catalog, const PluginInfo& plugin) {
   Operations found;
-  for (const Operation& operation : catalog.operations()) {
-    if (operation.name.starts_with(plugin + "/")) found.push_back(&operation);
-  }
+  found.reserve(plugin.operations.size());
+  for (const std::string& name : plugin.operations) found.push_back(&catalog.operation(name));
   return found;
 }
 
@@ -59,6 +58,7 @@ Json to_json(const Variant& variant) {
                      {"default", knob.fallback},
                      {"min", knob.min},
                      {"max", knob.max},
+                     {"values", knob.values},
                      {"help", knob.help}});
   }
   return {{"name", variant.name},
@@ -109,6 +109,8 @@ Table variant_table(const Operation& operation) {
     for (const Knob& knob : variant.knobs) {
       table.add_note({fmt::format("knob {} = {}, {}: {}", knob.name, knob.fallback,
                                   describe_integers(knob.min, knob.max), knob.help)});
+      if (knob.values.size() < 2) continue;
+      table.add_note({fmt::format("  values to search: {}", fmt::join(knob.values, ", "))});
     }
   }
   return table;
@@ -162,13 +164,17 @@ void print_in_brief(const PluginInfo& plugin, const Operations& operations, bool
 
 int list_command(const ListOptions& options) {
   const Catalog catalog = Catalog::with_built_ins({options.plugins.begin(), options.plugins.end()});
-  const bool names_plugins = options.name.empty() || !operations_of(catalog, options.name).empty();
+  // A plugin's name also stands for its builds under aliases.
+  const auto is_named = [&](const PluginInfo& plugin) {
+    return options.name.empty() || (plugin.name + ".").starts_with(options.name + ".");
+  };
+  const bool names_plugins = std::ranges::any_of(catalog.plugins(), is_named);
   const Operation* single = names_plugins ? nullptr : &catalog.operation(options.name);
 
   Json plugins = Json::array();
   for (const PluginInfo& plugin : catalog.plugins()) {
-    if (!options.name.empty() && !(options.name + "/").starts_with(plugin.name + "/")) continue;
-    const Operations operations = single ? Operations{single} : operations_of(catalog, plugin.name);
+    if (single ? plugin.name != single->plugin : !is_named(plugin)) continue;
+    const Operations operations = single ? Operations{single} : operations_of(catalog, plugin);
     if (options.json) {
       Json& json =
           plugins.emplace_back(Json{{"name", plugin.name}, {"file", plugin.file.string()}});

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <map>
 #include <string_view>
 
 #include "harness/cli/commands.hpp"
@@ -9,6 +12,37 @@
 namespace gpuharness {
 namespace {
 
+std::string version_line() {
+  return fmt::format(
+      "gpuharness {}, commit {}{}, {}", build_info.version, build_info.commit,
+      build_info.dirty ? " with changes" : "",
+      *build_info.cuda == '\0' ? "without CUDA" : "CUDA " + std::string{build_info.cuda});
+}
+
+// For the subcommands that bring no footer of their own.
+void add_examples(CLI::App& app) {
+  const std::map<std::string, std::vector<const char*>> examples{
+      {"run",
+       {"configs/all.yaml --filter 'scan/*'", "mine.yaml --check-only --dump dumps",
+        "configs/scan.yaml --plugin old=before/libscan.so"}},
+      {"audit", {"mine.yaml"}},
+      {"list", {"scan/exclusive_sum", "--plugin build/libmine.so --json"}},
+      {"devices", {"--json"}},
+      {"new", {"mine"}}};
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    const auto found = examples.find(command->get_name());
+    if (found == examples.end() || !command->get_footer().empty()) continue;
+    const std::string start = "\n  gpuharness " + found->first + " ";
+    command->footer(fmt::format("Examples:{}{}", start, fmt::join(found->second, start)));
+  }
+  app.footer(
+      "Examples:\n"
+      "  gpuharness run configs/all.yaml --filter 'scan/*'\n"
+      "  gpuharness new mine\n"
+      "  gpuharness run --help\n\n"
+      "Exit status: 0 passed, 1 the gate failed, 2 bad usage or input, 3 nothing could run.");
+}
+
 int dispatch(int argc, char** argv) {
   if (argc == 2 && std::string_view{argv[1]} == worker_argument) {
     serve_supervisor();
@@ -17,15 +51,11 @@ int dispatch(int argc, char** argv) {
 
   CLI::App app{"Checks GPU kernels against a CPU reference, and times them.", "gpuharness"};
   app.require_subcommand(0, 1);
-  app.set_version_flag("--version", std::string{"gpuharness "} + build_info.version + ", commit " +
-                                        build_info.commit +
-                                        (build_info.dirty ? " with changes" : ""));
-  app.footer(
-      "Example: gpuharness run configs/all.yaml --filter 'scan/*'\n"
-      "Exit status: 0 passed, 1 the gate failed, 2 bad usage or input, 3 nothing could run.");
+  app.set_version_flag("--version", version_line());
 
   int status = exit_passed;
-  for (const auto add : {add_run, add_audit, add_list, add_devices}) add(app, status);
+  for (const auto add : {add_run, add_audit, add_list, add_devices, add_new}) add(app, status);
+  add_examples(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -3,11 +3,9 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
-#include <type_traits>
 
-#include "gpuharness/abi.h"
+#include "gpuharness/elements.hpp"
 
 namespace gpuharness {
 
@@ -17,8 +15,8 @@ struct ElementType {
   std::size_t bytes;
 };
 
-// Indexed by gh_type.
-inline constexpr std::array<ElementType, 10> element_types{{{"i8", "i1", 1},
+// Indexed by gh_type. NumPy has no bfloat16: it saves that of ml_dtypes as two opaque bytes.
+inline constexpr std::array<ElementType, 14> element_types{{{"i8", "i1", 1},
                                                             {"u8", "u1", 1},
                                                             {"i16", "i2", 2},
                                                             {"u16", "u2", 2},
@@ -27,35 +25,36 @@ inline constexpr std::array<ElementType, 10> element_types{{{"i8", "i1", 1},
                                                             {"i64", "i8", 8},
                                                             {"u64", "u8", 8},
                                                             {"f32", "f4", 4},
-                                                            {"f64", "f8", 8}}};
+                                                            {"f64", "f8", 8},
+                                                            {"f16", "f2", 2},
+                                                            {"bf16", "V2", 2},
+                                                            {"c64", "c8", 8},
+                                                            {"c128", "c16", 16}}};
 
-constexpr bool is_real(gh_type type) { return type == GH_F32 || type == GH_F64; }
+constexpr bool is_integer(gh_type type) { return type <= GH_U64; }
+constexpr bool is_complex(gh_type type) { return type == GH_C64 || type == GH_C128; }
 
-// Calls visit(T{}) with the C++ type.
-template <class Visit>
-auto with_element_type(gh_type type, const Visit& visit) {
-  switch (type) {
-    case GH_I8:
-      return visit(std::int8_t{});
-    case GH_U8:
-      return visit(std::uint8_t{});
-    case GH_I16:
-      return visit(std::int16_t{});
-    case GH_U16:
-      return visit(std::uint16_t{});
-    case GH_I32:
-      return visit(std::int32_t{});
-    case GH_U32:
-      return visit(std::uint32_t{});
-    case GH_I64:
-      return visit(std::int64_t{});
-    case GH_U64:
-      return visit(std::uint64_t{});
-    case GH_F32:
-      return visit(float{});
-    default:
-      return visit(double{});
+// What a reference states the elements in.
+constexpr gh_type wide_type(gh_type type) {
+  if (is_integer(type)) return type;
+  return is_complex(type) ? gh_type{GH_C128} : gh_type{GH_F64};
+}
+
+// The real numbers that a reference's value consists of.
+inline std::array<double, 1> parts_of(double value) { return {value}; }
+inline std::array<double, 2> parts_of(std::complex<double> value) {
+  return {value.real(), value.imag()};
+}
+
+template <class T>
+double modulus(T element) {
+  if constexpr (std::is_integral_v<T>) {
+    return std::abs(static_cast<double>(element));
+  } else {
+    return std::abs(gh::widened(element));
   }
 }
+
+using gh::with_element_type;
 
 }  // namespace gpuharness

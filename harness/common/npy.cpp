@@ -39,8 +39,10 @@ std::string spell_shape(const std::vector<std::uint64_t>& shape) {
 }
 
 std::string numpy_name(std::string_view code) {
+  if (code == element_types[GH_BF16].numpy_code) return "bfloat16";
   const auto bytes = parse_integer(code.substr(std::min<std::size_t>(1, code.size())));
-  for (const auto& [letter, family] : {std::pair{'i', "int"}, {'u', "uint"}, {'f', "float"}}) {
+  for (const auto& [letter, family] :
+       {std::pair{'i', "int"}, {'u', "uint"}, {'f', "float"}, {'c', "complex"}}) {
     if (bytes && *bytes <= 16 && code.starts_with(letter))
       return fmt::format("{}{}", family, *bytes * 8);
   }
@@ -96,9 +98,13 @@ Storage read_header(std::istream& in, const fs::path& file, const ArrayLayout& w
   code.remove_prefix(std::min(code.find_first_not_of("<>|="), code.size()));
 
   const ElementType& element = element_types.at(wanted.type);
-  if (code != element.numpy_code) {
-    refuse(file, fmt::format("holds {}, but the buffer holds {}; convert it with astype",
-                             numpy_name(code), numpy_name(element.numpy_code)));
+  const bool holds_bits = wanted.type == GH_BF16 && code == "u2";
+  if (code != element.numpy_code && !holds_bits) {
+    refuse(file,
+           fmt::format(
+               "holds {}, but the buffer holds {}; convert it with astype{}", numpy_name(code),
+               numpy_name(element.numpy_code),
+               wanted.type == GH_BF16 ? "(ml_dtypes.bfloat16), or save its bits as uint16" : ""));
   }
   const auto shape = parse_shape(between(dictionary, "'shape':(", ')', file), file);
   if (shape != wanted.shape) {
@@ -144,8 +150,9 @@ void read_npy(const fs::path& file, const ArrayLayout& wanted, std::span<std::by
   }
   const std::size_t element_bytes = element_types.at(wanted.type).bytes;
   if (storage.big_endian) {
-    for (std::size_t i = 0; i < to.size(); i += element_bytes) {
-      std::ranges::reverse(to.subspan(i, element_bytes));
+    const std::size_t part_bytes = element_bytes / (is_complex(wanted.type) ? 2 : 1);
+    for (std::size_t i = 0; i < to.size(); i += part_bytes) {
+      std::ranges::reverse(to.subspan(i, part_bytes));
     }
   }
   if (storage.fortran_order) fortran_to_c_order(to, wanted.shape, element_bytes);

@@ -1,4 +1,5 @@
 // NumPy's .npy files: versions 1 to 3, either byte order, C or Fortran order.
+// A bfloat16 array is read from the dtype of ml_dtypes, or from its bits as uint16.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,8 @@ namespace gpuharness {
 struct ArrayLayout {
   gh_type type{};
   std::vector<std::uint64_t> shape;
+
+  bool operator==(const ArrayLayout&) const = default;
 };
 
 // Throws BadInput unless the file is whole and has this element type and shape.

@@ -7,6 +7,7 @@ struct BuildInfo {
   const char* version;
   const char* commit;
   bool dirty;
+  const char* cuda = "";  // the toolkit's version; empty for the host backend alone
 };
 
 extern const BuildInfo build_info;

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 #include <limits>
 #include <set>
 
+#include "harness/common/text.hpp"
 #include "harness/common/value.hpp"
 #include "harness/config/yaml_node.hpp"
+#include "harness/loader/installation.hpp"
+#include "harness/loader/library.hpp"
 
 namespace gpuharness {
 namespace {
@@ -129,6 +133,39 @@ fs::path existing_path(const YamlNode& node, const fs::path& folder) {
   return path;
 }
 
+// PATH, or {path: PATH, as: ALIAS}.
+fs::path read_plugin(const YamlNode& node, const fs::path& folder) {
+  if (!node.is_map()) return existing_path(node, folder);
+  const auto entries = node.entries({"path", "as"});
+  fs::path source;
+  for (const auto& [key, value] : entries) {
+    if (key.text == "path") source = existing_path(value, folder);
+  }
+  if (source.empty()) refuse_at(node.place(), R"(this plugin has no "path".)");
+  const auto under = [&](const std::string&, const std::string& as) { return aliased(as, source); };
+  for (const auto& [key, value] : entries) {
+    if (key.text == "as") source = value.parsed(under);
+  }
+  return source;
+}
+
+// configs/all.yaml and all.yaml both name the installed all.yaml.
+fs::path own_or_installed(const fs::path& file) {
+  std::error_code unreachable;
+  fs::path name = file.lexically_normal();
+  if (fs::symlink_status(file, unreachable).type() != fs::file_type::not_found || name.empty() ||
+      name.is_absolute() || *name.begin() == "..") {
+    return file;
+  }
+  if (*name.begin() != "configs") name = "configs" / name;
+  fs::path installed = installed_data() / name;
+  if (!fs::is_regular_file(installed, unreachable)) return file;
+  std::cerr << printable(fmt::format("There is no {} here, so the installed {} is used.",
+                                     file.string(), installed.string()))
+            << '\n';
+  return installed;
+}
+
 // A pipe has no canonical path.
 fs::path identity_of(const fs::path& file) {
   std::error_code error;
@@ -179,7 +216,7 @@ class Reader {
 
   void add_items(const std::string& key, const YamlNode& list, const fs::path& folder) {
     for (const YamlNode& item : list.items()) {
-      if (key == "plugins") config.plugins.push_back(existing_path(item, folder));
+      if (key == "plugins") config.plugins.push_back(read_plugin(item, folder));
       if (key == "benchmarks") config.benchmarks.push_back(read_benchmark(item, folder));
     }
   }
@@ -192,7 +229,7 @@ class Reader {
 
 Config read_configs(const std::vector<fs::path>& files) {
   Reader reader;
-  for (const fs::path& file : files) reader.read(file);
+  for (const fs::path& file : files) reader.read(own_or_installed(file));
   return std::move(reader.config);
 }
 

@@ -44,11 +44,24 @@ const Variant& variant_named(const Operation& operation, const Written& name) {
   return at(name.place, [&]() -> const Variant& { return operation.variant(name.text); });
 }
 
+std::vector<const Variant*> builds_named(const Operation& operation, const Written& name) {
+  return at(name.place, [&] { return operation.builds_of(name.text); });
+}
+
+// A requirement is about the build without an alias, where there is one.
+std::vector<const Variant*> subjects_named(const Operation& operation, const Written& name) {
+  std::vector<const Variant*> builds = builds_named(operation, name);
+  const auto plain = std::ranges::find(builds, name.text, &Variant::name);
+  return plain == builds.end() ? builds : std::vector{*plain};
+}
+
 std::vector<const Variant*> chosen_variants(const Benchmark& benchmark,
                                             const Operation& operation) {
   std::vector<const Variant*> chosen;
   chosen.reserve(operation.variants.size());
-  for (const Written& name : benchmark.variants) chosen.push_back(&variant_named(operation, name));
+  for (const Written& name : benchmark.variants) {
+    std::ranges::copy(builds_named(operation, name), std::back_inserter(chosen));
+  }
   if (chosen.empty()) {
     for (const Variant& variant : operation.variants) chosen.push_back(&variant);
   }
@@ -142,9 +155,8 @@ class Planner {
 
       for (const Requirement& requirement : benchmark.requirements) {
         if (requirement.speedup_over) variant_named(operation, *requirement.speedup_over);
-        const auto subjects = requirement.variant
-                                  ? std::vector{&variant_named(operation, *requirement.variant)}
-                                  : variants;
+        const auto subjects =
+            requirement.variant ? subjects_named(operation, *requirement.variant) : variants;
         for (const Variant* subject : subjects) demand(requirement, case_of(*subject));
       }
     }

@@ -1,57 +1,21 @@
 #include "harness/loader/catalog.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <span>
 
 #include "harness/common/errors.hpp"
-#include "harness/common/files.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
-#include "harness/loader/crash_blame.hpp"
+#include "harness/loader/installation.hpp"
 
 namespace gpuharness {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> libraries_at(const fs::path& path) {
-  if (!fs::exists(path)) {
-    throw BadInput{path.string() + ": there is no such plugin file or folder. Has it been built?"};
-  }
-  if (!fs::is_directory(path)) return {path};
-  std::vector<fs::path> files;
-  for (const auto& file : fs::directory_iterator{path}) {
-    if (file.path().extension() == ".so") files.push_back(file.path());
-  }
-  if (files.empty()) throw BadInput{path.string() + ": this folder holds no plugin (*.so)."};
-  std::ranges::sort(files);
-  return files;
-}
-
-gh_plugin open_library(const fs::path& file) {
-  const CrashBlame blame{file.string() + ": the plugin", "while it was loaded"};
-  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw BadInput{fmt::format("cannot be loaded: {}.", dlerror())};
-  auto* entry_point =
-      reinterpret_cast<decltype(&gpuharness_plugin)>(dlsym(library, GH_ENTRY_POINT));
-  if (entry_point == nullptr) {
-    throw BadInput{"is no plugin: it does not export " GH_ENTRY_POINT ". Use GPUHARNESS_PLUGIN."};
-  }
-  const gh_plugin* published = nullptr;
-  call_plugin([&](gh_error* error) { return entry_point(&published, error); });
-  if (published == nullptr) throw BadInput{"its entry point returned no plugin."};
-  const gh_plugin plugin = read_sized(published);
-  if (plugin.abi_version != GH_ABI_VERSION) {
-    throw BadInput{fmt::format(
-        "was built for plugin ABI version {}, and this gpuharness has version {}. Rebuild it.",
-        plugin.abi_version, GH_ABI_VERSION)};
-  }
-  return plugin;
-}
+constexpr std::uint64_t most_values_of_a_range = 16;
 
 template <class Items>
 auto find_named(Items& items, const std::string& name) {
@@ -59,19 +23,49 @@ auto find_named(Items& items, const std::string& name) {
                            [](const auto& item) -> const std::string& { return item.name; });
 }
 
+std::string with_alias(const std::string& name, const std::string& alias) {
+  return alias.empty() ? name : name + "." + alias;
+}
+
+template <class Body>
+void blaming(const Library& library, const Body& body) {
+  try {
+    body();
+  } catch (const std::runtime_error& error) {
+    throw BadInput{fmt::format("{}: {}", library.file.string(), error.what())};
+  }
+}
+
+Knob checked_knob(const gh_knob& abi) {
+  Knob knob{checked_name(abi.name, "knob"), text_of(abi.help), abi.fallback, abi.min, abi.max, {}};
+  const auto check = [&](std::int64_t value) {
+    if (value >= knob.min && value <= knob.max) return;
+    throw BadInput{fmt::format(R"(the knob "{}" has the value {}, outside its range of {} to {}.)",
+                               knob.name, value, knob.min, knob.max)};
+  };
+  check(knob.fallback);
+  for (const std::int64_t value : std::span{abi.values, abi.value_count}) {
+    check(value);
+    if (std::ranges::count(knob.values, value) == 0) knob.values.push_back(value);
+  }
+  if (!knob.values.empty()) return knob;
+
+  const auto last = static_cast<std::uint64_t>(knob.max) - static_cast<std::uint64_t>(knob.min);
+  knob.values = {last < most_values_of_a_range ? knob.min : knob.fallback};
+  while (last < most_values_of_a_range && knob.values.back() < knob.max) {
+    knob.values.push_back(knob.values.back() + 1);
+  }
+  return knob;
+}
+
 }  // namespace
 
-std::string checked_name(const char* name, const char* what) {
-  std::string text = text_of(name);
-  const auto is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
-  };
-  if (text.empty() || !std::ranges::all_of(text, is_allowed)) {
-    throw BadInput{
-        fmt::format(R"(the {} name "{}" must be letters, digits, _ and -.)", what, text)};
-  }
-  return text;
-}
+struct Catalog::Opened {
+  Library library;
+  gh_plugin abi;
+  std::size_t number;  // in plugins_
+  std::vector<Operation> operations;
+};
 
 const Variant& Operation::variant(const std::string& wanted) const {
   const auto found = find_named(variants, wanted);
@@ -80,22 +74,43 @@ const Variant& Operation::variant(const std::string& wanted) const {
                              suggest(wanted, names_of(variants)))};
 }
 
-Catalog::Catalog(const std::vector<fs::path>& paths) {
-  for (const fs::path& path : paths) {
-    for (const fs::path& file : libraries_at(path)) {
-      try {
-        load(fs::canonical(file));
-      } catch (const std::runtime_error& error) {
-        throw BadInput{fmt::format("{}: {}", file.string(), error.what())};
+std::vector<const Variant*> Operation::builds_of(const std::string& wanted) const {
+  std::vector<const Variant*> builds;
+  for (const Variant& it : variants) {
+    if (it.name == with_alias(wanted, it.alias)) builds.push_back(&it);
+  }
+  if (builds.empty()) builds.push_back(&variant(wanted));
+  return builds;
+}
+
+// Variants come last, so that the order of loading does not matter to them.
+Catalog::Catalog(const std::vector<fs::path>& sources) {
+  std::vector<Opened> opened;
+  for (const fs::path& source : sources) {
+    for (const Library& library : libraries_at(source)) {
+      blaming(library, [&] { open(library, opened); });
+    }
+  }
+  std::ranges::stable_partition(opened, [](const Opened& it) { return it.library.alias.empty(); });
+  for (const Opened& plugin : opened) {
+    for (const Operation& operation : plugin.operations) {
+      if (find_named(operations_, operation.name) == operations_.end()) {
+        operations_.push_back(operation);
+      }
+    }
+  }
+  for (const bool is_own : {true, false}) {
+    for (const Opened& plugin : opened) {
+      for (const auto* theirs : std::span{plugin.abi.variants, plugin.abi.variant_count}) {
+        blaming(plugin.library, [&] { add_variant(plugin, read_sized(theirs), is_own); });
       }
     }
   }
 }
 
-Catalog Catalog::with_built_ins(std::vector<fs::path> paths) {
-  paths.insert(paths.begin(),
-               executable_path().parent_path().parent_path() / GPUHARNESS_PLUGIN_DIR);
-  return Catalog{paths};
+Catalog Catalog::with_built_ins(std::vector<fs::path> sources) {
+  sources.insert(sources.begin(), installation() / GPUHARNESS_PLUGIN_DIR);
+  return Catalog{sources};
 }
 
 const Operation& Catalog::operation(const std::string& wanted) const {
@@ -105,52 +120,65 @@ const Operation& Catalog::operation(const std::string& wanted) const {
                              suggest(wanted, names_of(operations_)))};
 }
 
-void Catalog::load(const fs::path& file) {
-  if (std::ranges::find(plugins_, file, &PluginInfo::file) != plugins_.end()) return;
-  const gh_plugin plugin = open_library(file);
-  const std::string name = checked_name(plugin.name, "plugin");
+void Catalog::open(const Library& library, std::vector<Opened>& opened) {
+  const fs::path file = fs::canonical(library.file);
+  const gh_plugin abi = open_library(file);
+  const std::string own_name = checked_name(abi.name, "plugin");
+  const std::string name = with_alias(own_name, library.alias);
   if (const auto twin = find_named(plugins_, name); twin != plugins_.end()) {
-    throw BadInput{fmt::format(R"(the plugin name "{}" is taken by {}. Rename one of them.)", name,
-                               twin->file.string())};
+    if (twin->file == file) return;
+    throw BadInput{fmt::format(
+        R"(the plugin name "{}" is taken by {}. To race two builds, give each an alias of its )"
+        "own, as in --plugin old=PATH.",
+        name, twin->file.string())};
   }
-  plugins_.push_back({name, file, text_of(plugin.compiler), text_of(plugin.compiler_flags)});
-  for (const auto* operation : std::span{plugin.operations, plugin.operation_count}) {
-    add_operation(name, read_sized(operation));
+
+  std::vector<Operation> operations;
+  for (const auto* theirs : std::span{abi.operations, abi.operation_count}) {
+    const gh_operation it = read_sized(theirs);
+    const std::string full_name = own_name + "/" + checked_name(it.name, "operation");
+    if (find_named(operations, full_name) != operations.end()) {
+      throw BadInput{fmt::format("registers the operation {} twice.", full_name)};
+    }
+    if (it.open == nullptr || it.close == nullptr || it.generate == nullptr ||
+        it.reference == nullptr) {
+      throw BadInput{fmt::format("{} needs open, close, generate and reference.", full_name)};
+    }
+    operations.push_back({full_name, text_of(it.summary), {}, it, name});
   }
-  for (const auto* variant : std::span{plugin.variants, plugin.variant_count}) {
-    add_variant(name, read_sized(variant));
-  }
+  plugins_.push_back(
+      {name, file, text_of(abi.compiler), text_of(abi.compiler_flags), names_of(operations)});
+  opened.push_back({library, abi, plugins_.size() - 1, std::move(operations)});
 }
 
-void Catalog::add_operation(const std::string& plugin, const gh_operation& abi) {
-  const std::string name = plugin + "/" + checked_name(abi.name, "operation");
-  if (find_named(operations_, name) != operations_.end()) {
-    throw BadInput{fmt::format("registers the operation {} twice.", name)};
-  }
-  if (abi.open == nullptr || abi.close == nullptr || abi.generate == nullptr ||
-      abi.reference == nullptr) {
-    throw BadInput{fmt::format("{} needs open, close, generate and reference.", name)};
-  }
-  operations_.push_back({name, text_of(abi.summary), {}, abi});
-}
+void Catalog::add_variant(const Opened& plugin, const gh_variant& abi, bool is_own) {
+  const std::string target = text_of(abi.operation);
+  const auto own = find_named(plugin.operations, target);
+  if (is_own != (own != plugin.operations.end())) return;
 
-void Catalog::add_variant(const std::string& plugin, const gh_variant& abi) {
-  const BackendKind backend =
-      abi.backend == GH_BACKEND_CUDA ? BackendKind::cuda : BackendKind::host;
-  Variant variant{checked_name(abi.name, "variant"), backend, {}, abi, {}};
+  Variant variant;
+  variant.alias = plugin.library.alias;
+  variant.name = with_alias(checked_name(abi.name, "variant"), variant.alias);
+  variant.backend = abi.backend == GH_BACKEND_CUDA ? BackendKind::cuda : BackendKind::host;
+  variant.abi = abi;
   for (const auto* theirs : std::span{abi.knobs, abi.knob_count}) {
-    const gh_knob knob = read_sized(theirs);
-    variant.knobs.push_back(
-        {checked_name(knob.name, "knob"), text_of(knob.help), knob.fallback, knob.min, knob.max});
+    variant.knobs.push_back(checked_knob(read_sized(theirs)));
   }
-  const auto owner = find_named(operations_, text_of(abi.operation));
-  if (owner == operations_.end() || !owner->name.starts_with(plugin + "/")) {
-    throw BadInput{
-        fmt::format(R"(the variant {} is for "{}", which this plugin does not register.)",
-                    variant.name, text_of(abi.operation))};
+
+  const auto owner = find_named(operations_, target);
+  if (owner == operations_.end()) {
+    throw BadInput{fmt::format(R"(the variant {} is for "{}", which no loaded plugin has. {})",
+                               variant.name, target, suggest(target, names_of(operations_)))};
   }
   if (find_named(owner->variants, variant.name) != owner->variants.end()) {
-    throw BadInput{fmt::format("registers the variant {}/{} twice.", owner->name, variant.name)};
+    throw BadInput{fmt::format("registers the variant {}/{} {}", target, variant.name,
+                               is_own ? "twice." : "which exists already. Rename it.")};
+  }
+  PluginInfo& info = plugins_[plugin.number];
+  if (std::ranges::count(info.operations, target) == 0) info.operations.push_back(target);
+  variant.is_extension = !is_own;
+  if (is_own && owner->plugin != info.name) {
+    variant.own_operation = std::make_shared<const Operation>(*own);
   }
   owner->variants.push_back(std::move(variant));
 }

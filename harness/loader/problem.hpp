@@ -48,6 +48,7 @@ struct BufferSpec {
 
   [[nodiscard]] std::size_t element_bytes() const { return element_types.at(layout.type).bytes; }
   [[nodiscard]] std::size_t bytes() const { return count * element_bytes(); }
+  bool operator==(const BufferSpec&) const = default;
 };
 
 struct ProblemSpec {
@@ -66,6 +67,10 @@ class Problem {
   [[nodiscard]] const ProblemRequest& request() const { return request_; }
   [[nodiscard]] const ProblemSpec& spec() const { return spec_; }
   [[nodiscard]] const void* instance() const { return instance_.get(); }
+
+  // The same problem, as another build of the plugin holds it. Throws Unsupported if that build
+  // refuses it, and CaseFailure if it makes something else of it.
+  [[nodiscard]] Problem in_build(const Operation& other) const;
 
  private:
   void check_names() const;

@@ -25,17 +25,19 @@ fs::path array_path(const fs::path& folder, const char* role, const BufferSpec& 
 }
 
 void write_expected(std::ostream& out, const BufferSpec& buffer, const gh_expected& expected) {
-  if (!is_real(buffer.layout.type)) {
+  if (is_integer(buffer.layout.type)) {
     write_npy_header(out, buffer.layout);
     write_bytes(out, std::span{static_cast<const std::byte*>(expected.value), buffer.bytes()});
     return;
   }
-  write_npy_header(out, {GH_F64, buffer.layout.shape});
+  write_npy_header(out, {wide_type(buffer.layout.type), buffer.layout.shape});
   const auto* values = static_cast<const double*>(expected.value);
+  const std::size_t reals = is_complex(buffer.layout.type) ? 2 : 1;  // in an element
   std::vector<double> part;
-  for (std::size_t i = 0; i < buffer.count; ++i) {
-    part.push_back(expected.rule[i] != 0 ? values[i] : std::numeric_limits<double>::quiet_NaN());
-    if (part.size() < 65536 && i + 1 < buffer.count) continue;
+  for (std::size_t i = 0; i < reals * buffer.count; ++i) {
+    const bool is_stated = expected.rule[i / reals] != 0;
+    part.push_back(is_stated ? values[i] : std::numeric_limits<double>::quiet_NaN());
+    if (part.size() < 65536 && i + 1 < reals * buffer.count) continue;
     write_bytes(out, std::span{part});
     part.clear();
   }

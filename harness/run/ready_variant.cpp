@@ -11,9 +11,13 @@ ReadyVariant::ReadyVariant(const Variant& variant, const Named<std::int64_t>& kn
     : abi_{variant.abi},
       knobs_{knobs},
       problem_{prepared.problem()},
+      instance_{variant.is_extension ? nullptr : problem_.instance()},
       workspace_{workspace},
       launch_api_{sizeof launch_api_, this,           workspace.addresses(),
                   backend.stream(),   on_begin_stage, on_end_stage} {
+  if (variant.own_operation) {
+    instance_ = in_own_build_.emplace(problem_.in_build(*variant.own_operation)).instance();
+  }
   workspace.load_constants(prepared.inputs());
   if (abi_.set_up == nullptr) return;
 
@@ -30,10 +34,12 @@ ReadyVariant::ReadyVariant(const Variant& variant, const Named<std::int64_t>& kn
                      on_knob,
                      on_memory<&Workspace::add_scratch>,
                      on_memory<&Workspace::add_state>,
-                     on_depth};
+                     on_depth,
+                     on_parameter,
+                     on_buffer};
   errors_.call([&](gh_error* error) {
     void* plan = nullptr;
-    const gh_status status = abi_.set_up(abi_.user, problem_.instance(), &api, &plan, error);
+    const gh_status status = abi_.set_up(abi_.user, instance_, &api, &plan, error);
     const auto tear_down = [&abi = abi_](void* made) {
       if (abi.tear_down != nullptr) abi.tear_down(abi.user, made);
     };
@@ -47,7 +53,7 @@ void ReadyVariant::launch(StageListener* listener) {
   const NvtxRange range{"launch"};
   listener_ = listener;
   errors_.call([&](gh_error* error) {
-    return abi_.launch(abi_.user, problem_.instance(), plan_.get(), &launch_api_, error);
+    return abi_.launch(abi_.user, instance_, plan_.get(), &launch_api_, error);
   });
 }
 
@@ -83,6 +89,23 @@ void ReadyVariant::on_depth(void* context, std::uint64_t depth) {
     throw CaseFailure{
         fmt::format("it declares a depth of {}, above the operation's limit of {}", depth, *limit)};
   });
+}
+
+const gh_value* ReadyVariant::on_parameter(void* context, const char* name, std::uint32_t kind) {
+  ReadyVariant& variant = self(context);
+  const gh_value* value = nullptr;
+  variant.errors_.contain([&] { value = &variant.lookup_.parameter(text_of(name), kind); });
+  return value;
+}
+
+const gh_buffer* ReadyVariant::on_buffer(void* context, const char* name, std::uint32_t flags,
+                                         gh_type type, std::uint32_t* index) {
+  ReadyVariant& variant = self(context);
+  const gh_buffer* buffer = nullptr;
+  variant.errors_.contain([&] {
+    buffer = &variant.lookup_.buffer(text_of(name), (flags & GH_BUFFER_OUTPUT) != 0, type, *index);
+  });
+  return buffer;
 }
 
 void ReadyVariant::on_begin_stage(void* context, const char* name) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "harness/loader/abi_calls.hpp"
+#include "harness/loader/lookup.hpp"
 #include "harness/measure/timer.hpp"
 #include "harness/run/prepared_problem.hpp"
 
@@ -31,12 +32,18 @@ class ReadyVariant {
   template <void* (Workspace::*add)(std::size_t)>
   static void* on_memory(void* context, std::size_t bytes);
   static void on_depth(void* context, std::uint64_t depth);
+  static const gh_value* on_parameter(void* context, const char* name, std::uint32_t kind);
+  static const gh_buffer* on_buffer(void* context, const char* name, std::uint32_t flags,
+                                    gh_type type, std::uint32_t* index);
   static void on_begin_stage(void* context, const char* name);
   static void on_end_stage(void* context);
 
   const gh_variant& abi_;
   const Named<std::int64_t>& knobs_;
   const Problem& problem_;
+  std::optional<Problem> in_own_build_;
+  const void* instance_;  // the one that the variant's own plugin made, or null
+  Lookup lookup_{problem_};
   Workspace& workspace_;
   gh_launch launch_api_;
   CallbackErrors errors_;

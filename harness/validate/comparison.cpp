@@ -69,6 +69,17 @@ void count_answer(Tally::Answers& answers, std::uint8_t rule, bool is_yes) {
 }
 
 template <class T>
+std::string spell_element(T element) {
+  if constexpr (gh::is_complex<T>) {
+    return fmt::format("{}{:+}i", element.real(), element.imag());
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return fmt::format("{}", element);
+  } else {
+    return spell_element(static_cast<float>(element));
+  }
+}
+
+template <class T>
 void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
                const Judgement& judgement) {
   ++tally.flaws.at(static_cast<std::size_t>(judgement.flaw));
@@ -78,15 +89,16 @@ void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
   Tally::Element element{judgement.flaw, judgement.bound_used(), i, {}};
   tally.accuracy.bound_used = std::max(tally.accuracy.bound_used, element.bound_used);
   if (!would_show(tally, element)) return;
-  element.text =
-      fmt::format("{}{}: got {}", judging.buffer.name, spell_index(judging.buffer, i), got);
+  element.text = fmt::format("{}{}: got {}", judging.buffer.name, spell_index(judging.buffer, i),
+                             spell_element(got));
   if (judgement.flaw == Flaw::never_written) element.text += " (the poison)";
   if ((judging.expected.rule[i] & GH_RULE_ANSWER) != 0) {
-    const bool answer = ElementJudge<T>{judging}.expected(i) != 0;
+    const bool answer = modulus(ElementJudge<T>{judging}.expected(i)) != 0;
     element.text += fmt::format(R"(, expected "{}")", answer_name(judging.expected, answer));
   } else if (judging.expected.rule[i] != 0) {
-    element.text += fmt::format(", expected {}, allowed {:.3g}",
-                                ElementJudge<T>{judging}.expected(i), judgement.allowed);
+    element.text +=
+        fmt::format(", expected {}, allowed {:.3g}",
+                    spell_element(ElementJudge<T>{judging}.expected(i)), judgement.allowed);
   }
   show(tally, std::move(element));
 }
@@ -103,7 +115,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     const std::uint8_t rule = judging.expected.rule[i];
     if (rule != 0) ++accuracy.checked;
     if ((rule & GH_RULE_ANSWER) != 0) {
-      count_answer(tally.answers, rule, got != 0 && judgement.flaw != Flaw::never_written);
+      count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
     }
     if (judgement.allowed > 0) accuracy.allowance = Allowance::derived;
     if (judgement.flaw != Flaw::none) [[unlikely]] {
@@ -114,7 +126,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
       continue;
     }
     ++ulps[ulp_entry(judgement.error / judge.ulp(i))];
-    const double size = std::abs(static_cast<double>(judge.expected(i)));
+    const double size = modulus(judge.expected(i));
     accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
     if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
     accuracy.max_ulp = std::max(accuracy.max_ulp, judgement.error / judge.ulp(i));

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
+#include "gpuharness/allowances.hpp"
 #include "harness/validate/comparison.hpp"
 
 namespace gpuharness {
@@ -28,14 +28,13 @@ struct Judgement {
 template <class T>
 class ElementJudge {
  public:
-  static constexpr bool is_real = std::is_floating_point_v<T>;
-  using Expected = std::conditional_t<is_real, double, T>;
+  static constexpr bool is_real = !std::is_integral_v<T>;  // or complex
+  using Expected = gh::Wide<T>;
 
   explicit ElementJudge(const Judging& judging)
       : judging_{judging}, values_{static_cast<const Expected*>(judging.expected.value)} {
-    std::memset(&poison_, std::to_integer<int>(judging.poison), sizeof poison_);
-    const double first_order = static_cast<double>(judging.depth.value_or(0) + 1) * epsilon / 2;
-    growth_ = first_order / (1 - first_order);
+    poison_.fill(judging.poison);
+    growth_ = gh::roundings<T>(static_cast<double>(judging.depth.value_or(0) + 1));
   }
 
   [[nodiscard]] Expected expected(std::size_t i) const { return values_[i]; }
@@ -45,8 +44,8 @@ class ElementJudge {
     if constexpr (is_real) {
       constexpr std::uint64_t exponent_bits = 0x7ff0'0000'0000'0000;
       const auto binade =
-          std::bit_cast<double>(std::bit_cast<std::uint64_t>(values_[i]) & exponent_bits);
-      return std::max(binade * epsilon, double{std::numeric_limits<T>::denorm_min()});
+          std::bit_cast<double>(std::bit_cast<std::uint64_t>(modulus(values_[i])) & exponent_bits);
+      return std::max(binade * (2 * precision.unit_roundoff), precision.smallest);
     } else {
       return 1;
     }
@@ -64,12 +63,11 @@ class ElementJudge {
   }
 
  private:
-  static constexpr double epsilon = std::numeric_limits<T>::epsilon();
+  using Bytes = std::array<std::byte, sizeof(T)>;
+  static constexpr gh::Precision precision = gh::precision_of<T>();
 
   [[nodiscard]] bool is_poison(T got) const {
-    using Bytes = std::array<std::byte, sizeof(T)>;
-    return !judging_.buffer.overwrites &&
-           std::bit_cast<Bytes>(got) == std::bit_cast<Bytes>(poison_);
+    return !judging_.buffer.overwrites && std::bit_cast<Bytes>(got) == poison_;
   }
 
   [[nodiscard]] Flaw unstated(std::size_t i, T got) const {
@@ -77,8 +75,13 @@ class ElementJudge {
     const std::byte now = is_poison(got) ? judging_.poison : std::byte{0};
     const std::byte before = std::exchange(judging_.poison_seen[i], now);
     if (now != std::byte{0} && before != std::byte{0} && now != before) return Flaw::never_written;
-    return std::isfinite(static_cast<double>(got)) ? Flaw::none : Flaw::not_finite;
+    if constexpr (is_real) {
+      if (!std::ranges::all_of(parts_of(gh::widened(got)), is_finite)) return Flaw::not_finite;
+    }
+    return Flaw::none;
   }
+
+  static bool is_finite(double part) { return std::isfinite(part); }
 
   // A poison is not zero, but must not pass for a yes. All ones may: many programs say yes so.
   [[nodiscard]] Flaw answered(std::size_t i, T got, std::uint8_t rule) const {
@@ -100,11 +103,18 @@ class ElementJudge {
   [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
     requires is_real
   {
-    const double value = values_[i];
-    if (!std::isfinite(value)) {
-      const bool is_same = std::isnan(value) ? std::isnan(got) : got == value;
-      return {is_same ? Flaw::none : Flaw::wrong};
+    auto gots = parts_of(gh::widened(got));
+    auto wanted = parts_of(values_[i]);
+    const bool has_finite_part = std::ranges::any_of(wanted, is_finite);
+    for (std::size_t part = 0; part < wanted.size(); ++part) {
+      if (is_finite(wanted[part])) continue;
+      if (std::isnan(wanted[part]) ? !std::isnan(gots[part]) : gots[part] != wanted[part]) {
+        return {Flaw::wrong};
+      }
+      gots[part] = wanted[part] = 0;
     }
+    if (!has_finite_part) return {};
+
     double allowed = 0;
     if ((rule & GH_RULE_ALLOWED) != 0) allowed += judging_.expected.allowed[i];
     if ((rule & GH_RULE_MAGNITUDE) != 0) {
@@ -112,18 +122,23 @@ class ElementJudge {
       allowed += growth_ * judging_.expected.magnitude[i];
     }
     if (!std::isfinite(allowed) || allowed < 0) return {Flaw::bad_allowance, 0, allowed};
-    if (!std::isfinite(got)) return {Flaw::not_finite, 0, allowed};
+    if (!std::ranges::all_of(gots, is_finite)) return {Flaw::not_finite, 0, allowed};
 
-    const double error = std::min(std::abs(got - value), beyond_any_bound);
-    const bool sign_differs =
-        (rule & GH_RULE_SAME_BITS) != 0 && std::signbit(got) != std::signbit(value);
+    double error = 0;
+    bool sign_differs = false;
+    for (std::size_t part = 0; part < wanted.size(); ++part) {
+      const double difference = std::abs(gots[part] - wanted[part]);
+      error = std::min(part == 0 ? difference : std::hypot(error, difference), beyond_any_bound);
+      sign_differs |= std::signbit(gots[part]) != std::signbit(wanted[part]);
+    }
+    sign_differs &= (rule & GH_RULE_SAME_BITS) != 0;
     if (error > allowed) return {Flaw::wrong, error, allowed};
     return {sign_differs ? Flaw::sign_of_zero : Flaw::none, error, allowed};
   }
 
   const Judging& judging_;
   const Expected* values_;
-  T poison_{};
+  Bytes poison_{};
   double growth_ = 0;
 };
 

@@ -28,7 +28,7 @@ class Expectation {
   // The memory that it takes once stated, if reals have one kind of allowance.
   static std::size_t usual_bytes(const BufferSpec& buffer) {
     return buffer.count *
-           (1 + value_bytes(buffer) + (is_real(buffer.layout.type) ? sizeof(double) : 0));
+           (1 + value_bytes(buffer) + (is_integer(buffer.layout.type) ? 0 : sizeof(double)));
   }
 
   [[nodiscard]] gh_expected& abi() { return abi_; }
@@ -40,7 +40,7 @@ class Expectation {
 
  private:
   static std::size_t value_bytes(const BufferSpec& buffer) {
-    return is_real(buffer.layout.type) ? sizeof(double) : buffer.element_bytes();
+    return element_types.at(wide_type(buffer.layout.type)).bytes;
   }
 
   HostMemory rule_;

@@ -21,22 +21,38 @@ auto with_elements(const Elements& array, const Visit& visit) {
   });
 }
 
-void change_reals(const Elements& array, double (*change)(double)) {
+// Sets each finite real, or part of a complex number, to change(value, unit round-off).
+void change_reals(Elements array, double (*change)(double, double)) {
+  if (is_complex(array.type)) array.type = array.type == GH_C64 ? GH_F32 : GH_F64;
   with_elements(array, [&]<class T>(std::span<T> items) {
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (!std::is_integral_v<T> && !gh::is_complex<T>) {
       gh::parallel_for(items.size(), [&](std::size_t i) {
-        if (std::isfinite(items[i])) items[i] = static_cast<T>(change(items[i]));
+        const double value = gh::widened(items[i]);
+        if (!std::isfinite(value)) return;
+        items[i] = static_cast<T>(change(value, gh::precision_of<T>().unit_roundoff));
       });
     }
   });
 }
 
-template <class To, class From>
-To converted(From value) {
-  if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-    return static_cast<To>(std::abs(value) < 0x1p62 ? static_cast<std::int64_t>(value) : 0);
-  } else {
+// Holds every integer and every real exactly.
+using AnyElement = std::complex<long double>;
+
+template <class T>
+AnyElement element_at(const std::byte* bytes, std::size_t i) {
+  return AnyElement(gh::widened(reinterpret_cast<const T*>(bytes)[i]));
+}
+
+template <class To>
+To converted(AnyElement value) {
+  if constexpr (gh::is_complex<To>) {
     return static_cast<To>(value);
+  } else if constexpr (std::is_integral_v<To>) {
+    const long double real = std::abs(value.real()) < 0x1p64L ? value.real() : 0;
+    const auto size = static_cast<std::uint64_t>(std::abs(real));
+    return static_cast<To>(real < 0 ? 0 - size : size);
+  } else {
+    return static_cast<To>(static_cast<double>(value.real()));
   }
 }
 
@@ -48,7 +64,7 @@ std::optional<std::size_t> typical_element(const Elements& array) {
     std::vector<std::pair<double, std::size_t>> sample;
     const std::size_t stretch = items.size() / 100 + 1;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      const double size = std::abs(static_cast<double>(items[i]));
+      const double size = modulus(items[i]);
       if (size == 0 || !std::isfinite(size)) continue;
       sample.emplace_back(size, i);
       i += stretch - 1;
@@ -71,7 +87,8 @@ void swap_neighbours(const Elements& array) {
   with_elements(array, [&](auto items) {
     for (std::size_t step = 0; step + 1 < items.size(); ++step) {
       const std::size_t i = (start + step) % (items.size() - 1);
-      if (items[i] < items[i + 1] || items[i] > items[i + 1]) {
+      const bool are_numbers = !std::isnan(modulus(items[i]) + modulus(items[i + 1]));
+      if (are_numbers && gh::widened(items[i]) != gh::widened(items[i + 1])) {
         std::swap(items[i], items[i + 1]);
         return;
       }
@@ -86,22 +103,27 @@ void shift_by_one(const Elements& array) {
 }
 
 void round_to_half_precision(const Elements& array) {
-  change_reals(array, [](double value) {
+  change_reals(array, [](double value, double unit_roundoff) {
+    const double steps = std::min(0x1p11, 1 / (32 * unit_roundoff));
     int exponent = 0;
     const double fraction = std::frexp(value, &exponent);
-    return std::ldexp(std::nearbyint(fraction * 0x1p11), exponent - 11);
+    return std::ldexp(std::nearbyint(fraction * steps) / steps, exponent);
   });
 }
 
 void scale_by_a_thousandth(const Elements& array) {
-  change_reals(array, [](double value) { return 1.001 * value; });
+  change_reals(array, [](double value, double unit_roundoff) {
+    return (1 + std::max(0.001, 32 * unit_roundoff)) * value;
+  });
 }
 
 void copy_through(const Elements& source, const Elements& array) {
-  with_elements(source, [&](auto from) {
-    with_elements(array, [&]<class To>(std::span<To> to) {
-      if (from.empty()) return;
-      for (std::size_t i = 0; i < to.size(); ++i) to[i] = converted<To>(from[i % from.size()]);
+  const std::size_t count = source.bytes.size() / element_types.at(source.type).bytes;
+  if (count == 0) return;
+  const auto read = with_element_type(source.type, []<class T>(T) { return &element_at<T>; });
+  with_elements(array, [&]<class To>(std::span<To> to) {
+    gh::parallel_for(to.size(), [&](std::size_t i) {
+      to[i] = converted<To>(read(source.bytes.data(), i % count));
     });
   });
 }

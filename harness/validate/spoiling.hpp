@@ -27,7 +27,8 @@ void swap_neighbours(const Elements& array);
 // The last element comes first.
 void shift_by_one(const Elements& array);
 
-// These two leave integers alone. The range stays that of the array's type.
+// These two leave integers alone. The range stays that of the array's type. A 16-bit real would
+// hardly change, so it loses five bits, or grows by 32 times its unit round-off.
 void round_to_half_precision(const Elements& array);
 void scale_by_a_thousandth(const Elements& array);
 

@@ -11,30 +11,8 @@ namespace cert {
 inline constexpr unsigned block_threads = 256;
 inline constexpr unsigned whole_warp = 0xffffffff;
 
-inline int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
-  int value = 0;
-  gh::check(cudaGetDevice(&device));
-  gh::check(cudaDeviceGetAttribute(&value, attribute, device));
-  return value;
-}
-
-inline void copy_and_wait(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
-                          cudaStream_t stream) {
-  gh::check(cudaMemcpyAsync(to, from, bytes, kind, stream));
-  gh::check(cudaStreamSynchronize(stream));
-}
-
-template <class T>
-const T* uploaded(const gh::Setup& setup, const std::vector<T>& items) {
-  T* const copy = setup.state<T>(items.size());
-  copy_and_wait(copy, items.data(), items.size() * sizeof(T), cudaMemcpyHostToDevice,
-                setup.stream());
-  return copy;
-}
-
 inline Batch device_batch(const Check& check, const gh::Setup& setup, const PackedPools& pools) {
-  return batch_of(check, setup, pools, [&](const auto& items) { return uploaded(setup, items); });
+  return batch_of(check, setup, pools, [&](const auto& items) { return setup.upload(items); });
 }
 
 // Neighbouring lanes take a query's faces in turn. One lane wastes the least; more fill the GPU
@@ -42,7 +20,7 @@ inline Batch device_batch(const Check& check, const gh::Setup& setup, const Pack
 inline unsigned lanes_for(const Check& check, const gh::Setup& setup) {
   const auto wanted = static_cast<unsigned>(setup.knob("lanes"));
   if (wanted != 0) return std::bit_floor(wanted);
-  const std::size_t threads = std::size_t{2048} * device_attribute(cudaDevAttrMultiProcessorCount);
+  const std::size_t threads = 2048 * gh::multiprocessors();
   unsigned lanes = 1;
   while (lanes < 32 && lanes < check.faces.largest() && check.queries * lanes < threads) lanes *= 2;
   return lanes;

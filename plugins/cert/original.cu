@@ -10,6 +10,12 @@
 namespace cert {
 namespace {
 
+void copy_and_wait(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                   cudaStream_t stream) {
+  gh::check(cudaMemcpyAsync(to, from, bytes, kind, stream));
+  gh::check(cudaStreamSynchronize(stream));
+}
+
 // At some 20 microseconds each, more would take minutes to time.
 constexpr std::size_t most_single_queries = 1 << 17;
 
@@ -60,7 +66,7 @@ class OneByOne {
   OneByOne(const Check& check, const gh::Setup& setup)
       : check_{check},
         pools_{check, setup},
-        multiprocessors_(device_attribute(cudaDevAttrMultiProcessorCount)),
+        multiprocessors_(gh::multiprocessors()),
         scratch_{check.has_debug ? nullptr : setup.scratch<std::int32_t>(check.most_pairs())} {}
 
   // A motion is passed by value and its answer is found on the host. So the batch comes down

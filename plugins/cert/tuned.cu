@@ -111,7 +111,7 @@ gh::Launcher tuned(const Check& check, gh::Setup& setup) {
   if (check.queries == 0 || !screens) return batched(check, setup);
   const PackedPools pools{check, setup};
   const Batch batch = device_batch(check, setup, pools);
-  const Plan plan{uploaded(setup, pools.support_maps()), lanes_for(check, setup),
+  const Plan plan{setup.upload(pools.support_maps()), lanes_for(check, setup),
                   static_cast<unsigned>(check.vertices.largest())};
   const bool is_staged = setup.knob("shared_map") != 0 && !check.vertices.has_ids() &&
                          check.faces.largest() >= least_staged_faces * plan.lanes;

@@ -7,8 +7,12 @@ namespace {
 
 void add(gh::Plugin& plugin, const char* name, Kind kind, const char* summary) {
   const gh::VariantOptions launch_shape{
-      .knobs = {{"vt", 5, {1, most_vt}, "consecutive items that a thread owns"},
-                {"threads", 128, {32, 1024}, "threads in a block"}}};
+      .knobs = {{"vt",
+                 5,
+                 {1, most_vt},
+                 "consecutive items that a thread owns",
+                 {1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16}},
+                {"threads", 128, {32, 1024}, "threads in a block", {32, 64, 128, 256, 512, 1024}}}};
   plugin.operation<Scan>(name, reference, kind)
       .summary(summary)
       .inputs(generate)

@@ -1,7 +1,6 @@
 // Chooses the tuned kernel and its tile for a size. The thresholds are from an H100.
 #include "plugins/scan/tuned.hpp"
 
-#include "plugins/scan/device_facts.cuh"
 #include "plugins/scan/tuned_reduce.cuh"
 #include "plugins/scan/tuned_scan.cuh"
 
@@ -92,7 +91,7 @@ gh::Launcher set_up_reduce(const Job<T>& job, const gh::Setup& setup) {
                                                           Shape::threads, 0));
   const unsigned tiles = gh::blocks(job.n, Shape::items);
   const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
-      {tiles, resident * multiprocessors(), totals_per_thread * Shape::threads}));
+      {tiles, resident * gh::multiprocessors(), totals_per_thread * Shape::threads}));
   T* block_totals = setup.scratch<T>(blocks);
   unsigned* finished = zeroed_state<unsigned>(setup, 1);
   declare_depth(setup, job.n,

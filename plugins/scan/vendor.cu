@@ -9,7 +9,6 @@
 #include <cub/device/device_scan.cuh>
 #include <cuda/std/functional>
 
-#include "plugins/scan/device_facts.cuh"
 #include "plugins/scan/variants.hpp"
 
 namespace scan {
@@ -27,7 +26,7 @@ using Plus = cub::Sum;
 // covers the work within a tile, and the reduce's second pass.
 template <class T>
 void declare_cub_depth(const Job<T>& job, const gh::Setup& setup) {
-  const std::size_t per_addition = job.kind == Kind::reduce ? 128 * multiprocessors() : 896;
+  const std::size_t per_addition = job.kind == Kind::reduce ? 128 * gh::multiprocessors() : 896;
   declare_depth(setup, job.n, 128 + job.n / per_addition);
 }
 

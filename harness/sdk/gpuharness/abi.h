@@ -36,6 +36,13 @@ typedef struct gh_error {
 
 typedef uint32_t gh_type;
 enum { GH_I8, GH_U8, GH_I16, GH_U16, GH_I32, GH_U32, GH_I64, GH_U64, GH_F32, GH_F64 };
+enum {
+  GH_F16 = 10,
+  GH_BF16,
+  GH_C64,            /* two floats, the real part first */
+  GH_C128,           /* two doubles */
+  GH_ANY_TYPE = 1024 /* for gh_setup's `buffer` */
+};
 
 /* ---- Declaring a problem ---- */
 
@@ -109,7 +116,8 @@ typedef struct gh_generate {
 
 /* How one output element is judged: GH_RULE_VALUE with any of the other bits. Integers must be
  * equal, unless they are answers. A real that is expected to be NaN or infinite must be so; any
- * other may err by the sum of the terms that its bits select. */
+ * other may err by the sum of the terms that its bits select. The error of a complex number is the
+ * modulus of the difference. */
 enum {
   GH_RULE_VALUE = 1,     /* `value` is set */
   GH_RULE_SAME_BITS = 2, /* no error, and the same sign of zero; any NaN matches any NaN */
@@ -129,7 +137,7 @@ enum {
 typedef struct gh_expected {
   size_t size;
   uint8_t* rule;
-  void* value; /* double for reals, else the buffer's type */
+  void* value; /* double for reals, two doubles for complex numbers, else the buffer's type */
   double* allowed;
   double* magnitude;
   uint32_t flags;
@@ -172,6 +180,17 @@ typedef struct gh_operation {
 
 /* ---- Variants: buffers are in the backend's memory ---- */
 
+/* A boolean is also an integer, an integer also a real, and every parameter also text. */
+enum { GH_VALUE_INTEGER, GH_VALUE_REAL, GH_VALUE_TEXT };
+
+/* The field of the kind that was asked for is set. */
+typedef struct gh_value {
+  size_t size;
+  int64_t integer;
+  double real;
+  const char* text;
+} gh_value;
+
 typedef struct gh_setup {
   size_t size;
   void* context;
@@ -185,6 +204,12 @@ typedef struct gh_setup {
   void* (*state)(void* context, size_t bytes);
   /* The most roundings that a term of a sum passes through. */
   void (*depth)(void* context, uint64_t depth);
+  /* The problem by name, for a variant that has no instance. When one of these returns null, the
+   * set-up should return any error: the harness reports the cause. Results last for the set-up. */
+  const gh_value* (*parameter)(void* context, const char* name, uint32_t kind);
+  /* `flags` is 0 or GH_BUFFER_OUTPUT. A buffer of another type than `type` skips the case. */
+  const gh_buffer* (*buffer)(void* context, const char* name, uint32_t flags, gh_type type,
+                             uint32_t* index);
 } gh_setup;
 
 typedef struct gh_launch {
@@ -203,6 +228,8 @@ typedef struct gh_knob {
   int64_t fallback;
   int64_t min;
   int64_t max;
+  const int64_t* values; /* those worth searching; may be none */
+  size_t value_count;
 } gh_knob;
 
 enum { GH_BACKEND_HOST, GH_BACKEND_CUDA };
@@ -215,7 +242,7 @@ enum {
 
 typedef struct gh_variant {
   size_t size;
-  const char* operation; /* "plugin/name" */
+  const char* operation; /* "plugin/name". For another plugin's, `instance` is null below */
   const char* name;
   uint32_t backend;
   uint32_t flags;

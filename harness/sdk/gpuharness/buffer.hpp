@@ -2,29 +2,14 @@
 // pointer or a span with `[]`.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
-#include <type_traits>
 
 #include "gpuharness/abi.h"
+#include "gpuharness/elements.hpp"
 
 namespace gh {
-
-template <class T>
-constexpr gh_type type_of() {
-  if constexpr (std::is_same_v<T, float>) {
-    return GH_F32;
-  } else if constexpr (std::is_same_v<T, double>) {
-    return GH_F64;
-  } else {
-    static_assert(std::is_integral_v<T> && !std::is_same_v<T, bool>,
-                  "a buffer holds integers, float or double");
-    constexpr gh_type signed_type = GH_I8 + 2 * std::countr_zero(sizeof(T));
-    return std::is_signed_v<T> ? signed_type : signed_type + 1;
-  }
-}
 
 // T is void when a parameter chooses the element type; `as` then gives the typed handle.
 template <class T, bool is_output>

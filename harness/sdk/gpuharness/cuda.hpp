@@ -1,5 +1,5 @@
 // The little that the SDK needs of CUDA. nvcc turns it on; so does defining GPUHARNESS_CUDA, which
-// a plugin's C++ files need when they register variants from its .cu files.
+// files that nvcc does not compile need when they register variants from .cu files.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 #include "gpuharness/error.hpp"
 
-#if defined(__CUDACC__) && !defined(GPUHARNESS_CUDA)
+#if (defined(__CUDACC__) || defined(__NVCC__)) && !defined(GPUHARNESS_CUDA)
 #define GPUHARNESS_CUDA 1
 #endif
 
@@ -43,6 +43,15 @@ inline void check(cudaError_t result) {
   if (result == cudaSuccess) return;
   throw Error{GH_DEVICE_ERROR,
               std::string{cudaGetErrorName(result)} + ": " + cudaGetErrorString(result)};
+}
+
+// Of the GPU that the case runs on.
+inline std::size_t multiprocessors() {
+  int device = 0;
+  int count = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  return static_cast<std::size_t>(count);
 }
 #endif
 

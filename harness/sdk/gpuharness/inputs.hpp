@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <span>
-#include <type_traits>
 
 #include "gpuharness/abi.h"
 #include "gpuharness/buffer.hpp"
+#include "gpuharness/distribution.hpp"
 #include "gpuharness/parallel.hpp"
 #include "gpuharness/random.hpp"
 
@@ -19,6 +19,11 @@ class Inputs {
   template <class T>
   std::span<T> operator[](Input<T> input) const {
     return {static_cast<T*>(abi_.buffers[input.index]), input.count};
+  }
+
+  template <class T>
+  std::span<T> operator[](const InOut<T>& inout) const {
+    return (*this)[inout.before];
   }
 
   template <class T>
@@ -46,19 +51,32 @@ class Inputs {
     });
   }
 
-  // Reals in [-1, 1]; integers over their whole range. What an operation without a generator gets.
+  // One loop serves every type, which keeps a plugin quick to compile.
   template <class T>
-  void fill_uniform(Input<T> input) const {
-    fill(input, [](std::size_t, Random& numbers) {
-      if constexpr (std::is_integral_v<T>) {
-        return numbers.bits();
-      } else {
-        return numbers.uniform(-1, 1);
-      }
+  void fill(Input<T> input, const Distribution& values) const {
+    const auto draw = with_element_type(input.type, []<class U>(U) { return &draw_element<U>; });
+    for_each(input.untyped(), input.count, [&](std::size_t i, Random& numbers) {
+      draw(abi_.buffers[input.index], i, values, numbers);
     });
   }
 
+  template <class T, class Element>
+  void fill(const InOut<T>& inout, const Element& element) const {
+    fill(inout.before, element);
+  }
+
+  // Reals in [-1, 1]; integers over their whole range.
+  template <class T>
+  void fill_uniform(Input<T> input) const {
+    fill(input, [](std::size_t, Random& numbers) { return Distribution{}.draw<T>(numbers); });
+  }
+
  private:
+  template <class T>
+  static void draw_element(void* data, std::size_t i, const Distribution& values, Random& numbers) {
+    static_cast<T*>(data)[i] = values.draw<T>(numbers);
+  }
+
   const gh_generate& abi_;
 };
 

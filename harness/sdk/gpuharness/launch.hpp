@@ -1,10 +1,14 @@
 // What a variant sees: Setup once, untimed, then Launch for every run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
 
 #include "gpuharness/abi.h"
 #include "gpuharness/buffer.hpp"
@@ -92,10 +96,83 @@ class Setup : public detail::Addresses {
     return static_cast<T*>(granted(abi_.state(abi_.context, count * sizeof(T))));
   }
 
+#ifdef GPUHARNESS_CUDA
+  // State on the GPU that holds a copy of a table: anything with data() and size().
+  template <class Items>
+  [[nodiscard]] auto* upload(const Items& items) const {
+    using T = std::remove_cvref_t<decltype(*items.data())>;
+    T* const copy = state<T>(std::max<std::size_t>(items.size(), 1));
+    if (items.size() == 0) return copy;  // NOLINT(readability-container-size-empty)
+    check(cudaMemcpyAsync(copy, items.data(), items.size() * sizeof(T), cudaMemcpyHostToDevice,
+                          stream()));
+    check(cudaStreamSynchronize(stream()));
+    return copy;
+  }
+#endif
+
   // The most roundings that a term of a sum passes through: see Reference::expect_sum.
   void depth(std::uint64_t roundings) const { abi_.depth(abi_.context, roundings); }
 
+  // The problem by name, as `gpuharness list OPERATION` shows it. A buffer that holds another type
+  // than T skips the case; without T, the handle tells its type.
+  template <class T = void>
+  [[nodiscard]] Input<T> input(const char* name) const {
+    return find<T, false>(name);
+  }
+
+  template <class T = void>
+  [[nodiscard]] Output<T> output(const char* name) const {
+    return find<T, true>(name);
+  }
+
+  [[nodiscard]] std::int64_t integer(const char* name) const {
+    return found(abi_.parameter(abi_.context, name, GH_VALUE_INTEGER)).integer;
+  }
+
+  [[nodiscard]] bool boolean(const char* name) const { return integer(name) != 0; }
+
+  [[nodiscard]] double real(const char* name) const {
+    return found(abi_.parameter(abi_.context, name, GH_VALUE_REAL)).real;
+  }
+
+  [[nodiscard]] std::string text(const char* name) const {
+    return found(abi_.parameter(abi_.context, name, GH_VALUE_TEXT)).text;
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> input_shape(const char* name) const {
+    return shape(name, 0);
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> output_shape(const char* name) const {
+    return shape(name, GH_BUFFER_OUTPUT);
+  }
+
  private:
+  // The harness replaces this message with the cause.
+  template <class T>
+  static const T& found(const T* answer) {
+    if (answer == nullptr) throw std::runtime_error{"the problem has nothing of that name"};
+    return *answer;
+  }
+
+  std::vector<std::uint64_t> shape(const char* name, std::uint32_t flags) const {
+    std::uint32_t index = 0;
+    const gh_buffer& buffer = found(abi_.buffer(abi_.context, name, flags, GH_ANY_TYPE, &index));
+    return {buffer.shape, buffer.shape + buffer.rank};
+  }
+
+  template <class T, bool is_output>
+  Handle<T, is_output> find(const char* name) const {
+    gh_type type = GH_ANY_TYPE;
+    if constexpr (!std::is_void_v<T>) type = type_of<T>();
+    std::uint32_t index = 0;
+    const gh_buffer& buffer =
+        found(abi_.buffer(abi_.context, name, is_output ? GH_BUFFER_OUTPUT : 0, type, &index));
+    std::size_t count = 1;
+    for (const auto extent : std::span{buffer.shape, buffer.rank}) count *= extent;
+    return {index, buffer.type, count};
+  }
+
   static void* granted(void* memory) {
     if (memory == nullptr) throw std::runtime_error{"no memory is left for scratch or state"};
     return memory;

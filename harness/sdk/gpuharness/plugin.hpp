@@ -1,30 +1,19 @@
 // The header that a plugin's registration includes. docs/plugins.md is the guide.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "gpuharness plugins are C++20: compile with -std=c++20"
+#endif
+
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <type_traits>
-#include <vector>
 
 #include "gpuharness/records.hpp"
+#include "gpuharness/variants.hpp"
 
 namespace gh {
-
-// A variant's own setting. It changes the speed, never the job.
-struct Knob {
-  const char* name;
-  std::int64_t fallback;
-  Range<std::int64_t> range;
-  const char* help = "";
-};
-
-struct VariantOptions {
-  bool vendor = false;           // a library's way: the baseline of the speed-ups
-  bool synchronises = false;     // waits for the GPU, or queues more launches than the driver holds
-  bool reproducible = false;     // gives the same bits in every launch, and is held to that
-  std::vector<Knob> knobs = {};  // NOLINT(readability-redundant-member-init): may be left out
-};
 
 template <class Op>
 class Operation {
@@ -40,14 +29,22 @@ class Operation {
   // generate(const Op&, Inputs&)
   template <class Generate>
   Operation& inputs(Generate generate) {
-    record_.generate = [=](const void* op, Inputs& in) { generate(typed(op), in); };
+    if constexpr (std::is_invocable_v<const Generate&, const Op&, Inputs&>) {
+      record_.generate = [=](const void* op, Inputs& in) { generate(typed(op), in); };
+    } else {
+      static_assert(detail::never<Op>, "a generator takes (const Op&, gh::Inputs&)");
+    }
     return *this;
   }
 
   // look(const Op&, Review&)
   template <class Look>
   Operation& review(Look look) {
-    record_.review = [=](const void* op, Review& result) { look(typed(op), result); };
+    if constexpr (std::is_invocable_v<const Look&, const Op&, Review&>) {
+      record_.review = [=](const void* op, Review& result) { look(typed(op), result); };
+    } else {
+      static_assert(detail::never<Op>, "a review takes (const Op&, gh::Review&)");
+    }
     return *this;
   }
 
@@ -68,28 +65,20 @@ class Operation {
   template <class Body>
   Operation& add(const char* name, std::uint32_t backend, [[maybe_unused]] Body body,
                  const VariantOptions& options) {
-    detail::VariantRecord& variant = records_.variants.emplace_back();
-    variant.operation = records_.plugin + "/" + record_.name;
-    variant.name = name;
-    variant.backend = backend;
-    variant.flags = (options.vendor ? GH_VARIANT_VENDOR : 0) |
-                    (options.synchronises ? GH_VARIANT_SYNCHRONISES : 0) |
-                    (options.reproducible ? GH_VARIANT_REPRODUCIBLE : 0);
-    for (const Knob& knob : options.knobs) {
-      variant.knobs.push_back(
-          {sizeof(gh_knob), knob.name, knob.help, knob.fallback, knob.range.min, knob.range.max});
-    }
-    if constexpr (std::is_invocable_v<Body, const Op&, Launch&>) {
+    [[maybe_unused]] detail::VariantRecord& variant =
+        detail::add_variant(records_, records_.plugin + "/" + record_.name, name, backend, options);
+    if constexpr (std::is_invocable_v<const Body&, const Op&, Launch&>) {
       variant.set_up = [=](const void* op, Setup&) -> Launcher {
         return [=](Launch& on) { body(typed(op), on); };
       };
-    } else if constexpr (!std::is_null_pointer_v<Body>) {
-      static_assert(std::is_invocable_r_v<Launcher, Body, const Op&, Setup&>,
-                    "a variant takes (const Op&, gh::Launch&), or takes (const Op&, gh::Setup&) "
-                    "and returns a copyable function of gh::Launch&");
+    } else if constexpr (detail::SetsUp<Body, const Op&, Setup&>) {
       variant.set_up = [=](const void* op, Setup& setup) -> Launcher {
         return body(typed(op), setup);
       };
+    } else {
+      static_assert(std::is_null_pointer_v<Body>,
+                    "a variant takes (const Op&, gh::Launch&), or takes (const Op&, gh::Setup&) "
+                    "and returns a copyable function of gh::Launch&");
     }
     return *this;
   }
@@ -107,14 +96,23 @@ class Plugin {
   Operation<Op> operation(const char* name, State reference, Arguments... arguments) {
     detail::OperationRecord& record = records_.operations.emplace_back();
     record.name = name;
-    record.open = [=](Problem& problem) {
-      return std::make_shared<const Op>(problem, arguments...);
-    };
-    record.reference = [=](const void* op, Reference& ref) {
-      reference(*static_cast<const Op*>(op), ref);
-    };
+    if constexpr (!std::is_constructible_v<Op, Problem&, const Arguments&...>) {
+      static_assert(detail::never<Op>, "an operation needs a constructor that takes gh::Problem&");
+    } else if constexpr (!std::is_invocable_v<const State&, const Op&, Reference&>) {
+      static_assert(detail::never<Op>, "a reference takes (const Op&, gh::Reference&)");
+    } else {
+      record.open = [=](Problem& problem) {
+        return std::make_shared<const Op>(problem, arguments...);
+      };
+      record.reference = [=](const void* op, Reference& ref) {
+        reference(*static_cast<const Op*>(op), ref);
+      };
+    }
     return {records_, record};
   }
+
+  // Another plugin's operation, "plugin/name", to add variants to.
+  Extension extend(const char* operation) { return {records_, operation}; }
 
  private:
   detail::Records& records_;
@@ -122,7 +120,7 @@ class Plugin {
 
 }  // namespace gh
 
-// Reported in results.json. The project's CMake function defines both.
+// Reported in results.json. The CMake functions define both.
 #ifndef GPUHARNESS_COMPILER
 #define GPUHARNESS_COMPILER __VERSION__
 #endif

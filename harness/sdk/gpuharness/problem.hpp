@@ -10,6 +10,7 @@
 
 #include "gpuharness/abi.h"
 #include "gpuharness/buffer.hpp"
+#include "gpuharness/distribution.hpp"
 
 namespace gh {
 
@@ -33,6 +34,7 @@ class Shape {
 struct BufferOptions {
   std::uint64_t offset = 0;  // elements by which the start misses a 256-byte boundary
   bool constant = false;     // an input that a variant's set-up may read
+  Distribution values = {};  // of an input. NOLINT(readability-redundant-member-init)
 };
 
 // The least that any variant must do, so that all are charged the same.
@@ -97,6 +99,7 @@ class Problem {
   Input<> input(const char* name, gh_type type, const Shape& shape, BufferOptions options = {}) {
     const std::uint32_t flags = options.constant ? GH_BUFFER_CONSTANT : 0;
     inputs_.push_back({declare(name, type, shape, flags, options.offset, 0), type, shape.count()});
+    distributions_.push_back(options.values);
     return inputs_.back();
   }
 
@@ -141,6 +144,7 @@ class Problem {
   void depth_limit(std::uint64_t depth) { abi_.depth_limit(abi_.context, depth); }
 
   [[nodiscard]] const std::vector<Input<>>& inputs() const { return inputs_; }
+  [[nodiscard]] const std::vector<Distribution>& distributions() const { return distributions_; }
 
  private:
   std::uint32_t declare(const char* name, gh_type type, const Shape& shape, std::uint32_t flags,
@@ -153,6 +157,7 @@ class Problem {
 
   const gh_problem& abi_;
   std::vector<Input<>> inputs_;
+  std::vector<Distribution> distributions_;  // of each input
 };
 
 }  // namespace gh

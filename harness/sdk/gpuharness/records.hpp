@@ -16,26 +16,15 @@
 
 namespace gh::detail {
 
-template <class... Ts>
-void fill_as_one_of(const Inputs& in, Input<> input) {
-  ((input.type == type_of<Ts>() ? in.fill_uniform(input.as<Ts>()) : void()), ...);
-}
-
-// The generator of an operation that has none.
-inline void fill_uniform(const Inputs& in, const std::vector<Input<>>& inputs) {
-  for (const Input<> input : inputs) {
-    fill_as_one_of<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                   std::uint32_t, std::int64_t, std::uint64_t, float, double>(in, input);
-  }
-}
-
 struct Instance {
   std::shared_ptr<const void> operation;
   std::vector<Input<>> inputs;
+  std::vector<Distribution> distributions;
 };
 
+// A variant of another plugin's operation is given no instance.
 inline const void* operation_in(const void* instance) {
-  return static_cast<const Instance*>(instance)->operation.get();
+  return instance == nullptr ? nullptr : static_cast<const Instance*>(instance)->operation.get();
 }
 
 struct OperationRecord {
@@ -64,7 +53,7 @@ struct OperationRecord {
     return at_boundary(error, [&] {
       Problem problem{*api};
       auto operation = self(user).open(problem);
-      *instance = new Instance{std::move(operation), problem.inputs()};
+      *instance = new Instance{std::move(operation), problem.inputs(), problem.distributions()};
     });
   }
 
@@ -76,11 +65,13 @@ struct OperationRecord {
                                  gh_error* error) {
     return at_boundary(error, [&] {
       Inputs in{*api};
-      if (self(user).generate) {
-        self(user).generate(operation_in(instance), in);
-      } else {
-        fill_uniform(in, static_cast<const Instance*>(instance)->inputs);
+      const auto& generate = self(user).generate;
+      const Instance& opened = *static_cast<const Instance*>(instance);
+      for (std::size_t i = 0; i < opened.inputs.size(); ++i) {
+        const Distribution& values = opened.distributions[i];
+        if (!generate || values.sample != nullptr) in.fill(opened.inputs[i], values);
       }
+      if (generate) generate(operation_in(instance), in);
     });
   }
 
@@ -107,6 +98,7 @@ struct VariantRecord {
   std::uint32_t backend{};
   std::uint32_t flags{};
   std::vector<gh_knob> knobs;
+  std::deque<std::vector<std::int64_t>> knob_values;
   std::function<Launcher(const void*, Setup&)> set_up;  // empty if this build lacks the variant
   std::vector<const gh_knob*> knob_list;
   gh_variant abi{};

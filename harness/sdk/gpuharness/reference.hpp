@@ -3,22 +3,20 @@
 
 #include <cstdint>
 #include <cstdio>
-#include <limits>
+#include <initializer_list>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <type_traits>
 
 #include "gpuharness/abi.h"
+#include "gpuharness/allowances.hpp"
 #include "gpuharness/buffer.hpp"
+#include "gpuharness/parallel.hpp"
 #include "gpuharness/random.hpp"
+#include "gpuharness/review.hpp"
 
 namespace gh {
-
-// The relative error that `count` roundings in T can build up: ku / (1 - ku).
-template <class T>
-constexpr double roundings(double count) {
-  const double first_order = count * std::numeric_limits<T>::epsilon() / 2;
-  return first_order / (1 - first_order);
-}
 
 // Different elements may be stated from different threads.
 class Reference {
@@ -36,15 +34,83 @@ class Reference {
   }
 
   template <class T>
-  void expect(Output<T> output, std::size_t i, double value, double allowed) const {
+  std::span<const T> operator[](Output<T> /*output*/) const {
+    static_assert(detail::never<T>, "a reference cannot read an output: it states it, with expect");
+    return {};
+  }
+
+  template <class T, bool is_output>
+  void expect(Handle<T, is_output> output, std::size_t i, Wide<T> value, double allowed) const {
     state_real(output, i, value, GH_RULE_ALLOWED).allowed[i] = allowed;
+  }
+
+  // The sum of a few terms, or just one, each of which passes through at most `count` roundings.
+  // In these three, Working is the type of the arithmetic where that is not the output's.
+  template <class Working = void, class T, bool is_output>
+  void expect_elementwise(Handle<T, is_output> output, std::size_t i,
+                          std::initializer_list<Wide<T>> items, double count) const {
+    Terms<T> terms;
+    for (const auto item : items) terms.add(item);
+    state_terms<Working>(output, i, terms, count);
+  }
+
+  // items[0] + items[stride] + ...
+  template <class Working = void, class T, bool is_output, class U>
+  void expect_total(Handle<T, is_output> output, std::size_t i, std::span<U> items,
+                    SumOptions options = {}) const {
+    if (options.stride == 0) throw std::logic_error{"expect_total needs a stride above zero"};
+    Terms<T> terms;
+    std::size_t count = 0;
+    for (; count * options.stride < items.size(); ++count) {
+      terms.add(Wide<T>(widened(items[count * options.stride])));
+    }
+    state_terms<Working>(output, i, terms, static_cast<double>(options.depth.value_or(count)));
+  }
+
+  // a[0] b[0] + a[1] b[stride] + ... Each part of a complex one is a real one of twice the length.
+  template <class Working = void, class T, bool is_output, class A, class B>
+  void expect_dot(Handle<T, is_output> output, std::size_t i, std::span<A> a, std::span<B> b,
+                  SumOptions options = {}) const {
+    if (!a.empty() && (a.size() - 1) * options.stride >= b.size()) {
+      throw std::logic_error{"the second array of expect_dot is too short for the first"};
+    }
+    using Long = typename Terms<T>::Long;
+    Terms<T> terms;
+    for (std::size_t k = 0; k < a.size(); ++k) {
+      terms.add(Long(widened(a[k])) * Long(widened(b[k * options.stride])));
+    }
+    const auto count = static_cast<double>(options.depth ? *options.depth + 1 : a.size());
+    constexpr double parts = is_complex<T> ? 2 : 1;
+    state_terms<Working>(output, i, terms, parts * count, std::sqrt(parts));
+  }
+
+  // The whole output is the discrete Fourier transform of `input`.
+  template <class T, class U>
+  void expect_fft(Output<T> output, std::span<U> input, FftOptions options = {}) const {
+    static_assert(is_complex<T>, "the output of expect_fft holds std::complex");
+    const std::size_t n = options.length == 0 ? input.size() : options.length;
+    if (input.size() != output.count || (n != 0 && input.size() % n != 0)) {
+      throw std::logic_error{"expect_fft needs whole transforms, and as many outputs as inputs"};
+    }
+    if (n == 0) return;
+    const detail::Fourier transform{n, options.inverse};
+    const double count = detail::fft_roundings(n);
+    parallel_ranges(input.size(), n, [&](std::size_t first, std::size_t /*end*/) {
+      detail::Fourier::Signal x(n);
+      double magnitude = 0;
+      for (std::size_t j = 0; j < n; ++j) magnitude += std::abs(x[j] = widened(input[first + j]));
+      const double allowed = (roundings<T>(count) + roundings<double>(count)) * magnitude +
+                             count * static_cast<double>(n) * precision_of<T>().smallest;
+      x = transform(std::move(x));
+      for (std::size_t k = 0; k < n; ++k) expect(output, first + k, x[k], allowed);
+    });
   }
 
   // For a sum whose terms' absolute values add up to `magnitude`. The error allowed is
   // roundings<T>(depth + 1) * magnitude + further: each variant declares its depth, and the one
   // rounding more is that of `value` itself.
   template <class T>
-  void expect_sum(Output<T> output, std::size_t i, double value, double magnitude,
+  void expect_sum(Output<T> output, std::size_t i, Wide<T> value, double magnitude,
                   double further = 0) const {
     const int rule = GH_RULE_MAGNITUDE | (further != 0 ? GH_RULE_ALLOWED : 0);
     gh_expected& expected = state_real(output, i, value, rule);
@@ -53,11 +119,11 @@ class Reference {
   }
 
   // The same bits, except that any NaN matches any NaN.
-  template <class T>
-  void expect_bits(Output<T> output, std::size_t i, std::type_identity_t<T> value) const {
-    using Stored = std::conditional_t<std::is_integral_v<T>, T, double>;
-    gh_expected& expected = *abi_.expected[output.index];
-    static_cast<Stored*>(expected.value)[i] = value;
+  template <class T, bool is_output>
+  void expect_bits(Handle<T, is_output> output, std::size_t i,
+                   std::type_identity_t<T> value) const {
+    gh_expected& expected = expected_of(output, i);
+    static_cast<Wide<T>*>(expected.value)[i] = widened(value);
     expected.rule[i] = GH_RULE_VALUE | GH_RULE_SAME_BITS;
   }
 
@@ -111,10 +177,35 @@ class Reference {
 
  private:
   template <class T>
-  gh_expected& state_real(Output<T> output, std::size_t i, double value, int rule) const {
-    static_assert(std::is_floating_point_v<T>, "integers are exact: use expect_bits");
-    gh_expected& expected = *abi_.expected[output.index];
-    static_cast<double*>(expected.value)[i] = value;
+  using Terms = detail::Terms<Wide<T>>;
+
+  template <class T, bool is_output>
+  gh_expected& expected_of(Handle<T, is_output> output, std::size_t i) const {
+    static_assert(is_output, "a reference states outputs, and this buffer is an input");
+    if (i >= output.count) [[unlikely]] {
+      refuse_index(i, output.count);
+    }
+    return *abi_.expected[output.index];
+  }
+
+  [[noreturn]] static void refuse_index(std::size_t i, std::size_t count) {
+    throw std::out_of_range{"the reference states element " + std::to_string(i) +
+                            " of an output that has " + std::to_string(count)};
+  }
+
+  template <class Working, class T, bool is_output>
+  void state_terms(Handle<T, is_output> output, std::size_t i, const Terms<T>& terms, double count,
+                   double factor = 1) const {
+    using Arithmetic = std::conditional_t<std::is_void_v<Working>, T, Working>;
+    expect(output, i, terms.value(), terms.template allowed<Arithmetic, T>(count, factor));
+  }
+
+  template <class T, bool is_output>
+  gh_expected& state_real(Handle<T, is_output> output, std::size_t i, Wide<T> value,
+                          int rule) const {
+    static_assert(!std::is_integral_v<T>, "integers are exact: use expect_bits");
+    gh_expected& expected = expected_of(output, i);
+    static_cast<Wide<T>*>(expected.value)[i] = value;
     expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | rule);
     return expected;
   }
@@ -122,29 +213,12 @@ class Reference {
   template <class T>
   void state_answer(Output<T> output, std::size_t i, bool answer, int rule) const {
     static_assert(std::is_integral_v<T>, "an answer is an integer");
-    gh_expected& expected = *abi_.expected[output.index];
+    gh_expected& expected = expected_of(output, i);
     static_cast<T*>(expected.value)[i] = answer ? 1 : 0;
     expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | GH_RULE_ANSWER | rule);
   }
 
   const gh_reference& abi_;
-};
-
-// A look at a variant's whole output, for figures and checks that no single element carries.
-// Throwing fails the case.
-class Review {
- public:
-  explicit Review(const gh_review& abi) : abi_{abi} {}
-
-  template <class T, bool is_output>
-  std::span<const T> operator[](Handle<T, is_output> buffer) const {
-    return {static_cast<const T*>(abi_.buffers[buffer.index]), buffer.count};
-  }
-
-  void metric(const char* name, double value) const { abi_.metric(abi_.context, name, value); }
-
- private:
-  const gh_review& abi_;
 };
 
 }  // namespace gh

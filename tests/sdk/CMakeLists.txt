@@ -1,0 +1,12 @@
+# It sees the frozen header beside it, and not the SDK.
+add_library(abi_v1 MODULE abi_v1/plugin.c)
+gpuharness_place(abi_v1 ${GPUHARNESS_TEST_DIR})
+
+gpuharness_plugin(sdk_trials trials.cpp FOLDER ${GPUHARNESS_TEST_DIR})
+
+gpuharness_tests(sdk
+  abi_test.cpp aliases_test.cpp allowances_test.cpp elements_test.cpp examples_test.cpp
+  extension_test.cpp
+  NEEDS gpu)
+add_dependencies(sdk_tests
+  abi_v1 sdk_trials axpy_plugin matmul_plugin plain_c_plugin rival_scan_plugin)
