@@ -6,9 +6,10 @@
 
 namespace gpuharness {
 
-void add_value(CLI::App& line, const char* flag, const char* type, const char* help,
-               const StoreValue& store) {
-  line.add_option_function<std::string>(
+CLI::Option* add_value(CLI::App& line, const char* flag, const char* type, const char* help,
+                       const StoreValue& store) {
+  return line
+      .add_option_function<std::string>(
           flag, [=](const std::string& text) { store(flag, text); }, help)
       ->type_name(type);
 }
@@ -21,6 +22,19 @@ void add_plugin_option(CLI::App& line, std::vector<std::string>& plugins) {
 
 void add_out_option(CLI::App& line, std::string& folder) {
   line.add_option("--out", folder, "Where results go (default: " + folder + ")")->type_name("DIR");
+}
+
+void add_in_process_option(CLI::App& line, bool& in_process) {
+  line.add_flag("--in-process", in_process, "Use no worker process, for debuggers");
+}
+
+CLI::Option* add_threshold_option(CLI::App& line, double& threshold) {
+  const std::string help =
+      "By how much a time may move and still be the same (default: " + spell(threshold) + ")";
+  return add_value(line, "--threshold", "FRACTION", help.c_str(),
+                   [&](const std::string& flag, const std::string& text) {
+                     threshold = real_setting(flag, text, 0, 1);
+                   });
 }
 
 void add_case_options(CLI::App& line, RunOptions& options) {
@@ -47,7 +61,6 @@ void add_case_options(CLI::App& line, RunOptions& options) {
   add_value(
       line, "--timeout", "SECONDS", "For each reference, and for each case (default: 300)",
       [&](Text flag, Text text) { options.timeout_s = real_setting(flag, text, 0.001, 1e7); });
-  line.add_flag("--in-process", options.in_process, "Use no worker process, for debuggers");
 }
 
 }  // namespace gpuharness

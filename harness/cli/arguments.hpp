@@ -29,11 +29,13 @@ Subcommand<Options> add_subcommand(CLI::App& app, int& status, const char* name,
 
 // For a value that is read as a config's is, with the same spellings and messages.
 using StoreValue = std::function<void(const std::string& flag, const std::string& text)>;
-void add_value(CLI::App& line, const char* flag, const char* type, const char* help,
-               const StoreValue& store);
+CLI::Option* add_value(CLI::App& line, const char* flag, const char* type, const char* help,
+                       const StoreValue& store);
 
 void add_plugin_option(CLI::App& line, std::vector<std::string>& plugins);
 void add_out_option(CLI::App& line, std::string& folder);
+void add_in_process_option(CLI::App& line, bool& in_process);
+CLI::Option* add_threshold_option(CLI::App& line, double& threshold);
 
 // The options that choose cases and say where they run.
 void add_case_options(CLI::App& line, RunOptions& options);

@@ -42,6 +42,7 @@ void add_audit(CLI::App& app, int& status) {
       app, status, "audit", "Show whether the checks would notice wrong outputs", audit_command);
   options.audit = options.check_only = true;
   add_case_options(line, options);
+  add_in_process_option(line, options.in_process);
 }
 
 }  // namespace gpuharness

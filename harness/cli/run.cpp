@@ -2,35 +2,28 @@
 
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/conclusion.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/files.hpp"
 #include "harness/common/text.hpp"
-#include "harness/report/writers.hpp"
+#include "harness/report/read_results.hpp"
+#include "harness/run/baseline.hpp"
 #include "harness/run/interrupt.hpp"
-#include "harness/run/supervisor.hpp"
 
 namespace gpuharness {
 namespace {
 
-int exit_status(const Results& results, bool has_bad_input) {
-  const Summary summary = results.summary();
-  if (results.environment.interrupted) return exit_signal_base + interrupting_signal();
-  if (has_bad_input) return exit_bad_input;
-  if (summary.failed + summary.requirements_missed > 0) return exit_gate_failed;
-  if (summary.passed > 0) return exit_passed;
-  tell("Nothing could run: " + results.cases.front().reason + ".");
-  return exit_nothing_ran;
-}
+struct RunArguments : RunOptions {
+  std::optional<std::string> baseline;
+  CompareOptions comparing;
+};
 
-int run_command(const RunOptions& options) {
+int run_command(const RunArguments& options) {
+  std::optional<Results> baseline;
+  if (options.baseline) baseline = read_results(*options.baseline);
   Supervisor supervisor{options};
-  if (supervisor.selected().empty()) {
-    tell(options.filters.empty() ? "Nothing to run: the config has no case for this device."
-                                 : "Nothing to run: no case for this device matches --filter. "
-                                   "--dry-run without it shows the ids.");
-    return exit_nothing_ran;
-  }
+  if (supervisor.selected().empty()) return nothing_selected(options);
   if (options.dry_run) {
     for (const Selected& selected : supervisor.selected())
       std::cout << printable(selected.it->id) << '\n';
@@ -38,51 +31,53 @@ int run_command(const RunOptions& options) {
   }
   prepare_folder(options.out);
   if (options.dump) prepare_folder(*options.dump);
+  if (std::error_code absent; options.baseline && equivalent(results_file(*options.baseline),
+                                                             results_file(options.out), absent)) {
+    throw BadInput{
+        *options.baseline +
+        ": this run would overwrite its baseline. Copy it elsewhere, or give another --out."};
+  }
 
   watch_for_interrupts(options.in_process);
   show_status("measuring the device's limits");
-  const Results results = supervisor.run(show_progress);
-  show_status("");
-
-  // The files come first, since a closed pipe ends the process; the tables come even if they fail.
-  std::vector<std::string> errors = supervisor.bad_inputs();
-  std::string written =
-      "Results are in " + (std::filesystem::path{options.out} / "results.json").string();
-  try {
-    write_reports(options.out, results);
-  } catch (const BadInput& error) {
-    errors.emplace_back(error.what());
-    written.clear();
+  Results results = supervisor.run(show_progress);
+  if (baseline) {
+    CompareOptions comparing = options.comparing;
+    comparing.subset = comparing.subset || !options.filters.empty();
+    hold_to_baseline(*baseline, comparing, supervisor, show_progress, results);
   }
-  write_console(std::cout, results, wants_colour());
-  std::cout.flush();
-  if (!written.empty()) tell(written);
-  for (const std::string& error : errors) tell(error);
-  return exit_status(results, !errors.empty());
+  show_status("");
+  return conclude(results, options.out, supervisor.bad_inputs());
 }
 
 }  // namespace
 
 void add_run(CLI::App& app, int& status) {
-  const auto run =
+  const auto [line, options] =
       add_subcommand(app, status, "run", "Check and time the cases of the configs", run_command);
-  RunOptions& options = run.options;
-  add_case_options(run.line, options);
-  run.line.add_flag("--check-only", options.check_only, "Check, and time nothing");
-  run.line
-      .add_option("--dump", options.dump,
+  add_case_options(line, options);
+  line.add_flag("--check-only", options.check_only, "Check, and time nothing");
+  line.add_option("--dump", options.dump,
                   "Write each case's inputs, expected and actual outputs as .npy")
       ->type_name("DIR");
   auto* guard_pages =
-      run.line.add_flag("--guard-pages", options.guard_pages,
-                        "Put buffers against unmapped pages, so that a stray read faults");
-  run.line
-      .add_flag("--bare-buffers", options.bare_buffers,
+      line.add_flag("--guard-pages", options.guard_pages,
+                    "Put buffers against unmapped pages, so that a stray read faults");
+  line.add_flag("--bare-buffers", options.bare_buffers,
                 "No guard bands, so that a sanitizer sees where buffers end")
       ->excludes(guard_pages);
-  run.line.add_flag("--capture", options.capture,
-                    "Launch once between cudaProfilerStart and cudaProfilerStop");
-  run.line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
+  line.add_flag("--capture", options.capture,
+                "Launch once between cudaProfilerStart and cudaProfilerStop");
+  line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
+  add_in_process_option(line, options.in_process);
+
+  auto* baseline = line.add_option("--baseline", options.baseline,
+                                   "Fail if a case is slower than in these results")
+                       ->type_name("RESULTS");
+  add_threshold_option(line, options.comparing.threshold)->needs(baseline);
+  line.add_flag("--subset", options.comparing.subset,
+                "This run has only some of the baseline's cases")
+      ->needs(baseline);
 }
 
 }  // namespace gpuharness

@@ -21,6 +21,7 @@ struct TimingRule {
   double precision = 0.005;      // of each end of the median's interval, relative to the median
   bool interleave = false;       // the variants of a problem take their samples in turns
   bool graph = false;            // also time a batch as a CUDA graph
+  bool cold_only = false;        // no stages and no warm time
 
   // Nothing while sampling should go on.
   [[nodiscard]] std::optional<StopReason> verdict(std::span<const double> samples,

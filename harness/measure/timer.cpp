@@ -158,6 +158,7 @@ void time_the_rest(const Subject& subject, Timeline& timeline, const TimingRule&
   timing.median_s = median(timing.samples_s);
   timing.ci95_s = median_interval(timing.samples_s);
   subject.check();
+  if (rule.cold_only) return;
   const int passes = timing.median_s > 0.01 ? 1 : 5;
   if (subject.has_stages) {
     time_stages(subject, timeline, passes, timing);

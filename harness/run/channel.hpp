@@ -59,6 +59,7 @@ void fields(Is<TimingRule> auto& it, const auto& field) {
   field("budget_s", it.budget_s);
   field("precision", it.precision);
   field("graph", it.graph);
+  field("cold_only", it.cold_only);
 }
 
 void fields(Is<Job> auto& it, const auto& field) {

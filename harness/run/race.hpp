@@ -7,9 +7,14 @@
 
 namespace gpuharness {
 
-// Each is first checked alone, by `run_alone`, so that a fault is blamed on the right one. Those
-// that pass are then timed together, or alone if that cannot be done.
+using RunAlone = std::function<JobResult(const Job&)>;
+
+// For jobs that have each passed alone. They are timed alone if it cannot be done together.
+std::vector<JobResult> time_in_turns(const std::vector<Job>& jobs, Executor& executor,
+                                     const RunAlone& run_alone);
+
+// Each is first checked alone, so that a fault is blamed on the right one.
 std::vector<JobResult> race(const std::vector<Job>& jobs, Executor& executor,
-                            const std::function<JobResult(const Job&)>& run_alone);
+                            const RunAlone& run_alone);
 
 }  // namespace gpuharness

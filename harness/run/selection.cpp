@@ -48,8 +48,7 @@ std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::stri
   return selected;
 }
 
-std::vector<std::vector<std::size_t>> heats_of(const std::vector<Selected>& selected,
-                                               bool is_timed) {
+std::vector<Heat> heats_of(const std::vector<Selected>& selected, bool is_timed) {
   using Field = std::pair<std::size_t, BackendKind>;
   const auto field_of = [](const Case& it) {
     return Field{it.problem->number, it.variant->backend};
@@ -61,7 +60,7 @@ std::vector<std::vector<std::size_t>> heats_of(const std::vector<Selected>& sele
       heat_of_race.try_emplace(field_of(*it));
   }
 
-  std::vector<std::vector<std::size_t>> heats;
+  std::vector<Heat> heats;
   for (std::size_t i = 0; i < selected.size(); ++i) {
     if (selected[i].skip_reason) continue;
     std::size_t heat = heats.size();

@@ -20,7 +20,7 @@ std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::stri
 
 // The indices of the cases that run, in groups whose samples take turns. Most groups have one. A
 // problem's timed cases on a backend form one if any asks for it, or is of an aliased plugin.
-std::vector<std::vector<std::size_t>> heats_of(const std::vector<Selected>& selected,
-                                               bool is_timed);
+using Heat = std::vector<std::size_t>;
+std::vector<Heat> heats_of(const std::vector<Selected>& selected, bool is_timed);
 
 }  // namespace gpuharness

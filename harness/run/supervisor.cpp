@@ -1,19 +1,11 @@
 #include "harness/run/supervisor.hpp"
 
-#include <fmt/chrono.h>
-#include <fmt/format.h>
-#include <sha2.h>
-
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 
 #include "harness/common/errors.hpp"
-#include "harness/common/profiler.hpp"
-#include "harness/common/text.hpp"
-#include "harness/common/version.hpp"
 #include "harness/measure/throughput.hpp"
 #include "harness/run/bench.hpp"
+#include "harness/run/description.hpp"
 #include "harness/run/dump.hpp"
 #include "harness/run/guard_pages.hpp"
 #include "harness/run/interrupt.hpp"
@@ -27,46 +19,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t default_seed = 1;
-const auto process_start = std::chrono::steady_clock::now();
 
 BenchSettings bench_settings(const RunOptions& options, const Config& config) {
   BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
                          options.gpu, options.guard_pages};
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   return settings;
-}
-
-Environment describe_build(const Catalog& catalog, const BenchSettings& settings) {
-  Environment environment;
-  environment.version = build_info.version;
-  environment.commit = build_info.commit;
-  environment.dirty = build_info.dirty;
-  environment.seed = settings.seed;
-  environment.guard_pages = settings.guard_pages;
-  if (const auto tool = attached_profiler()) environment.profiler = word_of(*tool);
-  environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
-  for (const PluginInfo& plugin : catalog.plugins()) {
-    std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
-    SHA256File(plugin.file.c_str(), hash.data());
-    environment.plugins.push_back({plugin.name, plugin.file.filename().string(), hash.data(),
-                                   plugin.compiler, plugin.compiler_flags});
-  }
-  return environment;
-}
-
-CaseResult describe_case(const Case& it) {
-  CaseResult result;
-  result.id = it.id;
-  result.op = it.problem->request.op;
-  result.variant = it.variant->name;
-  result.backend = it.variant->backend;
-  result.vendor = it.variant->is_vendor();
-  result.params = it.problem->params;
-  result.inputs = it.problem->inputs;
-  result.knobs = it.knobs;
-  result.problem_label = it.problem->label;
-  result.knob_label = it.knob_label;
-  return result;
 }
 
 }  // namespace
@@ -78,16 +36,22 @@ Supervisor::Supervisor(RunOptions options)
       catalog_{Catalog::with_built_ins({settings_.plugins.begin(), settings_.plugins.end()})},
       plan_{make_plan(config_, catalog_)},
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
-      executor_{options_.in_process ? std::make_unique<Bench>(settings_)
-                                    : make_worker_executor(settings_, options_.timeout_s)},
       environment_{describe_build(catalog_, settings_)} {
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
 }
 
+Executor& Supervisor::executor() {
+  if (!executor_) {
+    executor_ = options_.in_process ? std::make_unique<Bench>(settings_)
+                                    : make_worker_executor(settings_, options_.timeout_s);
+  }
+  return *executor_;
+}
+
 void Supervisor::look_for_gpu() {
   try {
-    environment_.devices.push_back(executor_->device(BackendKind::cuda, false));
+    environment_.devices.push_back(executor().device(BackendKind::cuda, false));
   } catch (const NoDevice& error) {
     environment_.no_gpu_reason = error.what();
   }
@@ -106,24 +70,8 @@ void Supervisor::describe_devices() {
     if (!is_used) continue;
     std::erase_if(environment_.devices,
                   [&](const DeviceInfo& it) { return it.backend == backend; });
-    environment_.devices.push_back(executor_->device(backend, is_timed));
+    environment_.devices.push_back(executor().device(backend, is_timed));
   }
-}
-
-std::string Supervisor::command_to_repeat(const Case& it) const {
-  std::string command = "gpuharness run";
-  for (const std::string& config : options_.configs) command += " " + shell_word(config);
-  for (const std::string& plugin : options_.plugins) command += " --plugin " + shell_word(plugin);
-  if (options_.device) {
-    command += " --device " + device_choices.at(static_cast<std::size_t>(*options_.device));
-  }
-  if (options_.gpu != 0) command += fmt::format(" --gpu {}", options_.gpu);
-  if (options_.guard_pages) command += " --guard-pages";
-  if (options_.timeout_s != RunOptions::default_timeout_s) {
-    command += fmt::format(" --timeout {}", options_.timeout_s);
-  }
-  return fmt::format("{} --seed {} --filter {}", command, settings_.seed,
-                     shell_word(glob_literal(it.id)));
 }
 
 Job Supervisor::job_of(const Case& it) const {
@@ -146,14 +94,14 @@ Job Supervisor::job_of(const Case& it) const {
 std::vector<CaseResult> Supervisor::run_cases(const std::vector<const Case*>& cases) {
   if (interrupting_signal() != 0) throw Interrupted{};
   const auto run_alone = [&](const Job& job) {
-    return options_.guard_pages ? run_between_guard_pages(job, *executor_, !options_.in_process)
-                                : executor_->run(job);
+    return options_.guard_pages ? run_between_guard_pages(job, executor(), !options_.in_process)
+                                : executor().run(job);
   };
   std::vector<Job> jobs;
   jobs.reserve(cases.size());
   for (const Case* it : cases) jobs.push_back(job_of(*it));
   const auto ran =
-      jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, *executor_, run_alone);
+      jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, executor(), run_alone);
   std::vector<CaseResult> results;
   results.reserve(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i)
@@ -165,7 +113,8 @@ CaseResult Supervisor::record(const Case& it, const Job& job, const JobResult& r
   CaseResult result = describe_case(it);
   static_cast<Outcome&>(result) = ran.outcome;
   if (job.dump_folder && fs::exists(*job.dump_folder)) result.dump = dump_folder_name(it.id);
-  if (result.is_failure()) result.again = command_to_repeat(it);
+  if (result.is_failure())
+    result.again = "gpuharness " + shell_command(arguments_to_repeat(it, options_, environment_));
   if (ran.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
     bad_inputs_.push_back(result.reason);
   }
@@ -182,12 +131,30 @@ Results Supervisor::run(const Progress& progress) {
     results.cases.push_back(describe_case(*it));
     results.cases.back().reason = skip_reason.value_or("the run was interrupted");
   }
+  run_heats(heats_of(selected_, !options_.check_only), progress, results);
+  return results;
+}
+
+void Supervisor::run_again(const std::set<std::string>& ids, const Progress& progress,
+                           Results& results) {
+  auto heats = heats_of(selected_, !options_.check_only);
+  for (Heat& heat : heats) {
+    std::erase_if(heat, [&](std::size_t i) { return results.cases[i].is_failure(); });
+  }
+  std::erase_if(heats, [&](const Heat& heat) {
+    return std::ranges::none_of(heat,
+                                [&](std::size_t i) { return ids.contains(selected_[i].it->id); });
+  });
+  run_heats(heats, progress, results);
+}
+
+void Supervisor::run_heats(const std::vector<Heat>& heats, const Progress& progress,
+                           Results& results) {
   try {
-    describe_devices();
-    const auto heats = heats_of(selected_, !options_.check_only);
+    if (results.environment.started.empty()) describe_devices();
     std::optional<std::size_t> audited;  // the last such problem; a problem's cases are adjacent
     for (std::size_t number = 0; number < heats.size(); ++number) {
-      const std::vector<std::size_t>& heat = heats[number];
+      const Heat& heat = heats[number];
       std::vector<const Case*> cases;
       cases.reserve(heat.size());
       for (const std::size_t i : heat) cases.push_back(selected_[i].it);
@@ -203,13 +170,11 @@ Results Supervisor::run(const Progress& progress) {
   } catch (const Interrupted&) {
     environment_.interrupted = true;
   }
-  executor_.reset();
+  dismiss();
 
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - process_start;
-  environment_.wall_s = std::round(1000 * wall.count()) / 1000;
+  environment_.wall_s = seconds_since_start();
   results.environment = environment_;
   results.requirements = evaluate_requirements(plan_.demands, results);
-  return results;
 }
 
 }  // namespace gpuharness

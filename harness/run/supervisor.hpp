@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,14 +29,25 @@ class Supervisor {
   // After an interrupt, the cases not reached are skipped.
   Results run(const Progress& progress);
 
+  // Replaces those cases of a run's results, and the rivals that they take turns with, by what a
+  // new process finds. A case that has failed stays so.
+  void run_again(const std::set<std::string>& ids, const Progress& progress, Results& results);
+
+  // For commands that run cases in their own way. The executor is started when it is asked for.
+  [[nodiscard]] Job job_of(const Case& it) const;
+  Executor& executor();
+  void dismiss() { executor_.reset(); }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] const BenchSettings& settings() const { return settings_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+
   // Messages about input files that turned out to be bad while cases ran.
   [[nodiscard]] const std::vector<std::string>& bad_inputs() const { return bad_inputs_; }
 
  private:
   void look_for_gpu();
   void describe_devices();
-  [[nodiscard]] std::string command_to_repeat(const Case& it) const;
-  [[nodiscard]] Job job_of(const Case& it) const;
+  void run_heats(const std::vector<Heat>& heats, const Progress& progress, Results& results);
   // Several are timed in turns. Throws Interrupted.
   std::vector<CaseResult> run_cases(const std::vector<const Case*>& cases);
   CaseResult record(const Case& it, const Job& job, const JobResult& ran);

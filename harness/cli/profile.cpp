@@ -1,0 +1,111 @@
+#include <fstream>
+#include <iostream>
+
+#include "harness/cli/arguments.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/conclusion.hpp"
+#include "harness/cli/terminal.hpp"
+#include "harness/common/files.hpp"
+#include "harness/profile/counters.hpp"
+#include "harness/profile/session.hpp"
+#include "harness/run/description.hpp"
+#include "harness/run/dump.hpp"
+#include "harness/run/interrupt.hpp"
+#include "harness/run/supervisor.hpp"
+
+namespace gpuharness {
+namespace {
+
+struct ProfileArguments : RunOptions {
+  ToolOptions tool;
+};
+
+void print_counters(const Session& session, const Case& it) {
+  const auto file = session.folder / "counters.csv";
+  run_logged(session.tool.export_command(session.folder), file, session.timeout_s);
+  std::ifstream csv{file};
+  const auto kernels = read_counters(csv);
+  if (kernels.empty()) {
+    tell("The report holds no kernel; see " + file.string());
+    return;
+  }
+  std::cout << styled(it.id, Style::bold, wants_colour()) << '\n';
+  counter_table(kernels, it.problem->work.bytes, session.tool.options().metrics)
+      .write(std::cout, wants_colour());
+  std::cout << '\n' << std::flush;
+}
+
+void profile_case(const Case& it, const Tool& tool, const RunOptions& options, Results& results,
+                  CaseResult& result) {
+  const auto folder = std::filesystem::path{options.out} / dump_folder_name(it.id);
+  const Words run = arguments_to_repeat(it, options, results.environment);
+  const Session session{tool, tool.command(run, it.variant->backend, folder), folder,
+                        options.timeout_s};
+  tell(shell_command(session.command));
+  if (const auto environment = run_session(session, result))
+    results.environment.devices = environment->devices;
+  if (result.is_failure()) result.again = shell_command(session.command);
+  if (!exists(tool.report_in(folder))) return;
+  tell("The report is " + tool.report_in(folder).string());
+  if (tool.options().kind == Profiler::ncu) print_counters(session, it);
+}
+
+int profile_command(const ProfileArguments& arguments) {
+  const Tool tool{arguments.tool};
+  RunOptions options = arguments;
+  if (options.device != DeviceChoice::host) options.device = DeviceChoice::cuda;
+  Supervisor supervisor{options};
+  supervisor.dismiss();
+  if (supervisor.selected().empty()) return nothing_selected(options);
+  prepare_folder(options.out);
+  watch_for_interrupts(false);
+
+  Results results;
+  results.environment = supervisor.environment();
+  results.environment.profiler = word_of(tool.options().kind);
+  for (const auto& [it, skip_reason] : supervisor.selected()) {
+    CaseResult& result = results.cases.emplace_back(describe_case(*it));
+    result.reason = skip_reason.value_or("the run was interrupted");
+    try {
+      if (!skip_reason && interrupting_signal() == 0)
+        profile_case(*it, tool, options, results, result);
+    } catch (const Interrupted&) {
+      continue;
+    }
+  }
+  results.environment.interrupted = interrupting_signal() != 0;
+  results.environment.wall_s = seconds_since_start();
+  return conclude(results, options.out, {});
+}
+
+}  // namespace
+
+void add_profile(CLI::App& app, int& status) {
+  const auto command = add_subcommand(
+      app, status, "profile", "Run cases under Nsight Compute, Nsight Systems or compute-sanitizer",
+      profile_command);
+  CLI::App& line = command.line;
+  ProfileArguments& options = command.options;
+  options.out = "reports/profile";
+  add_case_options(line, options);
+  // One config only, so that what follows "--" is the tool's.
+  line.get_option("CONFIG")->expected(1)->allow_extra_args(false)->description("A YAML file");
+  line.add_option("ARGUMENTS", options.tool.arguments, "For the tool, after --")->type_name("");
+  add_value(line, "--tool", "ncu|nsys|sanitizer", "The tool (default: ncu)",
+            [&](const std::string& flag, const std::string& text) {
+              constexpr auto names = words_of(Profiler{});
+              options.tool.kind =
+                  static_cast<Profiler>(choice_setting(flag, text, {names.begin(), names.end()}));
+            });
+  line.add_option("--metrics", options.tool.metrics, "Further counters for ncu, between commas")
+      ->type_name("NAMES")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  line.footer(
+      "Examples:\n"
+      "  gpuharness profile configs/scan.yaml --filter '*/tuned/*' --metrics "
+      "sm__inst_executed.sum\n"
+      "  gpuharness profile mine.yaml --tool sanitizer -- --tool racecheck");
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,94 @@
+#include "harness/profile/counters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/tokenizer.hpp>
+
+#include "harness/common/text.hpp"
+#include "harness/common/value.hpp"
+
+namespace gpuharness {
+namespace {
+
+std::vector<std::string> cells_of(const std::string& line) {
+  const boost::tokenizer<boost::escaped_list_separator<char>> cells{line, {"", ",", "\""}};
+  return {cells.begin(), cells.end()};
+}
+
+void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
+                const std::vector<std::string>& asked) {
+  const auto shown = [&](const char* name, const auto& spell_value) {
+    const auto value = kernel[name];
+    return Table::Cell{value ? spell_value(*value) : ""};
+  };
+  const double moved = kernel[counter::read].value_or(0) + kernel[counter::written].value_or(0);
+  table.add_row({{kernel.name},
+                 {std::to_string(kernel.launches)},
+                 shown(counter::nanoseconds, [](double ns) { return format_seconds(ns / 1e9); }),
+                 shown(counter::read, format_bytes),
+                 shown(counter::written, format_bytes),
+                 {least_bytes > 0 ? fmt::format("{:.2f}x", moved / least_bytes) : ""},
+                 shown(counter::occupancy, [](double it) { return fmt::format("{:.1f}%", it); }),
+                 shown(counter::registers, [](double it) { return fmt::format("{:.0f}", it); }),
+                 shown(counter::spilled, format_bytes)});
+  std::vector<std::string> notes;
+  for (const std::string& wanted : asked) {
+    const std::size_t before = notes.size();
+    for (const auto& [name, total] : kernel.totals) {
+      if (!(name + ".").starts_with(wanted + ".")) continue;
+      notes.push_back(fmt::format("{} {:.6g}", name, kernel[name].value_or(0)));
+    }
+    if (notes.size() == before) notes.push_back(wanted + " was not collected");
+  }
+  table.add_note(notes);
+}
+
+}  // namespace
+
+std::optional<double> KernelCounters::operator[](const std::string& counter) const {
+  const auto found = totals.find(counter);
+  if (found == totals.end()) return std::nullopt;
+  return found->second / static_cast<double>(counter.ends_with(".sum") ? 1 : launches);
+}
+
+std::vector<KernelCounters> read_counters(std::istream& csv) {
+  std::vector<KernelCounters> kernels;
+  std::vector<std::string> headings;
+  for (std::string line; std::getline(csv, line);) {
+    std::vector<std::string> cells = cells_of(line);
+    if (line.starts_with(R"("ID",)")) headings = cells;
+    const auto name_column =
+        static_cast<std::size_t>(std::ranges::find(headings, "Kernel Name") - headings.begin());
+    if (cells.size() != headings.size() || name_column >= cells.size() || !parse_integer(cells[0]))
+      continue;
+
+    auto kernel = std::ranges::find(kernels, cells[name_column], &KernelCounters::name);
+    if (kernel == kernels.end()) kernel = kernels.insert(kernel, {cells[name_column], 0, {}});
+    ++kernel->launches;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      std::erase(cells[i], ',');  // between thousands
+      if (const auto value = parse_real(cells[i])) kernel->totals[headings[i]] += *value;
+    }
+  }
+  return kernels;
+}
+
+Table counter_table(const std::vector<KernelCounters>& kernels, double least_bytes,
+                    const std::vector<std::string>& asked) {
+  Table table{{"kernel", "launches", "time", "DRAM read", "written", "of least", "occupancy",
+               "registers", "spills"},
+              1};
+  KernelCounters together{"(together)", 0, {}};
+  for (const KernelCounters& kernel : kernels) {
+    add_kernel(table, kernel, least_bytes, asked);
+    together.launches += kernel.launches;
+    for (const char* sum : {counter::nanoseconds, counter::read, counter::written})
+      together.totals[sum] += kernel[sum].value_or(0);
+  }
+  if (kernels.size() > 1) add_kernel(table, together, least_bytes, {});
+  table.add_note({"the operation's least is " + format_bytes(least_bytes)});
+  return table;
+}
+
+}  // namespace gpuharness

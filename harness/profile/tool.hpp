@@ -1,0 +1,46 @@
+// The command lines of NVIDIA's tools, and running them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/common/device.hpp"
+#include "harness/common/profiler.hpp"
+
+namespace gpuharness {
+
+using Words = std::vector<std::string>;
+
+struct ToolOptions {
+  Profiler kind = Profiler::ncu;
+  Words metrics;    // further counters, for ncu
+  Words arguments;  // passed through
+};
+
+class Tool {
+ public:
+  // Throws BadInput if it is not installed.
+  explicit Tool(ToolOptions options);
+
+  [[nodiscard]] const ToolOptions& options() const { return options_; }
+  [[nodiscard]] std::filesystem::path report_in(const std::filesystem::path& folder) const;
+
+  // `run` holds the arguments of gpuharness for one case. Reports and results go to `folder`.
+  [[nodiscard]] Words command(const Words& run, BackendKind backend,
+                              const std::filesystem::path& folder) const;
+
+  // Prints an Nsight Compute report's counters as CSV.
+  [[nodiscard]] Words export_command(const std::filesystem::path& folder) const;
+
+ private:
+  ToolOptions options_;
+  std::string program_;
+};
+
+// Both of its standard streams go to the file. Returns the exit status, or 128 plus the signal, or
+// nothing if it had to be stopped for lack of time. Throws Interrupted.
+std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
+                              double timeout_s);
+
+}  // namespace gpuharness

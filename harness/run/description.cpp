@@ -1,0 +1,84 @@
+#include "harness/run/description.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <sha2.h>
+
+#include <chrono>
+#include <cmath>
+
+#include "harness/common/profiler.hpp"
+#include "harness/common/text.hpp"
+#include "harness/common/version.hpp"
+
+namespace gpuharness {
+namespace {
+
+const auto process_start = std::chrono::steady_clock::now();
+
+}  // namespace
+
+double seconds_since_start() {
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - process_start;
+  return std::round(1000 * wall.count()) / 1000;
+}
+
+Environment describe_build(const Catalog& catalog, const BenchSettings& settings) {
+  Environment environment;
+  environment.version = build_info.version;
+  environment.commit = build_info.commit;
+  environment.dirty = build_info.dirty;
+  environment.seed = settings.seed;
+  environment.guard_pages = settings.guard_pages;
+  if (const auto tool = attached_profiler()) environment.profiler = word_of(*tool);
+  environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+  for (const PluginInfo& plugin : catalog.plugins()) {
+    std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
+    SHA256File(plugin.file.c_str(), hash.data());
+    environment.plugins.push_back({plugin.name, plugin.file.filename().string(), hash.data(),
+                                   plugin.compiler, plugin.compiler_flags});
+  }
+  return environment;
+}
+
+CaseResult describe_case(const Case& it) {
+  CaseResult result;
+  result.id = it.id;
+  result.op = it.problem->request.op;
+  result.variant = it.variant->name;
+  result.backend = it.variant->backend;
+  result.vendor = it.variant->is_vendor();
+  result.params = it.problem->params;
+  result.inputs = it.problem->inputs;
+  result.knobs = it.knobs;
+  result.problem_label = it.problem->label;
+  result.knob_label = it.knob_label;
+  return result;
+}
+
+std::vector<std::string> arguments_to_repeat(const Case& it, const RunOptions& options,
+                                             const Environment& environment) {
+  std::vector<std::string> words{"run"};
+  const auto add = [&](const char* flag, const auto& value) {
+    words.insert(words.end(), {flag, fmt::format("{}", value)});
+  };
+  for (const std::string& config : options.configs)
+    words.push_back(config.starts_with('-') ? "./" + config : config);
+  for (const std::string& plugin : options.plugins) add("--plugin", plugin);
+  if (options.device) add("--device", device_choices.at(static_cast<std::size_t>(*options.device)));
+  if (const DeviceInfo* gpu = environment.device(BackendKind::cuda); gpu && gpu->index != 0)
+    add("--gpu", gpu->index);
+  if (options.guard_pages) words.emplace_back("--guard-pages");
+  if (options.timeout_s != RunOptions::default_timeout_s) add("--timeout", options.timeout_s);
+  add("--seed", environment.seed);
+  add("--filter", glob_literal(it.id));
+  return words;
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string command;
+  for (const std::string& word : words) command += (command.empty() ? "" : " ") + shell_word(word);
+  return command;
+}
+
+}  // namespace gpuharness

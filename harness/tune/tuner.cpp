@@ -1,0 +1,99 @@
+#include "harness/tune/tuner.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include "harness/common/errors.hpp"
+#include "harness/run/race.hpp"
+#include "harness/tune/search.hpp"
+
+namespace gpuharness {
+namespace {
+
+using KnobValues = std::vector<std::int64_t>;
+
+// For each knob, in order and with the case's own among them.
+std::vector<KnobValues> values_to_search(const Case& it) {
+  std::vector<KnobValues> all;
+  for (std::size_t i = 0; i < it.knobs.size(); ++i) {
+    const Knob& knob = it.variant->knobs[i];
+    std::set values{it.knobs[i].second};
+    const bool is_written = ("," + it.knob_label).find("," + knob.name + "=") != std::string::npos;
+    if (!is_written) values.insert(knob.values.begin(), knob.values.end());
+    all.emplace_back(values.begin(), values.end());
+  }
+  return all;
+}
+
+std::optional<double> seconds_of(const Outcome& outcome) {
+  if (outcome.status != Status::passed || !outcome.timing) return std::nullopt;
+  return outcome.timing->median_s;
+}
+
+}  // namespace
+
+bool is_tunable(const Case& it) {
+  return std::ranges::any_of(values_to_search(it),
+                             [](const KnobValues& values) { return values.size() > 1; });
+}
+
+Tuning tune_case(const Case& it, const Job& job, Executor& executor, double budget_s) {
+  const std::vector<KnobValues> values = values_to_search(it);
+  const auto job_at = [&](const GridPoint& point, TimingRule rule) {
+    Job made = job;
+    for (std::size_t i = 0; i < point.size(); ++i) made.knobs[i].second = values[i][point[i]];
+    rule.cold_only = true;
+    made.timing = rule;
+    return made;
+  };
+  const auto run = [&](const Job& one) {
+    JobResult result = executor.run(one);
+    if (result.is_bad_input && one.knobs == job.knobs) throw BadInput{result.outcome.reason};
+    return result;
+  };
+
+  Tuning tuning{&it, 1, {}, {}, {}};
+  KnobSearch search;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    search.extents.push_back(values[i].size());
+    search.start.push_back(std::ranges::find(values[i], it.knobs[i].second) - values[i].begin());
+    tuning.grid_points *= values[i].size();
+  }
+  // The first candidate also waits for the reference, which the budget leaves out.
+  std::chrono::steady_clock::time_point begun;
+  search.has_time = [&] {
+    return std::chrono::steady_clock::now() - begun < std::chrono::duration<double>{budget_s};
+  };
+  search.measure = [&](const GridPoint& point) {
+    const Job brief = job_at(point, {.min_samples = TimingRule::fewest_samples, .budget_s = 0});
+    tuning.tried.push_back({brief.knobs, run(brief).outcome});
+    if (tuning.tried.size() == 1) begun = std::chrono::steady_clock::now();
+    return seconds_of(tuning.tried.back().outcome);
+  };
+  const GridTimes times = search_knobs(search);
+  tuning.by_default = tuning.tried.front();
+
+  std::vector<GridPoint> last_round = finalists(times);
+  std::erase(last_round, search.start);
+  if (times.at(search.start)) last_round.insert(last_round.begin(), search.start);
+  std::vector<Job> jobs;
+  jobs.reserve(last_round.size());
+  for (const GridPoint& point : last_round)
+    jobs.push_back(job_at(point, it.timing.value_or(TimingRule{})));
+  const std::vector<JobResult> results = time_in_turns(jobs, executor, run);
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Candidate candidate{jobs[i].knobs, results[i].outcome};
+    if (last_round[i] == search.start) tuning.by_default = candidate;
+    const auto seconds = seconds_of(candidate.outcome);
+    if (!seconds) {
+      std::ranges::find(tuning.tried, candidate.knobs, &Candidate::knobs)->outcome =
+          candidate.outcome;
+    } else if (!tuning.winner || seconds < seconds_of(tuning.winner->outcome)) {
+      tuning.winner = candidate;
+    }
+  }
+  return tuning;
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,92 @@
+#include "harness/tune/writers.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include "harness/common/text.hpp"
+#include "harness/loader/library.hpp"
+#include "harness/report/table.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string spell_knobs(const Named<std::int64_t>& knobs) {
+  std::vector<std::string> parts;
+  parts.reserve(knobs.size());
+  for (const auto& [name, value] : knobs) parts.push_back(fmt::format("{}={}", name, value));
+  return fmt::format("{}", fmt::join(parts, ","));
+}
+
+void add_candidate(Table& table, const char* role, const Candidate& it, const Outcome& by_default) {
+  const auto& timing = it.outcome.timing;
+  const auto& usual = by_default.timing;
+  table.add_row(
+      {{role},
+       {spell_knobs(it.knobs)},
+       {word_of(it.outcome.status), it.outcome.is_failure() ? Style::bad : Style::plain},
+       {timing ? format_seconds(timing->median_s) : ""},
+       {timing && usual ? fmt::format("{:.3f}x", usual->median_s / timing->median_s) : ""}});
+  if (!it.outcome.reason.empty()) table.add_note({it.outcome.reason});
+}
+
+YAML::Node benchmark_of(const Case& it, const Candidate& winner, const Catalog& catalog,
+                        const fs::path& folder) {
+  const ProblemRequest& request = it.problem->request;
+  const auto moved = [&](const std::string& path) {
+    return fs::proximate(request.resolve(path), folder).string();
+  };
+  YAML::Node benchmark;
+  benchmark["op"] = request.op;
+  benchmark["variants"] = it.variant->name;
+  const Problem problem{catalog.operation(request.op), request};
+  for (const Parameter& parameter : problem.spec().parameters) {
+    const auto written = request.params.find(parameter.name);
+    if (written == request.params.end()) continue;
+    benchmark["params"][parameter.name] =
+        parameter.is_path ? moved(written->second) : written->second;
+  }
+  for (const auto& [name, file] : request.inputs) benchmark["inputs"][name] = moved(file);
+  for (const auto& [name, value] : winner.knobs) benchmark["knobs"][name] = value;
+  return benchmark;
+}
+
+}  // namespace
+
+void write_tuning(std::ostream& out, const Tuning& tuning, bool colour) {
+  const Outcome& by_default = tuning.by_default.outcome;
+  Table table{{"", "knobs", "verdict", "time", "speed-up"}, 3};
+  if (tuning.winner) add_candidate(table, "winner", *tuning.winner, by_default);
+  add_candidate(table, "default", tuning.by_default, by_default);
+  for (const Candidate& it : tuning.tried) {
+    if (it.outcome.is_failure() && it.knobs != tuning.by_default.knobs)
+      add_candidate(table, "dropped", it, by_default);
+  }
+  out << styled(tuning.it->id, Style::bold, colour)
+      << fmt::format(": tried {} of {} settings\n", tuning.tried.size(), tuning.grid_points);
+  table.write(out, colour);
+  out << '\n' << std::flush;
+}
+
+void write_tuned_config(std::ostream& out, const std::vector<Tuning>& tunings,
+                        const Catalog& catalog, const BenchSettings& settings,
+                        const fs::path& folder) {
+  YAML::Node config;
+  for (const std::string& source : settings.plugins) {
+    for (const Library& library : libraries_at(source)) {
+      YAML::Node plugin;
+      plugin["path"] = fs::proximate(library.file, folder).string();
+      if (!library.alias.empty()) plugin["as"] = library.alias;
+      config["plugins"].push_back(plugin);
+    }
+  }
+  config["seed"] = settings.seed;
+  for (const Tuning& tuning : tunings) {
+    if (tuning.winner)
+      config["benchmarks"].push_back(benchmark_of(*tuning.it, *tuning.winner, catalog, folder));
+  }
+  out << "# The fastest knobs that `gpuharness tune` found.\n" << config << '\n';
+}
+
+}  // namespace gpuharness
