@@ -4,7 +4,7 @@
 // values by it. A rounding that underflows may lose the type's smallest number besides.
 #pragma once
 
-#include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -61,7 +61,8 @@ class Terms {
           "so many roundings leave no digit of the result: give a depth, or a wider accumulator"};
     }
     const auto size = static_cast<double>(std::abs(sum_));
-    const double relative = factor * roundings<Working>(count) + roundings<long double>(count_ + 4);
+    const double own = (count_ + 4) * static_cast<double>(LDBL_EPSILON);
+    const double relative = factor * roundings<Working>(count) + own;
     const double error = relative * static_cast<double>(magnitude_) +
                          (count + count_) * working.smallest + roundings<double>(1) * size;
     if (stored.unit_roundoff <= working.unit_roundoff) return error;

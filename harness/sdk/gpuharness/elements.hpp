@@ -117,9 +117,10 @@ template <class T>
 constexpr Precision precision_of() {
   if constexpr (is_complex<T>) {
     return precision_of<typename T::value_type>();
-  } else if constexpr (std::is_arithmetic_v<T>) {
-    return {static_cast<double>(std::numeric_limits<T>::epsilon()) / 2,
-            static_cast<double>(std::numeric_limits<T>::denorm_min())};
+  } else if constexpr (std::is_integral_v<T>) {
+    return {0, 0};
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return {std::numeric_limits<T>::epsilon() / 2, std::numeric_limits<T>::denorm_min()};
   } else {
     return type_of<T>() == GH_F16 ? Precision{0x1p-11, 0x1p-24} : Precision{0x1p-8, 0x1p-133};
   }

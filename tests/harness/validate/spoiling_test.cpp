@@ -43,5 +43,18 @@ BOOST_AUTO_TEST_CASE(a_copy_repeats_and_converts_its_source) {
   BOOST_TEST(target == (std::vector<std::int16_t>{2, 0, 2}));
 }
 
+BOOST_AUTO_TEST_CASE(a_complex_number_moves_whole_and_both_its_parts_lose_bits) {
+  using Items = std::vector<std::complex<float>>;
+  BOOST_TEST(spoiled(shift_by_one, Items{{1, 2}, {3, 4}}) == (Items{{3, 4}, {1, 2}}));
+  BOOST_TEST(spoiled(swap_neighbours, Items{{1, 2}, {1, -2}}) == (Items{{1, -2}, {1, 2}}));
+  BOOST_TEST(spoiled(round_to_half_precision, Items{{2049, 2051}}) == (Items{{2048, 2052}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_16_bit_real_is_spoiled_by_more_than_its_own_rounding) {
+  BOOST_TEST(spoiled(round_to_half_precision, std::vector{gh::Half{1039}})[0] == 1024.0F);
+  BOOST_TEST(spoiled(scale_by_a_thousandth, std::vector{gh::Half{64}})[0] == 65.0F);
+  BOOST_TEST(spoiled(scale_by_a_thousandth, std::vector{gh::BFloat16{64}})[0] == 72.0F);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace gpuharness
