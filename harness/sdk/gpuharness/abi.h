@@ -36,13 +36,8 @@ typedef struct gh_error {
 
 typedef uint32_t gh_type;
 enum { GH_I8, GH_U8, GH_I16, GH_U16, GH_I32, GH_U32, GH_I64, GH_U64, GH_F32, GH_F64 };
-enum {
-  GH_F16 = 10,
-  GH_BF16,
-  GH_C64,            /* two floats, the real part first */
-  GH_C128,           /* two doubles */
-  GH_ANY_TYPE = 1024 /* for gh_setup's `buffer` */
-};
+enum { GH_F16 = 10, GH_BF16, GH_C64, GH_C128 }; /* a complex number has its real part first */
+enum { GH_ANY_TYPE = 1024 };                    /* for gh_setup's `buffer` */
 
 /* ---- Declaring a problem ---- */
 
