@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <iterator>
+
+#include "harness/report/wording.hpp"
+
 namespace gpuharness {
 namespace {
 
@@ -25,14 +29,7 @@ void warn_of_devices(Warnings& warnings, const DeviceInfo& before, const DeviceI
 }
 
 void warn_of_run(Warnings& warnings, const Environment& run, const char* name) {
-  if (run.profiler) {
-    warnings.push_back(fmt::format("{} was timed under a profiler ({}), which distorts its times",
-                                   name, *run.profiler));
-  }
-  const DeviceInfo* gpu = run.device(BackendKind::cuda);
-  if (gpu != nullptr && gpu->other_processes.value_or(false)) {
-    warnings.push_back(fmt::format("{} shared its GPU with other processes", name));
-  }
+  std::ranges::move(disturbances(run, name), std::back_inserter(warnings));
   if (run.interrupted) warnings.push_back(fmt::format("{} was interrupted", name));
 }
 

@@ -2,6 +2,7 @@
 // compare.py's U test has something to work on. Its cpu_time repeats the measured time.
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "harness/compare/blocks.hpp"
 #include "harness/measure/statistics.hpp"
@@ -55,12 +56,15 @@ void write_benchmark_json(std::ostream& out, const Results& results) {
   for (const DeviceInfo& device : environment.devices)
     context[name_of(device.backend)] = device.name;
 
-  Json rows = Json::array();
+  out << "{\"context\": " << json_text(context, 1) << ",\n\"benchmarks\": [";
+  const char* separator = "\n";
   std::size_t family = 0;
   for (const CaseResult& result : results.cases) {
+    Json rows = Json::array();
     if (result.timing) add_case(rows, result, *result.timing, family++);
+    for (const Json& row : rows) out << std::exchange(separator, ",\n") << json_text(row, -1);
   }
-  out << json_text({{"context", context}, {"benchmarks", rows}}, 1) << '\n';
+  out << "\n]}\n";
 }
 
 }  // namespace gpuharness

@@ -2,32 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <span>
 #include <utility>
 
 #include "harness/common/text.hpp"
+#include "harness/report/speed_up.hpp"
 #include "harness/report/wording.hpp"
 
 namespace gpuharness {
 namespace {
-
-using Group = std::span<const CaseResult* const>;
-
-// Over the fastest vendor variant, else over `original`, as it comes if that ran.
-std::string speed_up(double seconds, Group group) {
-  const CaseResult* baseline = nullptr;
-  std::tuple<bool, bool, double> best;
-  for (const CaseResult* other : group) {
-    if (!other->timing || !(other->vendor || other->variant == "original")) continue;
-    const std::tuple rank{!other->vendor, !other->vendor && !other->knob_label.empty(),
-                          other->timing->median_s};
-    if (baseline == nullptr || rank < best) std::tie(baseline, best) = std::tie(other, rank);
-  }
-  if (baseline == nullptr) return "";
-  return fmt::format("{:.2f}x {}", std::get<double>(best) / seconds, baseline->variant);
-}
 
 // Metrics that the next row would repeat are left to it.
 void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
@@ -53,9 +36,10 @@ void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
   table.add_note(items);
 }
 
-void add_case(Table& table, const CaseResult& result, Group group) {
+void add_case(Table& table, const CaseResult& result, bool opens_problem,
+              const std::optional<SpeedUp>& speed_up) {
   std::string label = result.problem_label.empty() ? "(defaults)" : result.problem_label;
-  if (&result != group.front()) label.clear();
+  if (!opens_problem) label.clear();
   std::vector<Table::Cell> cells{
       {label},
       {std::string{trim(result.variant + " " + result.knob_label)}},
@@ -71,10 +55,9 @@ void add_case(Table& table, const CaseResult& result, Group group) {
     cells.push_back({format_seconds(result.timing->median_s), Style::bold});
     cells.push_back({format_seconds(result.timing->warm_s)});
     cells.push_back({has_work ? limiting_rate(throughput) : ""});
-    cells.push_back(
-        {has_work ? percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "")
-                  : ""});
-    cells.push_back({speed_up(result.timing->median_s, group)});
+    cells.push_back({has_work ? share_of_limit(throughput) : ""});
+    if (speed_up)
+      cells.push_back({fmt::format("{:.2f}x {}", speed_up->ratio, speed_up->over->variant)});
   }
   table.add_row(std::move(cells));
 }
@@ -85,14 +68,11 @@ Table case_table(const std::vector<const CaseResult*>& cases) {
   Table table{{"case", "variant", "verdict", "error used", "depth", "time", "warm", "rate",
                "of limit", "speed-up"},
               3};
-  for (auto begin = cases.begin(); begin != cases.end();) {
-    const auto end = std::find_if_not(begin, cases.end(), [&](const CaseResult* other) {
-      return other->shares_problem_with(**begin);
-    });
-    for (const Group group{begin, end}; begin != end; ++begin) {
-      add_case(table, **begin, group);
-      add_notes(table, **begin, begin + 1 == end ? nullptr : begin[1]);
-    }
+  const auto speeds = speed_ups(cases);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    add_case(table, *cases[i], i == 0 || !cases[i]->shares_problem_with(*cases[i - 1]), speeds[i]);
+    const bool has_rival = i + 1 < cases.size() && cases[i]->shares_problem_with(*cases[i + 1]);
+    add_notes(table, *cases[i], has_rival ? cases[i + 1] : nullptr);
   }
   return table;
 }

@@ -3,6 +3,7 @@
 #include "harness/common/text.hpp"
 #include "harness/report/case_table.hpp"
 #include "harness/report/device_text.hpp"
+#include "harness/report/digest.hpp"
 #include "harness/report/writers.hpp"
 
 namespace gpuharness {
@@ -62,15 +63,11 @@ void write_summary(const Page& page, const Results& results) {
     page.line(fmt::format("requirements not evaluated ({}): {}", count, reason));
   }
   const Summary summary = results.summary();
-  std::string counts = fmt::format("{} passed, {} failed, {} skipped", summary.passed,
-                                   summary.failed, summary.skipped);
-  if (summary.requirements_met + summary.requirements_missed > 0) {
-    counts += fmt::format("; requirements: {} met, {} missed", summary.requirements_met,
-                          summary.requirements_missed);
-  }
+  std::string counts = count_cases(summary);
   const Environment& environment = results.environment;
   counts += fmt::format("; seed {}; {:.1f} s", environment.seed, environment.wall_s);
   if (environment.no_gpu_reason) counts += "; no GPU, so no cuda variant was checked";
+  if (environment.profiler) counts += "; timed under " + *environment.profiler;
   if (environment.interrupted) counts += "; interrupted";
   const bool is_green = summary.passed > 0 && summary.failed + summary.requirements_missed == 0;
   page.line(counts, is_green && !environment.interrupted ? Style::good : Style::bad);

@@ -37,6 +37,23 @@ std::string limiting_rate(const Throughput& throughput) {
   return fmt::format("{:.{}f} GB/s", giga, giga < 100 ? 1 : 0);
 }
 
+std::string share_of_limit(const Throughput& throughput) {
+  return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
+}
+
+std::vector<std::string> disturbances(const Environment& run, const char* name) {
+  std::vector<std::string> found;
+  if (run.profiler) {
+    found.push_back(fmt::format("{} was timed under a profiler ({}), which distorts its times",
+                                name, *run.profiler));
+  }
+  const DeviceInfo* gpu = run.device(BackendKind::cuda);
+  if (gpu != nullptr && gpu->other_processes.value_or(false)) {
+    found.push_back(fmt::format("{} shared its GPU with other processes", name));
+  }
+  return found;
+}
+
 std::string spoken(Change verdict) {
   std::string words = word_of(verdict);
   std::ranges::replace(words, '_', ' ');

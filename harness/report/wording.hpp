@@ -14,6 +14,11 @@ std::string error_used(const Accuracy& accuracy);
 // Bytes or arithmetic, whichever limits the case.
 std::string limiting_rate(const Throughput& throughput);
 
+std::string share_of_limit(const Throughput& throughput);
+
+// What distorted the times of a run, which the sentences call `name`.
+std::vector<std::string> disturbances(const Environment& run, const char* name);
+
 // "too noisy"
 std::string spoken(Change verdict);
 

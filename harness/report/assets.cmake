@@ -1,0 +1,29 @@
+# Compiles the report's page into the harness, and ships the schemas and the published run.
+
+set(page ${CMAKE_CURRENT_LIST_DIR}/page)
+set(page_html page.html)
+set(page_css theme.css layout.css charts.css)
+# One script, in this order: each file may use those before it.
+set(page_js format.js dom.js model.js scales.js plot.js case_charts.js case_dialog.js tables.js
+            overview.js changes.js limits.js rankings.js stages.js machine.js main.js)
+
+set(source "#include \"harness/report/page_assets.hpp\"\n")
+foreach(part page_html page_css page_js)
+  string(APPEND source "\nconstinit const std::string_view gpuharness::${part} = R\"asset(")
+  foreach(name ${${part}})
+    file(READ ${page}/${name} text)
+    string(APPEND source "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/${name})
+  endforeach()
+  string(APPEND source ")asset\";\n")
+endforeach()
+file(CONFIGURE OUTPUT page_assets.cpp CONTENT "@source@" @ONLY)
+target_sources(harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
+
+# The build tree has the layout of an installed copy.
+set(shared ${PROJECT_BINARY_DIR}/share/gpuharness)
+file(MAKE_DIRECTORY ${shared})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/schemas ${shared}/schemas SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/reports/h100.json ${shared}/h100.json SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION share/gpuharness)
+install(FILES ${PROJECT_SOURCE_DIR}/reports/h100.json DESTINATION share/gpuharness)

@@ -1,0 +1,100 @@
+#include "harness/report/digest.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "harness/common/text.hpp"
+#include "harness/report/wording.hpp"
+
+namespace gpuharness {
+namespace {
+
+class FailureList {
+ public:
+  // A case's further reasons become details of its first.
+  void add(GateFailure failure) {
+    const auto [found, is_new] = places_.try_emplace(failure.id, failures_.size());
+    if (is_new) {
+      failures_.push_back(std::move(failure));
+      return;
+    }
+    std::vector<std::string>& details = failures_[found->second].details;
+    details.push_back(failure.message);
+    details.insert(details.end(), failure.details.begin(), failure.details.end());
+  }
+
+  std::vector<GateFailure> take() { return std::move(failures_); }
+
+ private:
+  std::vector<GateFailure> failures_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+std::string regression_of(const CaseChange& change) {
+  if (change.verdict == Change::newly_failing) return "it did not fail in the baseline";
+  if (change.verdict == Change::vanished) return "it passed in the baseline, and did not run now";
+  return fmt::format("{} against {} in the baseline: {}",
+                     format_seconds(change.after_s.value_or(0)),
+                     format_seconds(change.before_s.value_or(0)), time_change(change));
+}
+
+}  // namespace
+
+std::vector<GateFailure> gate_failures(const Results& results) {
+  FailureList list;
+  const auto fail_run = [&](const char* kind, const char* message) {
+    list.add({whole_run, kind, message, {}, {}});
+  };
+  const Summary summary = results.summary();
+  if (results.environment.interrupted) fail_run("interrupted", "the run was interrupted");
+  if (summary.passed + summary.failed == 0) fail_run("nothing ran", "no case could run");
+  if (results.comparison && results.comparison->in_common == 0) {
+    fail_run("nothing compared", "the run has no case in common with the baseline");
+  }
+  for (const CaseResult& it : results.cases) {
+    if (it.is_failure()) list.add({it.id, word_of(it.status), it.reason, it.details, it.again});
+  }
+  for (const RequirementResult& it : results.requirements) {
+    if (it.status != Verdict::missed) continue;
+    list.add({it.id, "missed requirement", it.reason, {"required at " + it.place}, {}});
+  }
+  if (results.comparison) {
+    for (const CaseChange* it : ranked_changes(*results.comparison, false)) {
+      if (it->fails()) list.add({it->id, spoken(it->verdict), regression_of(*it), {}, {}});
+    }
+  }
+  return list.take();
+}
+
+std::string count_cases(const Summary& summary) {
+  std::string counts = fmt::format("{} passed, {} failed, {} skipped", summary.passed,
+                                   summary.failed, summary.skipped);
+  if (summary.requirements_met + summary.requirements_missed > 0) {
+    counts += fmt::format("; requirements: {} met, {} missed", summary.requirements_met,
+                          summary.requirements_missed);
+  }
+  return counts;
+}
+
+std::vector<std::string> run_facts(const Environment& environment) {
+  std::vector<std::string> facts;
+  facts.reserve(environment.devices.size());
+  for (const DeviceInfo& device : environment.devices) facts.push_back(device.name);
+  facts.insert(facts.end(), {commit_name(environment.commit, environment.dirty),
+                             fmt::format("seed {}", environment.seed), environment.started,
+                             fmt::format("{:.1f} s", environment.wall_s)});
+  return facts;
+}
+
+std::vector<std::string> run_warnings(const Results& results) {
+  const Environment& environment = results.environment;
+  std::vector<std::string> warnings =
+      results.comparison ? results.comparison->warnings : disturbances(environment, "this run");
+  if (environment.no_gpu_reason) {
+    warnings.push_back("no GPU, so no cuda variant was checked: " + *environment.no_gpu_reason);
+  }
+  return warnings;
+}
+
+}  // namespace gpuharness

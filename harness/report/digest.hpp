@@ -1,0 +1,33 @@
+// What a reader wants to know first, whatever the format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/records.hpp"
+
+namespace gpuharness {
+
+struct GateFailure {
+  std::string id;    // of the case, or `whole_run`
+  std::string kind;  // its status, "missed requirement", "slower" or "vanished"
+  std::string message;
+  std::vector<std::string> details;
+  std::optional<std::string> again;
+};
+
+inline constexpr const char* whole_run = "gpuharness/run";
+
+// One for each case that fails the gate, however many the reasons. None if the gate passes.
+std::vector<GateFailure> gate_failures(const Results& results);
+
+// "3 passed, 1 failed, 0 skipped; requirements: 2 met, 0 missed"
+std::string count_cases(const Summary& summary);
+
+// The devices, the commit, the seed and the time.
+std::vector<std::string> run_facts(const Environment& environment);
+
+// What a reader must know before trusting the figures.
+std::vector<std::string> run_warnings(const Results& results);
+
+}  // namespace gpuharness

@@ -1,0 +1,83 @@
+// All that is known of one case.
+
+const dialog = document.querySelector("dialog");
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+
+// A vanished case has only its name.
+function caseLink(id) {
+  const it = caseOf.get(id);
+  return it ? html("button", { class: "id", click: () => openCase(it) }, id)
+            : html("span", { class: "id" }, id);
+}
+
+const speedUpOf = (it) => (known(it.speedUp) ? `${times(it.speedUp)} ${it.yardstick.variant}` : "");
+
+function explanation(message, details, again, wrongElements) {
+  return [
+    html("p", {}, message),
+    details.length > 0 && html("pre", {}, details.join("\n")),
+    wrongElements && wrongElementsChart(wrongElements),
+    again && html("pre", { class: "command", title: "Runs this case again" }, again),
+  ];
+}
+
+function timingCard({ timing, throughput, change: moved }) {
+  return card("Timing", "", definitions([
+    ["95% interval", timing.ci95_s.map(secondsTo(4)).join(" to ")],
+    ["samples", `${timing.samples_s.length}, stopped by ${spoken(timing.stopped_by)}`],
+    ["launches a sample", timing.sample_launches],
+    ["warm", seconds(timing.warm_s)],
+    ["from a graph", seconds(timing.graph_s)],
+    ["items", inUnits("/s")(throughput?.items_per_s || NaN)],
+    ["launch delays", timing.held ? "kept out" : "included"],
+    ["throttled, dropped", timing.throttled_dropped || ""],
+    ["throttled, kept", timing.throttled_kept || ""],
+    ["baseline", seconds(moved?.before_s)],
+    ["change, 95% interval", moved?.ratio_ci95?.map(change).join(" to ")],
+  ]));
+}
+
+function accuracyCard({ accuracy, change: moved }) {
+  return card("Accuracy", "", definitions([
+    ["allowance", accuracy.allowance],
+    ["elements checked", `${count(accuracy.checked)} of ${count(accuracy.total)}`],
+    ["largest error", figure(accuracy.max_abs_error)],
+    ["largest relative error", figure(accuracy.max_rel_error)],
+    ["largest in ULPs", figure(accuracy.max_ulp)],
+    ["depth", accuracy.depth],
+    ["used in the baseline", percent(moved?.bound_used_before)],
+  ]));
+}
+
+function listCard(title, entries) {
+  return entries.length > 0 && card(title, "", definitions(entries));
+}
+
+function openCase(it) {
+  const { timing, accuracy, throughput } = it;
+  const close = html("button", { class: "control", click: () => dialog.close() }, "Close");
+  dialog.replaceChildren(div("stack",
+    div("title", html("h3", {}, it.id, " ", badge(it.status), " ", changeBadges(it.change)), close),
+    it.reason && div("card", explanation(it.reason, it.details, it.again, it.wrong_elements)),
+    div("tiles",
+      tile(seconds(timing?.median_s), "median"),
+      tile(limitingRate(throughput), "rate"),
+      tile(shareOfLimit(throughput), `of the ${throughput?.limited_by} limit`),
+      tile(times(it.speedUp), `over ${it.yardstick?.variant}`),
+      tile(errorUsed(accuracy), "error used")),
+    grid(
+      timing && samplesCard(it),
+      accuracy && ulpCard(accuracy.ulp_histogram, "Elements of one launch, by their error."),
+      stagesOf(it).length > 0 && card("Stages", "", stageBar(it)),
+      timing && timingCard(it),
+      accuracy && accuracyCard(it),
+      listCard("Settings", [it.params, it.knobs, it.inputs].flatMap(Object.entries)),
+      listCard("Metrics", Object.entries(it.metrics).map(([name, v]) => [name, v ?? "not finite"])),
+      listCard("Requirements", (requirementsOf.get(it.id) ?? []).map((need) =>
+        [requirementName(need), `${spoken(need.status)} ${figure(need.measured)}`])),
+      listCard("Memory", Object.entries(it.memory ?? {}).map(([name, size]) =>
+        [name.replace("_bytes", ""), bytes(size)])))));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  drawCharts();
+}
