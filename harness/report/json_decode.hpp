@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -28,6 +29,13 @@ inline void expect_json(bool fits, const Json& json, std::string_view wanted) {
 
 template <class T>
 void decode_into(const Json& json, T& value);
+
+template <class T>
+T decode(const Json& json) {
+  T value{};
+  decode_into(json, value);
+  return value;
+}
 
 // `step` is a key or an index.
 template <class Step, class T>
@@ -108,18 +116,13 @@ void decode_into(const Json& json, T& value) {
   } else if constexpr (NamedList<T>) {
     expect_json(json.is_object(), json, "an object");
     for (const auto& [name, item] : json.items()) decode_part(name, item, entry(value, name));
+  } else if constexpr (is_a<T, std::map>) {
+    for (auto& item : decode<Named<typename T::mapped_type>>(json)) value.insert(std::move(item));
   } else if constexpr (is_a<T, std::vector> || std::is_same_v<T, std::array<double, 2>>) {
     decode_list(json, value);
   } else {
     decode_scalar(json, value);
   }
-}
-
-template <class T>
-T decode(const Json& json) {
-  T value{};
-  decode_into(json, value);
-  return value;
 }
 
 }  // namespace gpuharness
