@@ -36,7 +36,7 @@ void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
   for (const std::string& wanted : asked) {
     const std::size_t before = notes.size();
     for (const auto& [name, total] : kernel.totals) {
-      if (!(name + ".").starts_with(wanted + ".")) continue;
+      if (name != wanted && name != wanted + ".sum" && name != wanted + ".ratio" && name != wanted + ".pct") continue;
       notes.push_back(fmt::format("{} {:.6g}", name, kernel[name].value_or(0)));
     }
     if (notes.size() == before) notes.push_back(wanted + " was not collected");

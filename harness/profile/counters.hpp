@@ -37,7 +37,7 @@ struct KernelCounters {
 // From the raw page as CSV, in base units. Lines that are no part of the table are passed over.
 std::vector<KernelCounters> read_counters(std::istream& csv);
 
-// `asked` are further counters; one without a suffix shows all of its own.
+// `asked` are further counters; one without a suffix shows its sum, ratio or percentage.
 Table counter_table(const std::vector<KernelCounters>& kernels, double least_bytes,
                     const std::vector<std::string>& asked);
 

@@ -22,9 +22,6 @@ bool looks_like_ten_bits(const Outcome& outcome, const std::vector<BufferSpec>& 
 std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& variant,
                                     const PreparedProblem& prepared, Workspace& workspace,
                                     Backend& backend) {
-  if (wrong.repeats_the_rehearsal) {
-    return "its outputs did not change when new data came into the same buffers";
-  }
   if (looks_like_ten_bits(wrong.outcome, prepared.buffers())) {
     return "most errors have the size that half or TF32 arithmetic gives";
   }
@@ -45,11 +42,12 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
   constexpr std::byte zero{0};
   if (passes(poison, poison)) return "the next launch was right, so the fault comes and goes";
   if (passes(zero, poison)) return "it is right only if its outputs start as zero";
-  if (workspace.memory_use().scratch_bytes == 0) return std::nullopt;
-  if (passes(poison, zero)) return "it is right only if its scratch starts as zero";
-  if (passes(poison, std::nullopt))
-    return "it relies on scratch that an earlier launch left behind";
-  return std::nullopt;
+  if (workspace.memory_use().scratch_bytes > 0) {
+    if (passes(poison, zero)) return "it is right only if its scratch starts as zero";
+    if (passes(poison, std::nullopt)) return "it relies on scratch that an earlier launch left behind";
+  }
+  if (!wrong.repeats_the_rehearsal) return std::nullopt;
+  return "its outputs did not change when new data came into the same buffers";
 }
 
 }  // namespace gpuharness

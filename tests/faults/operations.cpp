@@ -1,4 +1,5 @@
 // Operations that try the judging itself: answers, in-place outputs, and weak or broken references.
+#include <array>
 #include <cstdlib>
 
 #include "gpuharness/plugin.hpp"
@@ -86,6 +87,18 @@ void add_weak_checks(gh::Plugin& plugin) {
   });
 }
 
+// Right for the knob values 1 and 2. The others are quicker, by doing nothing or by crashing.
+void add_knobbed(gh::Plugin& plugin) {
+  const auto state = [](const Triple& op, gh::Reference& ref) {
+    for (std::size_t i = 0; i < op.n; ++i) ref.expect_bits(op.y, i, 3 * ref[op.x][i]);
+  };
+  const auto set_up = [](const Triple& op, gh::Setup& setup) {
+    constexpr std::array ways{Fault::writes_nothing, Fault::none, Fault::none, Fault::writes_to_null};
+    return on_host(ways.at(setup.knob("way")), op, setup);
+  };
+  plugin.operation<Triple>("knobbed", state).host("host", set_up, {.knobs = {{"way", 1, {0, 3}}}});
+}
+
 struct CrashesWhenDeclared {
   explicit CrashesWhenDeclared(gh::Problem& p) : y{p.output<float>("y", 1)} {
     if (p.boolean("crash", false)) std::abort();
@@ -100,6 +113,7 @@ void add_other_operations(gh::Plugin& plugin) {
   add_classify(plugin);
   add_bad_references(plugin);
   add_weak_checks(plugin);
+  add_knobbed(plugin);
   plugin.operation<CrashesWhenDeclared>("crashes_when_declared", [](const auto&, gh::Reference&) {})
       .host("host", [](const auto&, gh::Launch&) {});
 }
