@@ -14,6 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "It loads kernels as plugins, checks every output element, and times those that pass.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# So that one bundled library's need of another is no dependency. Relative to the package's root.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS usr/${GPUHARNESS_LIBRARY_DIR})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++")
 
 include(CPack)

@@ -26,6 +26,9 @@ void add_examples(CLI::App& app) {
        {"configs/all.yaml --filter 'scan/*'", "mine.yaml --check-only --dump dumps",
         "configs/scan.yaml --plugin old=before/libscan.so"}},
       {"audit", {"mine.yaml"}},
+      {"compare", {"before/results.json reports/latest/results.json --threshold 0.05"}},
+      {"report", {"reports/latest/results.json --out pages"}},
+      {"merge", {"shard-*/results.json --out reports/latest"}},
       {"list", {"scan/exclusive_sum", "--plugin build/libmine.so --json"}},
       {"devices", {"--json"}},
       {"new", {"mine"}}};
