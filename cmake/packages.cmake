@@ -13,9 +13,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "It loads kernels as plugins, checks every output element, and times those that pass.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# So that one bundled library's need of another is no dependency. Relative to the package's root.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS usr/${GPUHARNESS_LIBRARY_DIR})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++")
+# All else is bundled, and the runtimes must be no older than this machine's.
+execute_process(COMMAND dpkg-query -W -f [[${Package} (>= ${source:Upstream-Version}), ]] libc6 libstdc++6
+                OUTPUT_VARIABLE runtimes ERROR_QUIET)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${runtimes}libgcc-s1")
 
 include(CPack)
