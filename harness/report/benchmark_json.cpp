@@ -14,36 +14,51 @@ namespace {
 
 constexpr std::size_t most_repetitions = 10;
 
-void add_case(Json& rows, const CaseResult& result, const Timing& timing, std::size_t family) {
-  const std::span samples{timing.samples_s};
-  const std::size_t repetitions = std::min(samples.size(), most_repetitions);
-  const auto add_row = [&](const std::string& name, double seconds,
-                           std::size_t iterations) -> Json& {
-    return rows.emplace_back(Json{{"name", name},
-                                  {"family_index", family},
-                                  {"per_family_instance_index", 0},
-                                  {"run_name", result.id},
-                                  {"repetitions", repetitions},
-                                  {"threads", 1},
-                                  {"iterations", iterations},
-                                  {"real_time", seconds * 1e9},
-                                  {"cpu_time", seconds * 1e9},
-                                  {"time_unit", "ns"}});
-  };
+// One a line.
+class BenchmarkRows {
+ public:
+  explicit BenchmarkRows(std::ostream& out) : out_{out} {}
 
-  for (std::size_t i = 0; i < repetitions; ++i) {
-    const std::span block = block_of(samples, i, repetitions);
-    add_row(result.id, median(block), block.size())
-        .update({{"run_type", "iteration"}, {"repetition_index", i}});
+  void add_case(const CaseResult& result, const Timing& timing) {
+    const std::span samples{timing.samples_s};
+    const std::size_t repetitions = std::min(samples.size(), most_repetitions);
+    Json row{{"name", result.id},
+             {"family_index", families_++},
+             {"per_family_instance_index", 0},
+             {"run_name", result.id},
+             {"run_type", "iteration"},
+             {"repetitions", repetitions},
+             {"threads", 1},
+             {"time_unit", "ns"}};
+    for (std::size_t i = 0; i < repetitions; ++i) {
+      const std::span block = block_of(samples, i, repetitions);
+      row["repetition_index"] = i;
+      write(row, median(block), block.size());
+    }
+    row.erase("repetition_index");
+    row["name"] = result.id + "_median";
+    row["run_type"] = "aggregate";
+    row["aggregate_name"] = "median";
+    row["aggregate_unit"] = "time";
+    if (result.throughput) {
+      row["bytes_per_second"] = result.throughput->bytes_per_s;
+      row["items_per_second"] = result.throughput->items_per_s;
+    }
+    write(row, timing.median_s, repetitions);
   }
-  Json& aggregate = add_row(result.id + "_median", timing.median_s, repetitions);
-  aggregate.update(
-      {{"run_type", "aggregate"}, {"aggregate_name", "median"}, {"aggregate_unit", "time"}});
-  if (result.throughput) {
-    aggregate["bytes_per_second"] = result.throughput->bytes_per_s;
-    aggregate["items_per_second"] = result.throughput->items_per_s;
+
+ private:
+  void write(Json& row, double seconds, std::size_t iterations) {
+    row["iterations"] = iterations;
+    row["real_time"] = seconds * 1e9;
+    row["cpu_time"] = seconds * 1e9;
+    out_ << std::exchange(separator_, ",\n") << json_text(row, -1);
   }
-}
+
+  std::ostream& out_;
+  const char* separator_ = "\n";
+  std::size_t families_ = 0;
+};
 
 }  // namespace
 
@@ -57,12 +72,9 @@ void write_benchmark_json(std::ostream& out, const Results& results) {
     context[name_of(device.backend)] = device.name;
 
   out << "{\"context\": " << json_text(context, 1) << ",\n\"benchmarks\": [";
-  const char* separator = "\n";
-  std::size_t family = 0;
+  BenchmarkRows rows{out};
   for (const CaseResult& result : results.cases) {
-    Json rows = Json::array();
-    if (result.timing) add_case(rows, result, *result.timing, family++);
-    for (const Json& row : rows) out << std::exchange(separator, ",\n") << json_text(row, -1);
+    if (result.timing) rows.add_case(result, *result.timing);
   }
   out << "\n]}\n";
 }

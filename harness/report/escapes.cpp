@@ -9,7 +9,6 @@
 #include "harness/report/json.hpp"
 
 namespace gpuharness {
-namespace {
 
 std::string legible(std::string_view text) {
   const auto is_plain = [](unsigned char byte) { return byte >= ' ' && byte <= '~'; };
@@ -22,22 +21,6 @@ std::string legible(std::string_view text) {
     }
   }
   return mended;
-}
-
-std::string numbered(char letter) { return fmt::format("&#{};", int{letter}); }
-
-}  // namespace
-
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : legible(text)) {
-    if (letter == '<' || letter == '>' || letter == '&' || letter == '"') {
-      escaped += numbered(letter);
-    } else {
-      escaped += letter;
-    }
-  }
-  return escaped;
 }
 
 std::string csv_text(std::string_view text) {
@@ -58,7 +41,7 @@ std::string markdown_code(std::string_view text) {
     if (std::ispunct(static_cast<unsigned char>(letter)) == 0) {
       code += letter;
     } else {
-      code += numbered(letter);
+      code += fmt::format("&#{};", int{letter});
     }
     if (letter == '@') code += "<wbr>";  // addresses are linked even when spelled in entities
   }

@@ -7,8 +7,8 @@
 
 namespace gpuharness {
 
-// For XML and HTML, as content or as a quoted attribute.
-std::string xml_text(std::string_view text);
+// Only that, for a library that does the escaping.
+std::string legible(std::string_view text);
 
 // A quoted field that no spreadsheet takes for a formula.
 std::string csv_text(std::string_view text);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <pugixml.hpp>
 #include <unordered_map>
 
 #include "harness/report/digest.hpp"
@@ -37,32 +38,38 @@ struct JunitCounts {
     }
   }
 
-  [[nodiscard]] std::string attributes() const {
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures,
-                       errors, skipped);
+  void put_on(pugi::xml_node node) const {
+    node.append_attribute("tests") = tests;
+    node.append_attribute("failures") = failures;
+    node.append_attribute("errors") = errors;
+    node.append_attribute("skipped") = skipped;
   }
 };
 
-// GitLab shows only an element's text, and others only its message, so both hold the reason.
-void write_junit_failure(std::ostream& out, const GateFailure& failure, const char* element) {
-  const std::string message = xml_text(failure.message);
-  out << fmt::format(R"(<{} type="{}" message="{}">{})", element, failure.kind, message, message);
-  for (const std::string& detail : failure.details) out << '\n' << xml_text(detail);
-  if (failure.again) out << "\nagain: " << xml_text(*failure.again);
-  out << "</" << element << '>';
+void set_text(pugi::xml_node node, const char* attribute, std::string_view text) {
+  node.append_attribute(attribute) = legible(text).c_str();
 }
 
-void write_junit_test(std::ostream& out, const std::string& suite, const JunitTest& test) {
+// Some readers show only an element's text, and others only its message, so both hold the reason.
+void describe_failure(pugi::xml_node node, const GateFailure& failure) {
+  set_text(node, "type", failure.kind);
+  set_text(node, "message", failure.message);
+  std::string text = legible(failure.message);
+  for (const std::string& detail : failure.details) text += '\n' + legible(detail);
+  if (failure.again) text += "\nagain: " + legible(*failure.again);
+  node.text() = text.c_str();
+}
+
+void describe_test(pugi::xml_node node, std::string_view suite, const JunitTest& test) {
   const CaseResult* result = test.result;
-  out << fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.9f}">)", suite,
-                     xml_text(result ? result->id : test.failure->id),
-                     result && result->timing ? result->timing->median_s : 0.0);
+  set_text(node, "classname", suite);
+  set_text(node, "name", result ? result->id : test.failure->id);
+  set_text(node, "time", fmt::format("{:.9f}", result && result->timing ? result->timing->median_s : 0.0));
   if (test.failure) {
-    write_junit_failure(out, *test.failure, test.is_error() ? "error" : "failure");
+    describe_failure(node.append_child(test.is_error() ? "error" : "failure"), *test.failure);
   } else if (result && test.is_skipped()) {
-    out << R"(<skipped message=")" << xml_text(result->reason) << R"("/>)";
+    set_text(node.append_child("skipped"), "message", result->reason);
   }
-  out << "</testcase>\n";
 }
 
 }  // namespace
@@ -81,20 +88,22 @@ void write_junit(std::ostream& out, const Results& results) {
     if (unplaced.contains(failure.id)) suites["gate"].push_back({nullptr, &failure});
   }
 
+  pugi::xml_document document;
+  pugi::xml_node root = document.append_child("testsuites");
+  set_text(root, "name", "gpuharness");
+  set_text(root, "time", fmt::format("{:.3f}", results.environment.wall_s));
   JunitCounts total;
-  for (const auto& [name, tests] : suites) total.add(tests);
-  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      << fmt::format("<testsuites name=\"gpuharness\" {} time=\"{:.3f}\">\n", total.attributes(),
-                     results.environment.wall_s);
   for (const auto& [name, tests] : suites) {
+    pugi::xml_node suite = root.append_child("testsuite");
+    set_text(suite, "name", name);
     JunitCounts counts;
     counts.add(tests);
-    const std::string suite = xml_text(name);
-    out << fmt::format("  <testsuite name=\"{}\" {}>\n", suite, counts.attributes());
-    for (const JunitTest& test : tests) write_junit_test(out, suite, test);
-    out << "  </testsuite>\n";
+    counts.put_on(suite);
+    total.add(tests);
+    for (const JunitTest& test : tests) describe_test(suite.append_child("testcase"), name, test);
   }
-  out << "</testsuites>\n";
+  total.put_on(root);
+  document.save(out, "  ");
 }
 
 }  // namespace gpuharness

@@ -92,13 +92,21 @@ function wrongElementsChart({ buffer, shape, part_elements: part, counts }) {
 
 const stagesOf = (it) => Object.entries(it.timing?.stages ?? {});
 
+// In the order of the launch. The seven longest have a colour and a name.
 function stageBar(it) {
-  const stages = stagesOf(it).map(([name, time], i) =>
-    ({ time, label: `${name} ${seconds(time)}`, colour: seriesColour(i) }));
-  const total = sum(stages.map(({ time }) => time));
+  const stages = stagesOf(it).map(([name, time]) =>
+    ({ time, label: `${name} ${seconds(time)}`, colour: "neutral" }));
+  const named = [...stages].sort((a, b) => b.time - a.time);
+  const others = named.splice(7);
+  named.forEach((stage, rank) => (stage.colour = seriesColour(rank)));
+  const timeOf = (some) => sum(some.map(({ time }) => time));
+  if (others.length > 0) {
+    named.push({ label: `${others.length} more ${seconds(timeOf(others))}`, colour: "neutral" });
+  }
+  const total = timeOf(stages);
   return [
     div("stages", stages.map(({ time, label, colour }) =>
       html("span", { style: `${tinted(colour)}; flex: ${(100 * time) / total}`, title: label }))),
-    legend(stages.map(({ label, colour }) => [label, colour])),
+    legend(named.map(({ label, colour }) => [label, colour])),
   ];
 }

@@ -68,13 +68,14 @@ function openCase(it) {
     grid(
       timing && samplesCard(it),
       accuracy && ulpCard(accuracy.ulp_histogram, "Elements of one launch, by their error."),
-      stagesOf(it).length > 0 && card("Stages", "", stageBar(it)),
+      stagesOf(it).length > 0 && card("Stages", "", stageBar(it),
+        stagesOf(it).length > 7 && definitions(stagesOf(it).map(([n, t]) => [n, seconds(t)]))),
       timing && timingCard(it),
       accuracy && accuracyCard(it),
       listCard("Settings", [it.params, it.knobs, it.inputs].flatMap(Object.entries)),
       listCard("Metrics", Object.entries(it.metrics).map(([name, v]) => [name, v ?? "not finite"])),
       listCard("Requirements", (requirementsOf.get(it.id) ?? []).map((need) =>
-        [requirementName(need), `${spoken(need.status)} ${figure(need.measured)}`])),
+        [requirementName(need), `${spoken(need.status)} ${requirementAmount(need, need.measured)}`])),
       listCard("Memory", Object.entries(it.memory ?? {}).map(([name, size]) =>
         [name.replace("_bytes", ""), bytes(size)])))));
   if (!dialog.open) dialog.showModal();

@@ -11,12 +11,12 @@ function changeChart(timed) {
   const colourOfVerdict = (it) => (it.verdict === "same" ? "neutral" : toneOf(it.verdict));
   const dots = timed.map((it) => ({
     x: it.before_s, y: it.ratio, colour: colourOfVerdict(it), it: caseOf.get(it.id),
-    tip: () => `${seconds(it.before_s)} → ${seconds(it.after_s)}: ${change(it.ratio)}, ${it.words}`,
+    tip: () => `${seconds(it.before_s)} → ${seconds(it.after_s)}: ${change(it.ratio)}`,
   })).reverse();
   const reach = 1.01 + 2 * threshold;
   const layout = {
     title: "Change in time",
-    x: { values: dots.map(({ x }) => x), log: true, format: seconds, label: "time in the baseline" },
+    x: { values: dots.map(({ x }) => x), log: true, format: seconds, label: "time before" },
     y: { values: [1 / reach, reach, ...dots.map(({ y }) => y)], log: true, format: change },
   };
   return card("Change in time", "Higher is slower. Within the band, a time counts as the same.",

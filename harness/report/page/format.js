@@ -23,8 +23,11 @@ const figure = ifKnown((value) => {
 });
 const times = ifKnown((ratio) => `${figure(ratio)}×`);
 const percent = ifKnown((share) => (share >= 100 ? times(share) : `${figure(100 * share)}%`));
-const change = ifKnown((ratio) =>
-  ratio >= 3 ? times(ratio) : `${ratio < 1 ? "−" : "+"}${Math.abs(100 * ratio - 100).toFixed(1)}%`);
+const change = ifKnown((ratio) => {
+  if (ratio >= 3) return times(ratio);
+  const size = Math.abs(100 * ratio - 100).toFixed(1);
+  return `${size === "0.0" ? "" : ratio < 1 ? "−" : "+"}${size}%`;
+});
 const spoken = (word) => word.replaceAll("_", " ");
 
 function errorUsed(accuracy) {
@@ -45,3 +48,14 @@ function shareOfLimit(throughput) {
   const share = throughput.fraction_of_limit;
   return (share < 0.001 ? "<0.1%" : percent(share)) + (throughput.nominal ? " nom." : "");
 }
+
+const requirementKinds = new Map([
+  ["speedup_over", ["speed-up at least", times]],
+  ["fraction_at_least", ["share of the limit at least", percent]],
+  ["time_at_most_s", ["time at most", seconds]],
+  ["bound_used_at_most", ["error used at most", percent]],
+]);
+const requirementKind = (need) => requirementKinds.get(need.key) ?? [need.key, figure];
+const requirementAmount = (need, value) => requirementKind(need)[1](value);
+const requirementName = (need) =>
+  `${requirementKind(need)[0]} ${requirementAmount(need, need.wanted)} ${need.over ?? ""}`;

@@ -19,8 +19,8 @@ class Plot {
   // `left` is the room for the y axis's labels.
   constructor(width, { title, x, y, height = 260, left = 72 }) {
     const bottom = height - (x.label ? 36 : 20);
-    this.x = makeScale(x, left, width - 14, 80);
-    this.y = makeScale(y, bottom, 8, 40);
+    this.x = makeScale(x, left, width - 14, 62);
+    this.y = makeScale(y, bottom, 8, 32);
     this.node = svg("svg", { width, height, role: "img", "aria-label": title });
     this.marks = [];
     for (const tick of this.x.ticks) {

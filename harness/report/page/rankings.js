@@ -18,11 +18,12 @@ function rankingChart(title, shown, valueOf, format, mark) {
     const shortened = (name) => (name.length > letters ? `…${name.slice(1 - letters)}` : name);
     return {
       title,
-      height: 17 * rows.length + 52,
+      height: 16 * rows.length + 40,
       left: 6.4 * letters + 10,
       x: { values: [0.8, 1.25, ...dots.map(({ x }) => x)], log: true, format },
       y: {
-        values: [1, 0.7 - rows.length],
+        values: [1.3, 0.3 - rows.length],
+        margin: 0,
         ticks: rows.map((_, row) => -row),
         format: (y) => shortened(rows[Math.abs(y)].name),
       },
@@ -36,7 +37,7 @@ function rankingChart(title, shown, valueOf, format, mark) {
       plot.dots(dots);
     }),
     variantLegend(shown.filter((it) => it.status === "passed")),
-    all.length > mostRows && note(`The top ${mostRows} of ${count(all.length)}. Filter for others.`),
+    all.length > mostRows && note(`The top ${mostRows} of ${all.length}. Filter for the others.`),
   ];
 }
 
@@ -55,7 +56,8 @@ function errorCard(shown) {
   return card("Error against allowance",
     `Each case's worst element, from 0.001% to 1,000×. Without any error: ` +
     `${count(judged.length - inexact.length)} of ${count(judged.length)} cases.`,
-    inexact.length > 0 && rankingChart("Error against allowance", inexact, used, percent, "allowed"));
+    inexact.length > 0 &&
+      rankingChart("Error against allowance", inexact, used, percent, "allowed"));
 }
 
 function allUlpsCard(shown) {

@@ -1,4 +1,4 @@
-// Axes. An axis is {values, format, label, log}, and spans its values with a margin.
+// Axes. An axis is {values, format, label, log, ticks, margin}, and spans its values.
 
 function evenTicks(low, high, wanted) {
   const rough = (high - low) / wanted;
@@ -27,13 +27,14 @@ function makeScale(axis, from, to, tickSpacing) {
   const unwarp = axis.log ? (value) => 10 ** value : (value) => value;
   const warped = axis.values.map(warp).filter(known);
   let [start, end] = warped.length > 0 ? [smallest(warped), largest(warped)] : [0, 1];
-  const margin = 0.05 * (end - start) || (axis.log ? 0.3 : 0.01 * Math.abs(end) || 1);
+  const margin =
+    axis.margin ?? (0.05 * (end - start) || (axis.log ? 0.3 : 0.01 * Math.abs(end) || 1));
   if (axis.log || start !== 0) start -= margin;
   end += margin;
 
   const scale = (value) => from + ((warp(value) - start) / (end - start)) * (to - from);
   [scale.low, scale.high] = [unwarp(start), Math.min(unwarp(end), Number.MAX_VALUE)];
-  const wanted = Math.max(3, Math.floor(Math.abs(to - from) / tickSpacing));
+  const wanted = Math.max(4, Math.floor(Math.abs(to - from) / tickSpacing));
   scale.ticks = axis.ticks ?? (axis.log ? logTicks : evenTicks)(scale.low, scale.high, wanted);
   return scale;
 }

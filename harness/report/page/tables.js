@@ -49,7 +49,11 @@ const idColumn = wordColumn("Case", (row) => row.id, caseLink);
 const caseTable = (shown) => table("cases", [
   idColumn,
   wordColumn("Status", (it) => it.status, badge),
-  { name: "Error used", key: (it) => it.accuracy?.bound_used, show: (it) => errorUsed(it.accuracy) },
+  {
+    name: "Error used",
+    key: (it) => it.accuracy?.bound_used,
+    show: (it) => errorUsed(it.accuracy),
+  },
   figureColumn("Time", (it) => it.timing?.median_s, seconds),
   {
     name: "Samples",
@@ -66,12 +70,14 @@ const caseTable = (shown) => table("cases", [
   figureColumn("Change", (it) => it.change?.ratio, change),
 ], shown, 30);
 
-const requirementName = (need) => `${spoken(need.key)} ${need.over ?? ""} ${figure(need.wanted)}`;
-
 const requirementTable = (shown) => table("requirements", [
   idColumn,
   wordColumn("Status", (need) => need.status, badge),
   wordColumn("Requirement", requirementName, String),
-  figureColumn("Measured", (need) => need.measured, figure),
+  {
+    name: "Measured",
+    key: (need) => need.measured,
+    show: (need) => requirementAmount(need, need.measured),
+  },
   wordColumn("Reason", (need) => need.reason, String),
 ], shown.flatMap((it) => requirementsOf.get(it.id) ?? []), 8);

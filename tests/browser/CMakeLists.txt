@@ -1,0 +1,1 @@
+gpuharness_tests(page page_test.cpp chromium.cpp NEEDS browser)
