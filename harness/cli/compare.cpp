@@ -43,15 +43,12 @@ void add_compare(CLI::App& app, int& status) {
   command.line.add_option("NEW", arguments.after, "Those of the run to judge")
       ->required()
       ->type_name("");
-  add_value(command.line, "--threshold", "FRACTION",
-            "By how much a time may move and still be the same (default: 0.02)",
-            [&](const std::string& flag, const std::string& text) {
-              arguments.options.threshold = real_setting(flag, text, 0, 1);
-            });
+  add_threshold_option(command.line, arguments.options.threshold);
   command.line.add_flag("--subset", arguments.options.subset,
                         "NEW holds only some of the baseline's cases");
   command.line.add_option("--out", arguments.out, "Also write NEW's reports, with the comparison")
       ->type_name("DIR");
+  command.line.footer("Example:\n  gpuharness compare baseline reports/latest --threshold 0.05");
 }
 
 }  // namespace gpuharness

@@ -38,6 +38,7 @@ void add_report(CLI::App& app, int& status) {
       ->type_name("");
   command.line.add_option("--out", command.options.out, "Where they go (default: beside it)")
       ->type_name("DIR");
+  command.line.footer("Example:\n  gpuharness report reports/h100.json --out /tmp/h100");
 }
 
 }  // namespace gpuharness

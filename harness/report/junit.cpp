@@ -64,7 +64,8 @@ void describe_test(pugi::xml_node node, std::string_view suite, const JunitTest&
   const CaseResult* result = test.result;
   set_text(node, "classname", suite);
   set_text(node, "name", result ? result->id : test.failure->id);
-  set_text(node, "time", fmt::format("{:.9f}", result && result->timing ? result->timing->median_s : 0.0));
+  set_text(node, "time",
+           fmt::format("{:.9f}", result && result->timing ? result->timing->median_s : 0.0));
   if (test.failure) {
     describe_failure(node.append_child(test.is_error() ? "error" : "failure"), *test.failure);
   } else if (result && test.is_skipped()) {

@@ -10,13 +10,13 @@
 namespace test {
 namespace {
 
-constexpr const char* error_watch = R"(<script>
+constexpr const char* error_watch = R"html(<script>
 const pageErrors = [];
 addEventListener("error", (event) => pageErrors.push(event.message));
 addEventListener("securitypolicyviolation", (event) => pageErrors.push(event.blockedURI));
-</script>)";
+</script>)html";
 
-constexpr const char* probe = R"(<script>
+constexpr const char* probe = R"html(<script>
 (async () => {{
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((it) => it.textContent);
@@ -28,14 +28,14 @@ constexpr const char* probe = R"(<script>
   {}
 }})().catch((error) => pageErrors.push(String(error))).then((value) =>
   parent.postMessage({{ value: value ?? null, errors: pageErrors }}, "*"));
-</script>)";
+</script>)html";
 
 // A window cannot be as narrow as a phone, but a frame can.
-constexpr const char* frame = R"(<!doctype html><script>
+constexpr const char* frame = R"html(<!doctype html><script>
 addEventListener("message", (event) => (document.body.textContent =
   JSON.stringify(event.data).replace(/[<>&\u00a0]/g, (letter) =>
     "\\u" + letter.charCodeAt(0).toString(16).padStart(4, "0"))));
-</script><body><iframe src="probed.html" width="{}" height="800" style="border: 0"></iframe>)";
+</script><body><iframe src="probed.html" width="{}" height="800" style="border: 0"></iframe>)html";
 
 std::string find_chromium() {
   const Ran ran = [] {

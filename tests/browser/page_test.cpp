@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(it_is_one_file_that_fetches_nothing) {
 BOOST_AUTO_TEST_CASE(a_gpu_run_has_every_chart_on_a_laptop_and_a_dark_phone, NEEDS_BROWSER) {
   write_reports(path(), published_run());
   for (const Screen screen : {Screen{1280, false}, Screen{360, true}}) {
-    const json seen = in_browser(*this, R"(
+    const json seen = in_browser(*this, R"js(
       const page = document.documentElement;
       return {
         verdict: texts(".verdict")[0],
@@ -38,29 +38,29 @@ BOOST_AUTO_TEST_CASE(a_gpu_run_has_every_chart_on_a_laptop_and_a_dark_phone, NEE
                broken : / NaN | undefined | Infinity | null /.test(all("main")[0].innerHTML),
                overflow : page.scrollWidth - page.clientWidth,
                red : Number(getComputedStyle(document.body).backgroundColor.match(/\d + /)[0]),
-  };)",
+  };)js",
                                  screen);
-  BOOST_TEST(seen["verdict"] == "passed");
-  for (const char* chart : {"Roofline", "against size", "Speed-up", "Error against allowance"}) {
-    BOOST_TEST(contains(seen["charts"], chart));
+    BOOST_TEST(seen["verdict"] == "passed");
+    for (const char* chart : {"Roofline", "against size", "Speed-up", "Error against allowance"}) {
+      BOOST_TEST(contains(seen["charts"], chart));
+    }
+    BOOST_TEST(seen["stages"] > 0);
+    BOOST_TEST(contains(seen["machine"], "H100"));
+    BOOST_TEST(seen["broken"] == false);
+    BOOST_TEST(seen["overflow"] == 0);
+    BOOST_TEST((seen["red"] < 128) == screen.dark);
   }
-  BOOST_TEST(seen["stages"] > 0);
-  BOOST_TEST(contains(seen["machine"], "H100"));
-  BOOST_TEST(seen["broken"] == false);
-  BOOST_TEST(seen["overflow"] == 0);
-  BOOST_TEST((seen["red"] < 128) == screen.dark);
-}
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_comes_first_with_the_place_of_its_wrong_elements, NEEDS_BROWSER) {
   run_config(*this, triple_config("variants: [host_right, host_leaves_the_tail], timing: false"),
              {"--out", "."});
-  const json seen = in_browser(*this, R"(
+  const json seen = in_browser(*this, R"js(
     const [buffer, wrong] = all(".failure .band, .failure .area").map((it) => it.getBBox());
     const seen = {verdict: texts(".verdict")[0], first: texts("section")[0],
                   place: (wrong.x - buffer.x) / buffer.width};
     press("host_right");
-    return {...seen, ulps: texts("dialog[open] [aria-label='Errors in ULPs'] title")};)");
+    return {...seen, ulps: texts("dialog[open] [aria-label='Errors in ULPs'] title")};)js");
   BOOST_TEST(seen["verdict"] == "failed");
   BOOST_TEST(contains(seen["first"], "never written"));
   BOOST_TEST(seen["place"] > 0.9);
@@ -72,9 +72,9 @@ BOOST_AUTO_TEST_CASE(a_baseline_shows_before_and_after_with_the_samples, NEEDS_B
   results.comparison = gpuharness::compare(
       results_of({timed_case("a", 1e-4), timed_case("b", 1e-4), timed_case("c", 1)}), results);
   write_reports(path(), results);
-  const json seen = in_browser(*this, R"(
+  const json seen = in_browser(*this, R"js(
     press("/b/");
-    return [texts("#changes tbody tr").join("|"), all("dialog [aria-label=Samples] .dots").length];)");
+    return [texts("#changes tbody tr").join("|"), all("dialog [aria-label=Samples] .dots").length];)js");
   BOOST_TEST(
       contains(seen[0], "b/n=8slower100 µs150 µs+50.0%12.5%12.5%|scan/reduce/c/n=8vanished"));
   BOOST_TEST(seen[1] == 2);
@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(ten_thousand_cases_make_a_small_page_that_sorts_and_filters
     results.cases.push_back(timed_case("v" + std::to_string(i), std::vector(6, seconds)));
   }
   write_reports(path(), results);
-  const json seen = in_browser(*this, R"(
+  const json seen = in_browser(*this, R"js(
     const first = () => texts("#cases td")[0];
     const seen = {elements: all("body *:not(option)")
                         .length
@@ -98,12 +98,12 @@ seen.fastest = first();
 press("Time");
 seen.slowest = first();
 await filter("PASSED v123");
-return {... seen, title : texts("#cases h2")[0], filtered : first()};)");
+return {... seen, title : texts("#cases h2")[0], filtered : first()};)js");
   BOOST_TEST(seen["elements"] < 5000);
-BOOST_TEST(seen["fastest"] == "scan/reduce/v5000/n=8");
-BOOST_TEST(seen["slowest"] == "scan/reduce/v4999/n=8");
-BOOST_TEST(seen["title"] == "Cases (11 of 10,000)");
-BOOST_TEST(seen["filtered"] == "scan/reduce/v1239/n=8");
+  BOOST_TEST(seen["fastest"] == "scan/reduce/v5000/n=8");
+  BOOST_TEST(seen["slowest"] == "scan/reduce/v4999/n=8");
+  BOOST_TEST(seen["title"] == "Cases (11 of 10,000)");
+  BOOST_TEST(seen["filtered"] == "scan/reduce/v1239/n=8");
 }
 
 BOOST_AUTO_TEST_CASE(names_stay_text_and_odd_figures_break_nothing, NEEDS_BROWSER) {
@@ -118,9 +118,9 @@ BOOST_AUTO_TEST_CASE(names_stay_text_and_odd_figures_break_nothing, NEEDS_BROWSE
   results.cases[2].accuracy.emplace().bound_used = INFINITY;
   results.comparison = gpuharness::compare(results, results);
   write_reports(path(), results);
-  const json seen = in_browser(*this, R"(
+  const json seen = in_browser(*this, R"js(
     for (const name of ["__proto__", "/wrong/", "<img"]) press(name);
-    return [all("img").length, texts(".failure p")[0], texts("dialog")[0]];)");
+    return [all("img").length, texts(".failure p")[0], texts("dialog")[0]];)js");
   BOOST_TEST(seen[0] == 0);
   BOOST_TEST(seen[1] == markup);
   BOOST_TEST(contains(seen[2], markup + "not finite"));
