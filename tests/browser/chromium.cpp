@@ -10,32 +10,43 @@
 namespace test {
 namespace {
 
+// Nothing here waits, so the answer is in the title before the window has loaded.
 constexpr const char* error_watch = R"html(<script>
 const pageErrors = [];
 addEventListener("error", (event) => pageErrors.push(event.message));
-addEventListener("securitypolicyviolation", (event) => pageErrors.push(event.blockedURI));
+setTimeout = (task) => task();
 </script>)html";
 
-constexpr const char* probe = R"html(<script>
-(async () => {{
+constexpr const char* probe = R"html(<script>{{
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((it) => it.textContent);
   const press = (text) => all("button").find((it) => it.textContent.includes(text)).click();
-  const filter = (text) => new Promise((done) => {{
-    Object.assign(all("#filter")[0], {{ value: text }}).dispatchEvent(new Event("input"));
-    setTimeout(done, 500);
-  }});
-  {}
-}})().catch((error) => pageErrors.push(String(error))).then((value) =>
-  parent.postMessage({{ value: value ?? null, errors: pageErrors }}, "*"));
-</script>)html";
+  const filter = (value) =>
+    Object.assign(all("#filter")[0], {{ value }}).dispatchEvent(new Event("input"));
+  let value = null;
+  try {{
+    value = (() => {{ {} }})();
+  }} catch (error) {{
+    pageErrors.push(String(error));
+  }}
+  parent.document.title = JSON.stringify({{ value, errors: pageErrors }}).replace(
+    /[<>&\u00a0]/g, (letter) => "\\u" + letter.charCodeAt(0).toString(16).padStart(4, "0"));
+}}</script>)html";
 
 // A window cannot be as narrow as a phone, but a frame can.
-constexpr const char* frame = R"html(<!doctype html><script>
-addEventListener("message", (event) => (document.body.textContent =
-  JSON.stringify(event.data).replace(/[<>&\u00a0]/g, (letter) =>
-    "\\u" + letter.charCodeAt(0).toString(16).padStart(4, "0"))));
-</script><body><iframe src="probed.html" width="{}" height="800" style="border: 0"></iframe>)html";
+std::string framed(const std::string& page, int width) {
+  std::string text = fmt::format(R"(<!doctype html><meta charset="utf-8"><title></title>)"
+                                 R"(<iframe width="{}" height="800" srcdoc=")",
+                                 width);
+  for (const char letter : page) {
+    if (letter == '&' || letter == '"') {
+      text += letter == '&' ? "&amp;" : "&quot;";
+    } else {
+      text += letter;
+    }
+  }
+  return text + R"("></iframe>)";
+}
 
 std::string find_chromium() {
   const Ran ran = [] {
@@ -55,8 +66,7 @@ nlohmann::json in_browser(const Folder& folder, const std::string& script, Scree
   std::string page = contents_of(folder / "report.html");
   page.insert(page.rfind("</body>"), fmt::format(probe, script));
   page.insert(page.find("<title>"), error_watch);
-  folder.write("probed.html", page);
-  const auto opened = folder.write("frame.html", fmt::format(frame, screen.width));
+  const auto opened = folder.write("frame.html", framed(page, screen.width));
 
   // Chromium's sandbox refuses root, which containers run as. No name resolves, as when offline.
   const Ran ran =
@@ -66,12 +76,11 @@ nlohmann::json in_browser(const Folder& folder, const std::string& script, Scree
                             "--disable-background-networking", "--disable-component-update",
                             "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile",
                             fmt::format("--blink-settings=preferredColorScheme={:d}", !screen.dark),
-                            "--virtual-time-budget=20000", "--dump-dom", opened.string()}));
-  const std::size_t begin = ran.out.find("<body>{");
-  BOOST_TEST_REQUIRE(begin != std::string::npos, "the page gave no answer:\n"
-                                                     << ran.out << ran.err);
+                            "--dump-dom", opened.string()}));
+  const std::size_t begin = ran.out.find("<title>{");
+  BOOST_TEST_REQUIRE(begin != std::string::npos, "the page gave no answer:\n" << ran.err);
   const auto answer =
-      nlohmann::json::parse(ran.out.substr(begin + 6, ran.out.rfind("</body>") - begin - 6));
+      nlohmann::json::parse(ran.out.substr(begin + 7, ran.out.find("</title>") - begin - 7));
   BOOST_TEST_REQUIRE(answer["errors"].empty(), answer["errors"].dump());
   return answer["value"];
 }

@@ -31,14 +31,13 @@ BOOST_AUTO_TEST_CASE(a_gpu_run_has_every_chart_on_a_laptop_and_a_dark_phone, NEE
       const page = document.documentElement;
       return {
         verdict: texts(".verdict")[0],
-        charts: all(".chart svg:has(.dots)")
-                          .map((it) = > it.getAttribute("aria-label"))
-                          .join(),
-               stages : all("#stages .stages").length, machine : texts("#machine")[0],
-               broken : / NaN | undefined | Infinity | null /.test(all("main")[0].innerHTML),
-               overflow : page.scrollWidth - page.clientWidth,
-               red : Number(getComputedStyle(document.body).backgroundColor.match(/\d + /)[0]),
-  };)js",
+        charts: all(".chart svg:has(.dots)").map((it) => it.getAttribute("aria-label")).join(),
+        stages: all("#stages .stages").length,
+        machine: texts("#machine")[0],
+        broken: /NaN|undefined|Infinity|null/.test(all("main")[0].innerHTML),
+        overflow: page.scrollWidth - page.clientWidth,
+        red: Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]),
+      };)js",
                                  screen);
     BOOST_TEST(seen["verdict"] == "passed");
     for (const char* chart : {"Roofline", "against size", "Speed-up", "Error against allowance"}) {
@@ -74,7 +73,8 @@ BOOST_AUTO_TEST_CASE(a_baseline_shows_before_and_after_with_the_samples, NEEDS_B
   write_reports(path(), results);
   const json seen = in_browser(*this, R"js(
     press("/b/");
-    return [texts("#changes tbody tr").join("|"), all("dialog [aria-label=Samples] .dots").length];)js");
+    return [texts("#changes tbody tr").join("|"),
+            all("dialog [aria-label=Samples] .dots").length];)js");
   BOOST_TEST(
       contains(seen[0], "b/n=8slower100 µs150 µs+50.0%12.5%12.5%|scan/reduce/c/n=8vanished"));
   BOOST_TEST(seen[1] == 2);
@@ -90,15 +90,13 @@ BOOST_AUTO_TEST_CASE(ten_thousand_cases_make_a_small_page_that_sorts_and_filters
   write_reports(path(), results);
   const json seen = in_browser(*this, R"js(
     const first = () => texts("#cases td")[0];
-    const seen = {elements: all("body *:not(option)")
-                        .length
-};
-press("Time");
-seen.fastest = first();
-press("Time");
-seen.slowest = first();
-await filter("PASSED v123");
-return {... seen, title : texts("#cases h2")[0], filtered : first()};)js");
+    const seen = {elements: all("body *:not(option)").length};
+    press("Time");
+    seen.fastest = first();
+    press("Time");
+    seen.slowest = first();
+    filter("PASSED v123");
+    return {...seen, title: texts("#cases h2")[0], filtered: first()};)js");
   BOOST_TEST(seen["elements"] < 5000);
   BOOST_TEST(seen["fastest"] == "scan/reduce/v5000/n=8");
   BOOST_TEST(seen["slowest"] == "scan/reduce/v4999/n=8");

@@ -72,6 +72,7 @@ function wrongElementsChart({ buffer, shape, part_elements: part, counts }) {
     left: 56,
     x: {
       values: [0, length],
+      margin: length / 200,
       format: length > 1e5 ? inUnits("") : whole,
       label: `${count(sum(counts))} wrong in ${buffer} [${shape.join(" × ")}], by index`,
     },

@@ -75,7 +75,8 @@ function openCase(it) {
       listCard("Settings", [it.params, it.knobs, it.inputs].flatMap(Object.entries)),
       listCard("Metrics", Object.entries(it.metrics).map(([name, v]) => [name, v ?? "not finite"])),
       listCard("Requirements", (requirementsOf.get(it.id) ?? []).map((need) =>
-        [requirementName(need), `${spoken(need.status)} ${requirementAmount(need, need.measured)}`])),
+        [requirementName(need),
+         `${spoken(need.status)} ${requirementAmount(need, need.measured)}`])),
       listCard("Memory", Object.entries(it.memory ?? {}).map(([name, size]) =>
         [name.replace("_bytes", ""), bytes(size)])))));
   if (!dialog.open) dialog.showModal();

@@ -22,7 +22,10 @@ const figure = ifKnown((value) => {
   return isPlain ? String(Number(value.toPrecision(3))) : value.toExponential(1).replace(".0", "");
 });
 const times = ifKnown((ratio) => `${figure(ratio)}×`);
-const percent = ifKnown((share) => (share >= 100 ? times(share) : `${figure(100 * share)}%`));
+const percent = ifKnown((share) => {
+  if (share > 0 && share < 0.99e-5) return "<0.001%";
+  return share >= 100 ? times(share) : `${figure(100 * share)}%`;
+});
 const change = ifKnown((ratio) => {
   if (ratio >= 3) return times(ratio);
   const size = Math.abs(100 * ratio - 100).toFixed(1);
@@ -45,8 +48,7 @@ function limitingRate(throughput) {
 
 function shareOfLimit(throughput) {
   if (!positive(throughput?.fraction_of_limit)) return "";
-  const share = throughput.fraction_of_limit;
-  return (share < 0.001 ? "<0.1%" : percent(share)) + (throughput.nominal ? " nom." : "");
+  return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
 }
 
 const requirementKinds = new Map([

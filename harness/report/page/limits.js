@@ -26,7 +26,7 @@ function rooflineCard(shown, backend) {
     y: { values: [0.1 * copy, 1.6 * f32, ...dots.map(({ y }) => y)], log: true, format: flops },
   };
   const about = counted.length === 0 ? "None of these cases counts its arithmetic." :
-    `The ${count(counted.length)} cases that count arithmetic.` +
+    `Cases that count arithmetic: ${count(counted.length)}.` +
     (counted.some((it) => it.throughput.nominal) ? " A nominal count can pass the roof." : "");
   return card(`Roofline on ${backend}`, about, chart(layout, (plot) => {
     const start = Math.max(plot.x.low, plot.y.low / copy);
@@ -61,7 +61,8 @@ function bandwidthChart(shown, height, paint) {
 function limitsSection(shown) {
   return grid([...groupBy(shown.filter(movesBytes), (it) => it.backend)].map(([backend, timed]) => [
     rooflineCard(timed, backend),
-    card(`Bandwidth on ${backend}`, `All ${count(timed.length)} timed cases. Click a dot for more.`,
+    card(`Bandwidth on ${backend}`,
+      `Cases that count bytes: ${count(timed.length)}. Click a dot to open one.`,
       bandwidthChart(timed, 300)),
   ]));
 }

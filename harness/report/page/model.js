@@ -46,5 +46,5 @@ for (const [variant] of byVariant.sort((a, b) => b[1].length - a[1].length)) {
 const colourOf = (it) => variantColours.get(it.variant) ?? "neutral";
 const variantLegend = (shown) => legend(new Map(shown.map((it) => [it.variant, colourOf(it)])));
 
-// Null where the device's limits were not measured.
+// Undefined where the device's limits were not measured.
 const limitsOf = (backend) => environment.devices.find((it) => it.backend === backend)?.limits;

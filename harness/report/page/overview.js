@@ -14,7 +14,7 @@ function countTiles() {
       tile(`${met}/${met + missed}`, "requirements met", missed > 0 ? "bad" : undefined),
     comparison && tile(count(slower), "slower", slower > 0 ? "bad" : undefined),
     comparison && tile(count(faster), "faster", faster > 0 ? "good" : undefined),
-    tile(percent(largest(used.filter(known))), "most error used"));
+    tile(percent(largest(used.filter(known))), "worst error used"));
 }
 
 function failureCard({ id, kind, message, details, again }) {

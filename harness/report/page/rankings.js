@@ -5,7 +5,8 @@ const mostRows = 48;
 // The rows with the largest values are those shown. `mark` labels the line at 1.
 function rankingChart(title, shown, valueOf, format, mark) {
   const isOneOperation = shown.every((it) => it.op === shown[0].op);
-  const all = [...groupBy(shown, (it) => (isOneOperation ? it.problem_label || it.op : it.op))]
+  const rowOf = (it) => (isOneOperation ? it.problem_label || "(defaults)" : it.op);
+  const all = [...groupBy(shown, rowOf)]
     .map(([name, group]) => ({ name, group, top: largest(group.map(valueOf)) }))
     .sort((a, b) => b.top - a.top);
   const rows = all.slice(0, mostRows);
@@ -36,7 +37,8 @@ function rankingChart(title, shown, valueOf, format, mark) {
       plot.text(plot.x(1) + (isLeft ? 5 : -5), 17, mark, isLeft ? "start" : "end", "limit-label");
       plot.dots(dots);
     }),
-    variantLegend(shown.filter((it) => it.status === "passed")),
+    legend(new Map(dots.map(({ it, colour }) =>
+      [colour === "bad" ? "failed" : it.variant, colour]))),
     all.length > mostRows && note(`The top ${mostRows} of ${all.length}. Filter for the others.`),
   ];
 }
@@ -54,7 +56,7 @@ function errorCard(shown) {
   const inexact = judged.filter((it) => it.accuracy.bound_used !== 0);
   const used = (it) => Math.max(1e-5, Math.min(1e3, it.accuracy.bound_used ?? Infinity));
   return card("Error against allowance",
-    `Each case's worst element, from 0.001% to 1,000×. Without any error: ` +
+    "Each case's worst element, from 0.001% to 1,000×. Without any error: " +
     `${count(judged.length - inexact.length)} of ${count(judged.length)} cases.`,
     inexact.length > 0 &&
       rankingChart("Error against allowance", inexact, used, percent, "allowed"));
