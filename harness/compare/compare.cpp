@@ -26,7 +26,8 @@ struct CasePair {
   const CaseResult* after;
 
   [[nodiscard]] int timings() const {
-    return before && after ? int{before->timing.has_value()} + int{after->timing.has_value()} : 0;
+    if (!before || !after) return 0;
+    return (before->timing ? 1 : 0) + (after->timing ? 1 : 0);
   }
 };
 

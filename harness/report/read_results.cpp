@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <sstream>
 #include <unordered_set>
 
@@ -62,7 +61,7 @@ void check_origin(const Json& json) {
 
 // What the types alone do not rule out, and the comparison and the writers rely on.
 void check_cases(const Json& listed, std::vector<CaseResult>& cases) {
-  const auto is_time = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
+  const auto is_time = [](double seconds) { return seconds >= 0 && seconds < 1e9; };
   std::unordered_set<std::string_view> ids;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     CaseResult& result = cases[i];
@@ -78,7 +77,7 @@ void check_cases(const Json& listed, std::vector<CaseResult>& cases) {
     }
     if (const auto& timing = result.timing;
         timing && !(is_time(timing->median_s) && std::ranges::all_of(timing->samples_s, is_time))) {
-      throw Misfit{fmt::format("cases[{}].timing holds a time that is negative or null", i)};
+      throw Misfit{fmt::format("cases[{}].timing holds a time that is negative, null or over 1e9 s", i)};
     }
   }
 }

@@ -25,7 +25,8 @@ void write_capped(std::ostream& out, std::size_t count, std::size_t most, const 
   std::size_t shown = 0;
   for (std::size_t bytes = 0; shown < std::min(count, most); ++shown) {
     const std::string text = item(shown);
-    if ((bytes += text.size()) > list_bytes) break;
+    bytes += text.size();
+    if (bytes > list_bytes) break;
     out << text;
   }
   if (shown < count) out << "\n… and " << count - shown << " more in report.html.\n";

@@ -80,6 +80,21 @@ BOOST_AUTO_TEST_CASE(a_baseline_shows_before_and_after_with_the_samples, NEEDS_B
   BOOST_TEST(seen[1] == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_dot_names_its_case_and_opens_it, NEEDS_BROWSER) {
+  Results results = results_of({timed_case("a", 1e-4), timed_case("b", 1e-2)});
+  results.environment = published_run().environment;
+  write_reports(path(), results);
+  const json seen = in_browser(*this, R"js(
+    const lowest = all("#sizes .dots").sort((a, b) => b.getBBox().y - a.getBBox().y)[0];
+    const { x: clientX, y: clientY } = lowest.getBoundingClientRect();
+    for (const type of ["pointermove", "click"]) {
+      lowest.dispatchEvent(new MouseEvent(type, { clientX, clientY, bubbles: true }));
+    }
+    return texts(".tip:not([hidden]), dialog[open] .title");)js");
+  BOOST_TEST_REQUIRE(seen.size() == 2U);
+  for (const json& text : seen) BOOST_TEST(contains(text, "scan/reduce/b/n=8"));
+}
+
 BOOST_AUTO_TEST_CASE(ten_thousand_cases_make_a_small_page_that_sorts_and_filters, NEEDS_BROWSER) {
   Results results;
   results.environment = published_run().environment;
