@@ -22,9 +22,15 @@ const figure = ifKnown((value) => {
   return isPlain ? String(Number(value.toPrecision(3))) : value.toExponential(1).replace(".0", "");
 });
 const times = ifKnown((ratio) => `${figure(ratio)}×`);
-const percent = ifKnown((share) => (share >= 100 ? times(share) : `${figure(100 * share)}%`));
-const change = ifKnown((ratio) =>
-  ratio >= 3 ? times(ratio) : `${ratio < 1 ? "−" : "+"}${Math.abs(100 * ratio - 100).toFixed(1)}%`);
+const percent = ifKnown((share) => {
+  if (share > 0 && share < 0.99e-5) return "<0.001%";
+  return share >= 100 ? times(share) : `${figure(100 * share)}%`;
+});
+const change = ifKnown((ratio) => {
+  if (ratio >= 3) return times(ratio);
+  const size = Math.abs(100 * ratio - 100).toFixed(1);
+  return `${size === "0.0" ? "" : ratio < 1 ? "−" : "+"}${size}%`;
+});
 const spoken = (word) => word.replaceAll("_", " ");
 
 function errorUsed(accuracy) {
@@ -42,6 +48,16 @@ function limitingRate(throughput) {
 
 function shareOfLimit(throughput) {
   if (!positive(throughput?.fraction_of_limit)) return "";
-  const share = throughput.fraction_of_limit;
-  return (share < 0.001 ? "<0.1%" : percent(share)) + (throughput.nominal ? " nom." : "");
+  return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
 }
+
+const requirementKinds = new Map([
+  ["speedup_over", ["speed-up at least", times]],
+  ["fraction_at_least", ["share of the limit at least", percent]],
+  ["time_at_most_s", ["time at most", seconds]],
+  ["bound_used_at_most", ["error used at most", percent]],
+]);
+const requirementKind = (need) => requirementKinds.get(need.key) ?? [need.key, figure];
+const requirementAmount = (need, value) => requirementKind(need)[1](value);
+const requirementName = (need) =>
+  `${requirementKind(need)[0]} ${requirementAmount(need, need.wanted)} ${need.over ?? ""}`;

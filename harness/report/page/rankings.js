@@ -5,7 +5,8 @@ const mostRows = 48;
 // The rows with the largest values are those shown. `mark` labels the line at 1.
 function rankingChart(title, shown, valueOf, format, mark) {
   const isOneOperation = shown.every((it) => it.op === shown[0].op);
-  const all = [...groupBy(shown, (it) => (isOneOperation ? it.problem_label || it.op : it.op))]
+  const rowOf = (it) => (isOneOperation ? it.problem_label || "(defaults)" : it.op);
+  const all = [...groupBy(shown, rowOf)]
     .map(([name, group]) => ({ name, group, top: largest(group.map(valueOf)) }))
     .sort((a, b) => b.top - a.top);
   const rows = all.slice(0, mostRows);
@@ -18,11 +19,12 @@ function rankingChart(title, shown, valueOf, format, mark) {
     const shortened = (name) => (name.length > letters ? `…${name.slice(1 - letters)}` : name);
     return {
       title,
-      height: 17 * rows.length + 52,
+      height: 16 * rows.length + 40,
       left: 6.4 * letters + 10,
       x: { values: [0.8, 1.25, ...dots.map(({ x }) => x)], log: true, format },
       y: {
-        values: [1, 0.7 - rows.length],
+        values: [1.3, 0.3 - rows.length],
+        margin: 0,
         ticks: rows.map((_, row) => -row),
         format: (y) => shortened(rows[Math.abs(y)].name),
       },
@@ -35,8 +37,9 @@ function rankingChart(title, shown, valueOf, format, mark) {
       plot.text(plot.x(1) + (isLeft ? 5 : -5), 17, mark, isLeft ? "start" : "end", "limit-label");
       plot.dots(dots);
     }),
-    variantLegend(shown.filter((it) => it.status === "passed")),
-    all.length > mostRows && note(`The top ${mostRows} of ${count(all.length)}. Filter for others.`),
+    legend(new Map(dots.map(({ it, colour }) =>
+      [colour === "bad" ? "failed" : it.variant, colour]))),
+    all.length > mostRows && note(`The top ${mostRows} of ${all.length}. Filter for the others.`),
   ];
 }
 
@@ -53,9 +56,10 @@ function errorCard(shown) {
   const inexact = judged.filter((it) => it.accuracy.bound_used !== 0);
   const used = (it) => Math.max(1e-5, Math.min(1e3, it.accuracy.bound_used ?? Infinity));
   return card("Error against allowance",
-    `Each case's worst element, from 0.001% to 1,000×. Without any error: ` +
+    "Each case's worst element, from 0.001% to 1,000×. Without any error: " +
     `${count(judged.length - inexact.length)} of ${count(judged.length)} cases.`,
-    inexact.length > 0 && rankingChart("Error against allowance", inexact, used, percent, "allowed"));
+    inexact.length > 0 &&
+      rankingChart("Error against allowance", inexact, used, percent, "allowed"));
 }
 
 function allUlpsCard(shown) {
