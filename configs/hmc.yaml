@@ -13,20 +13,31 @@ benchmarks:
   # A chain that is long enough to recover the values that its foci were simulated from.
   - op: hmc/chain
     timing: false
-    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
-             steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
+    params: &recovery {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
+                       steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
+
+  # The same, on the small grid that `tuned` has its own transforms for.
+  - op: hmc/chain
+    when: cuda
+    variants: [tuned]
+    timing: false
+    params: {<<: *recovery, grid: 12x32x12, epsilon: 0.1, steps: 12}
 
   # The headline cases, at the published size.
-  - {op: hmc/gradient, when: cuda}
+  - op: hmc/gradient
+    when: cuda
+    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cufft, at_least: 1.5}
   - {op: hmc/update, when: cuda}
   - {op: hmc/kinetic, when: cuda}
   - op: hmc/trajectory
     when: cuda
     params: {steps: 51}
     timing: &few {min_samples: 6}
-    require: {variant: cufft, gpu: &h100 "*H100*HBM3*", time_at_most_s: 22.95e-3}  # 450 µs a step
+    require:
+      - {variant: cufft, gpu: *h100, time_at_most_s: 22.95e-3}  # 450 µs a step
+      - {variant: tuned, gpu: *h100, time_at_most_s: 10.2e-3}  # 200 µs a step
   - op: hmc/chain
     when: cuda
-    variants: [cufft]
+    variants: [tuned]
     params: {warm_up: 0, burn_in: 5, iterations: 5, epsilon: 0.002}
     timing: *few

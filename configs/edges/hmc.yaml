@@ -51,3 +51,27 @@ benchmarks:
       epsilon: [0.001, 0.05, 0.15]
       differences: [false, true, true]
     zip: [warm_up, burn_in, iterations, epsilon, differences]
+
+  # The small grid that `tuned` has its own transforms for: a box that is odd, whole, or one voxel;
+  # every way to fill a block with fields; more groups than one batch; no data at all.
+  - &pruned
+    op: hmc/gradient
+    timing: false
+    params: &pruned_lists
+      grid: 12x32x12
+      box: [5x15x7, 12x32x12, 1x1x1, 11x2x12, 6x31x3, 6x16x6, 6x16x6]
+      fields: [3, 1, 2, 4, 5, 8, 3]
+      covariates: [4, 1, 5, 4, 6, 16, 4]
+      studies: [45, 3, 4, 12, 400, 20, 5]
+      foci: [600, 300, 9, 300, 2000, 300, 0]
+      all_rho: [0, 0.35, 2, 0, 0, 0, 0]
+    zip: [box, fields, covariates, studies, foci, all_rho]
+  - {<<: *pruned, op: hmc/trajectory, params: {<<: *pruned_lists, steps: 3}}
+  - op: hmc/trajectory
+    timing: false
+    params: {grid: 12x32x12, studies: 12, steps: [1, 12], all_rho: [0.351, 1.999], epsilon: 0.02}
+    zip: [steps, all_rho]
+  - op: hmc/chain
+    timing: false
+    params: {grid: 12x32x12, studies: 7, steps: 2, warm_up: 2, burn_in: 3, iterations: 6,
+             epsilon: 0.05, differences: true}

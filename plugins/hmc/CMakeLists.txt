@@ -6,10 +6,10 @@ gpuharness_library(hmc_host
   LIBRARIES hmc_reference fmt::fmt ${KISSFFT_LIBRARY})
 target_sources(hmc_host INTERFACE $<TARGET_OBJECTS:hmc_host>)
 
-gpuharness_plugin(hmc original/set_up.cu plugin.cpp vendor.cu LIBRARIES hmc_host)
+gpuharness_plugin(hmc original/set_up.cu plugin.cpp tuned.cu vendor.cu LIBRARIES hmc_host)
 
 if(GPUHARNESS_HAS_CUDA)
-  target_sources(hmc_objects PRIVATE device/vendor_libraries.cpp)
+  target_sources(hmc_objects PRIVATE device/vendor_libraries.cpp pruned/row_pairs.cpp)
   # cuFFT and cuBLAS are opened when first needed, from where the toolkit has them if it is there.
   set_property(TARGET hmc APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   set_property(TARGET hmc APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})

@@ -26,11 +26,19 @@ gh::Operation<Op> add(gh::Plugin& plugin, const char* name, const char* summary,
 
 // A trajectory or a chain may queue more launches than the driver holds.
 template <class Op>
+constexpr bool is_long = std::is_same_v<Op, Trajectory> || std::is_same_v<Op, Chain>;
+
+template <class Op>
 gh::Operation<Op> add_with_cufft(gh::Plugin& plugin, const char* name, const char* summary,
                                  Waits original = Waits::yes) {
-  constexpr bool is_long = std::is_same_v<Op, Trajectory> || std::is_same_v<Op, Chain>;
   return add<Op>(plugin, name, summary, original)
-      .cuda("cufft", GH_IF_CUDA(set_up_cufft<Op>), {.vendor = true, .synchronises = is_long});
+      .cuda("cufft", GH_IF_CUDA(set_up_cufft<Op>), {.vendor = true, .synchronises = is_long<Op>});
+}
+
+template <class Op>
+gh::Operation<Op> add_with_tuned(gh::Plugin& plugin, const char* name, const char* summary) {
+  return add_with_cufft<Op>(plugin, name, summary)
+      .cuda("tuned", GH_IF_CUDA(set_up_tuned<Op>), {.synchronises = is_long<Op>});
 }
 
 }  // namespace
@@ -41,14 +49,14 @@ GPUHARNESS_PLUGIN(plugin, "hmc") {
   add_with_cufft<Eigenvalues>(plugin, "eigenvalues", "the roots of the correlation's eigenvalues");
   add_with_cufft<Fields>(plugin, "fields", "the unit-variance fields, and their slopes in rho");
   add_with_cufft<LogPosterior>(plugin, "log_posterior", "the log posterior, given alpha");
-  add_with_cufft<Gradient>(plugin, "gradient", "the gradient of the log posterior");
+  add_with_tuned<Gradient>(plugin, "gradient", "the gradient of the log posterior");
   add<Update>(plugin, "update", "y += t x, as in a kick or a drift", Waits::no)
       .cuda("cublas", GH_IF_CUDA(set_up_cublas_update), {.vendor = true});
   add<Kinetic>(plugin, "kinetic", "the sum of the squared momenta of gamma", Waits::yes)
       .cuda("cublas", GH_IF_CUDA(set_up_cublas_kinetic), {.vendor = true});
-  add_with_cufft<Trajectory>(plugin, "trajectory", "leapfrog steps from given momenta");
+  add_with_tuned<Trajectory>(plugin, "trajectory", "leapfrog steps from given momenta");
   add_with_cufft<RandomEffects>(plugin, "random_effects",
                                 "the expected counts and the Gibbs rates");
   add_with_cufft<Accumulate>(plugin, "accumulate", "adds a sample to the maps' sums", Waits::no);
-  add_with_cufft<Chain>(plugin, "chain", "the whole sampler").review(review);
+  add_with_tuned<Chain>(plugin, "chain", "the whole sampler").review(review);
 }

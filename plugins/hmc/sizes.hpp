@@ -28,6 +28,8 @@ struct Extents {
   unsigned y;
   unsigned z;
 
+  constexpr bool operator==(const Extents&) const = default;
+
   [[nodiscard]] constexpr unsigned volume() const { return x * y * z; }
   [[nodiscard]] constexpr unsigned index(Voxel at) const { return at.x + x * (at.y + y * at.z); }
   [[nodiscard]] constexpr Voxel voxel(unsigned i) const { return {i % x, i / x % y, i / x / y}; }

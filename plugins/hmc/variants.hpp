@@ -12,6 +12,9 @@ gh::Launcher set_up_original(const Op& op, gh::Setup& setup);
 template <class Op>
 gh::Launcher set_up_cufft(const Op& op, gh::Setup& setup);
 
+template <class Op>
+gh::Launcher set_up_tuned(const Op& op, gh::Setup& setup);
+
 gh::Launcher set_up_cublas_update(const Update& op, gh::Setup& setup);
 gh::Launcher set_up_cublas_kinetic(const Kinetic& op, gh::Setup& setup);
 

@@ -15,16 +15,22 @@ __global__ void __launch_bounds__(block_items) each_item(Job job, unsigned items
   if (item < items) job(item);
 }
 
+// The first lane gets it.
+__device__ inline double warp_sum(double value) {
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_down_sync(~0U, value, distance);
+  return value;
+}
+
 // Thread j, for j below `width`, gets the block's sum j.
-template <unsigned width>
+template <unsigned width, unsigned threads = block_items>
 __device__ double block_sum(Sums<width> sums) {
-  constexpr unsigned warps = block_items / 32;
+  static_assert(threads % 32 == 0);
+  constexpr unsigned warps = threads / 32;
   __shared__ double of_warp[width][warps];
 #pragma unroll
   for (unsigned j = 0; j < width; ++j) {
-    for (int distance = 16; distance > 0; distance /= 2) {
-      sums[j] += __shfl_down_sync(~0U, sums[j], distance);
-    }
+    sums[j] = warp_sum(sums[j]);
     if (threadIdx.x % 32 == 0) of_warp[j][threadIdx.x / 32] = sums[j];
   }
   __syncthreads();

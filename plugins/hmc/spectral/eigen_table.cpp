@@ -71,11 +71,12 @@ std::vector<Piece> make_pieces() {
   return pieces;
 }
 
-std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Piece>& pieces) {
+std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Piece>& pieces,
+                                        const std::vector<unsigned>& wanted) {
   const Extents octant = sizes.grid.octant();
-  const unsigned places = octant.volume();
-  Values decay(places);
-  for (unsigned place = 0; place < places; ++place) {
+  const std::size_t places = wanted.size();
+  Values decay(octant.volume());
+  for (unsigned place = 0; place < decay.size(); ++place) {
     const auto [x, y, z] = octant.voxel(place);
     decay[place] = std::pow(sizes.spacing * std::hypot(x, y, z), distance_power) / 100;
   }
@@ -94,7 +95,7 @@ std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Pi
       const auto cardinal = cardinal_polynomial(node);
       for (unsigned place = 0; place < places; ++place) {
         for (unsigned term = 0; term < table_terms; ++term) {
-          fit[place][term] += values[place] * cardinal[term];
+          fit[place][term] += values[wanted[place]] * cardinal[term];
         }
       }
     }

@@ -39,6 +39,15 @@ struct Studies {
     return study_levels[study] * group_sums[group_of[study]];
   }
 
+  // A exp(z_i . beta)
+  [[nodiscard]] GH_HOST_DEVICE double level(unsigned study, const float* beta) const {
+    double predictor = 0;
+    for (unsigned j = 0; j < sizes.covariates; ++j) {
+      predictor += double{z[study * sizes.covariates + j]} * beta[j];
+    }
+    return sizes.voxel_volume() * exp(predictor);
+  }
+
   Sizes sizes;
   unsigned voxels;
   unsigned groups;
@@ -51,7 +60,7 @@ struct Studies {
   const unsigned* first_member;
   const float* group_z;
 
-  double* study_levels;      // A exp(z_i . beta)
+  double* study_levels;
   float* group_levels;       // their sums, weighted by alpha
   float* effects;            // sigma_k u_k / log 2, for each voxel
   const double* group_sums;  // of exp(spatial effect), over the mask
@@ -66,13 +75,9 @@ struct FindLevels : Studies {
     double total = 0;
     for (unsigned member = first_member[group]; member < first_member[group + 1]; ++member) {
       const unsigned i = members[member];
-      double predictor = 0;
-      for (unsigned j = 0; j < sizes.covariates; ++j) {
-        predictor += double{z[i * sizes.covariates + j]} * beta[j];
-      }
-      const double level = sizes.voxel_volume() * exp(predictor);
-      study_levels[i] = level;
-      if (alpha != nullptr) total += alpha[publication[i]] * level;
+      const double own = level(i, beta);
+      study_levels[i] = own;
+      if (alpha != nullptr) total += alpha[publication[i]] * own;
     }
     group_levels[group] = static_cast<float>(total);
   }

@@ -14,11 +14,10 @@ struct StepSizes {
   float scalars;
 };
 
-template <class Device>
+template <class Device, class Method>
 class Leapfrog {
  public:
-  Leapfrog(const SpectralPosterior<Device>& of, const gh::Setup& setup, const float* mass,
-           const StepSizes* epsilon)
+  Leapfrog(const Method& of, const gh::Setup& setup, const float* mass, const StepSizes* epsilon)
       : posterior{of},
         momentum{setup.scratch<Complex>(spectrum_size(of.sizes))},
         scalar_momenta{setup.scratch<float>(of.sizes.scalars())},
@@ -26,12 +25,11 @@ class Leapfrog {
         expected{setup.scratch<double>(2 * of.sizes.studies)},
         mass_{mass},
         epsilon_{epsilon},
-        norms_{setup, of.sizes.fields, of.covariance.table.places} {
+        norms_{setup, of.sizes.fields, of.norm_items()} {
     const auto record = [copy = *this](unsigned steps) {
       return Device::record([=](const Device& device) {
         for (unsigned step = 0; step < steps; ++step) {
-          copy.posterior.evaluate(device);
-          copy.advance(device, {1, 1});
+          copy.posterior.step(device, copy.kick({1, 1}), copy.move({1, 1}));
         }
       });
     };
@@ -50,25 +48,27 @@ class Leapfrog {
     measure(device, 1);
   }
 
-  SpectralPosterior<Device> posterior;
+  Method posterior;
   Complex* momentum;
   float* scalar_momenta;
   Energy* energies;  // at the start, and at the end
   double* expected;  // the same, for each study: Lambda_i / alpha_p(i)
 
  private:
+  [[nodiscard]] Kick kick(Shares shares) const { return {&epsilon_->gamma, shares, momentum}; }
+
+  [[nodiscard]] MoveScalars move(Shares shares) const {
+    return {posterior.terms, &epsilon_->scalars, shares, mass_, scalar_momenta};
+  }
+
   void advance(const Device& device, Shares shares) const {
-    const Sizes& sizes = posterior.sizes;
-    device.sum("kick_and_drift", posterior.overlaps,
-               KickAndDrift{posterior.forces(), sizes.fields, &epsilon_->gamma, shares, momentum});
-    device.each("move_scalars", sizes.scalars(),
-                MoveScalars{posterior.terms, &epsilon_->scalars, shares, mass_, scalar_momenta});
+    posterior.advance(device, kick(shares), move(shares));
   }
 
   void measure(const Device& device, unsigned end) const {
     const Sizes& sizes = posterior.sizes;
     posterior.sum_at_foci(device);
-    device.sum("energy", norms_, SpectralNorms{sizes.grid, posterior.covariance.gamma, momentum});
+    device.sum("energy", norms_, posterior.norms(momentum));
     device.each("energy", 1,
                 WriteEnergy{posterior.terms, norms_.values, mass_, scalar_momenta, energies + end});
     device.each("energy", sizes.studies,

@@ -60,7 +60,7 @@ struct Print {
   }
 };
 
-template <class Device>
+template <class Device, class Method>
 class Sampler {
  public:
   Sampler(const Chain& op, const Design& design, const gh::Setup& setup)
@@ -78,10 +78,10 @@ class Sampler {
   void operator()(const gh::Launch& on) const {
     const Device device{on};
     const Sizes& sizes = op_.sizes;
-    const SpectralPosterior<Device>& posterior = leapfrog_.posterior;
+    const Method& posterior = leapfrog_.posterior;
     const float* scalars = posterior.terms.scalars;
     posterior.load(device, resolve(op_.at, on));
-    device.copy(start_gamma_, posterior.covariance.gamma, spectrum_size(sizes));
+    device.copy(start_gamma_, posterior.gamma(), spectrum_size(sizes));
     device.copy(start_scalars_, scalars, sizes.scalars());
     device.copy(alpha_, on[op_.alpha], sizes.publications);
     device.zero(maps_.sums, op_.mean.count);
@@ -110,14 +110,14 @@ class Sampler {
     device.each(
         "maps", static_cast<unsigned>(op_.mean.count),
         FinishMaps{maps_, sizes.box, op_.plan.map_samples(), on[op_.mean], on[op_.variance]});
-    posterior.covariance.to_space(device, start_gamma_, on[op_.last_gamma]);
+    posterior.to_space(device, start_gamma_, on[op_.last_gamma]);
   }
 
  private:
   // The momenta are drawn in real space, which gives their spectrum its symmetry.
   void iterate(const Device& device, const gh::Launch& on, Moment moment) const {
     const Sizes& sizes = op_.sizes;
-    const SpectralPosterior<Device>& posterior = leapfrog_.posterior;
+    const Method& posterior = leapfrog_.posterior;
     auto* const trace = reinterpret_cast<TraceRow*>(on[op_.trace]);
     TraceRow* const row = trace + moment.iteration;
     const unsigned steps = steps_at(op_.plan, moment);
@@ -125,14 +125,14 @@ class Sampler {
 
     device.each("decide", 1, BeginIteration{op_.plan, moment.iteration, steps, trace, epsilon_});
     device.each("momenta", momenta.items(), momenta);
-    posterior.covariance.transforms.forward(device, momenta.out, leapfrog_.momentum);
+    posterior.to_spectrum(device, momenta.out, leapfrog_.momentum);
     device.each("momenta", sizes.scalars(),
                 DrawScalarMomenta{moment, on[op_.mass], leapfrog_.scalar_momenta});
     leapfrog_.fly(device, steps);
 
     device.each("decide", 1, Decide{moment, leapfrog_.energies, row});
     device.each("decide", spectrum_size(sizes),
-                Settle<Complex>{row, start_gamma_, posterior.covariance.gamma});
+                Settle<Complex>{row, start_gamma_, posterior.gamma()});
     device.each("decide", sizes.scalars(),
                 Settle<float>{row, start_scalars_, posterior.terms.scalars});
     device.each("decide", sizes.studies,
@@ -144,7 +144,7 @@ class Sampler {
   float* alpha_;
   const double* shapes_;
   StepSizes* epsilon_;
-  Leapfrog<Device> leapfrog_;
+  Leapfrog<Device, Method> leapfrog_;
   Complex* start_gamma_;
   float* start_scalars_;
   MapSums maps_;

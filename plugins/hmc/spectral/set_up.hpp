@@ -1,4 +1,5 @@
 // Each operation on the half-spectrum path: `cufft` on a CudaDevice, and `host` on a HostDevice.
+// Those that take a Method serve `tuned` too.
 #pragma once
 
 #include "plugins/hmc/spectral/sampler.hpp"
@@ -42,19 +43,13 @@ gh::Launcher set_up(const LogPosterior& op, const Design& design, const gh::Setu
   };
 }
 
-template <class Device>
+template <class Device, class Method = SpectralPosterior<Device>>
 gh::Launcher set_up(const Gradient& op, const Design& design, const gh::Setup& setup) {
-  return
-      [&op, posterior = SpectralPosterior<Device>{design, setup, setup[op.alpha]}](gh::Launch& on) {
-        const Device device{on};
-        const Point<float*> gradient = resolve(op.gradient, on);
-        posterior.load(device, resolve(op.at, on));
-        posterior.evaluate(device);
-        device.sum("smooth_residual", posterior.overlaps, SmoothResidual{posterior.forces()});
-        posterior.covariance.transforms.inverse(device, posterior.covariance.work, gradient.gamma);
-        device.each("finish", op.sizes.stack(), AddScaled{-1, on[op.at.gamma], gradient.gamma});
-        device.each("finish", op.sizes.scalars(), WriteGradient{posterior.terms, gradient});
-      };
+  return [&op, posterior = Method{design, setup, setup[op.alpha]}](gh::Launch& on) {
+    const Device device{on};
+    posterior.load(device, resolve(op.at, on));
+    posterior.write_gradient(device, on[op.at.gamma], resolve(op.gradient, on));
+  };
 }
 
 struct WriteChange {
@@ -66,9 +61,9 @@ struct WriteChange {
   }
 };
 
-template <class Device>
+template <class Device, class Method = SpectralPosterior<Device>>
 gh::Launcher set_up(const Trajectory& op, const Design& design, const gh::Setup& setup) {
-  const Leapfrog<Device> leapfrog{
+  const Leapfrog<Device, Method> leapfrog{
       {design, setup, setup[op.alpha]},
       setup,
       setup[op.mass],
@@ -76,16 +71,16 @@ gh::Launcher set_up(const Trajectory& op, const Design& design, const gh::Setup&
   return [=, &op](gh::Launch& on) {
     const Device device{on};
     const Sizes& sizes = op.sizes;
-    const Covariance<Device>& covariance = leapfrog.posterior.covariance;
-    leapfrog.posterior.load(device, resolve(op.at, on));
-    covariance.transforms.forward(device, on[op.momentum.gamma], leapfrog.momentum);
+    const Method& posterior = leapfrog.posterior;
+    posterior.load(device, resolve(op.at, on));
+    posterior.to_spectrum(device, on[op.momentum.gamma], leapfrog.momentum);
     device.each("copy", sizes.scalars(),
                 GatherScalars{sizes, resolve(op.momentum, on), leapfrog.scalar_momenta});
     leapfrog.fly(device, op.steps);
-    covariance.to_space(device, covariance.gamma, on[op.end.gamma]);
-    covariance.to_space(device, leapfrog.momentum, on[op.end_momentum.gamma]);
+    posterior.to_space(device, posterior.gamma(), on[op.end.gamma]);
+    posterior.to_space(device, leapfrog.momentum, on[op.end_momentum.gamma]);
     device.each("copy", sizes.scalars(),
-                ScatterScalars{sizes, leapfrog.posterior.terms.scalars, resolve(op.end, on)});
+                ScatterScalars{sizes, posterior.terms.scalars, resolve(op.end, on)});
     device.each("copy", sizes.scalars(),
                 ScatterScalars{sizes, leapfrog.scalar_momenta, resolve(op.end_momentum, on)});
     device.each("energy", 1, WriteChange{leapfrog.energies, on[op.delta_h]});
@@ -115,9 +110,9 @@ gh::Launcher set_up(const Accumulate& op, const gh::Setup& /*setup*/) {
   };
 }
 
-template <class Device>
+template <class Device, class Method = SpectralPosterior<Device>>
 gh::Launcher set_up(const Chain& op, const Design& design, const gh::Setup& setup) {
-  return Sampler<Device>{op, design, setup};
+  return Sampler<Device, Method>{op, design, setup};
 }
 
 template <class Device>

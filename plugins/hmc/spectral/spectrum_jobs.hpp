@@ -108,13 +108,16 @@ struct Shares {
   float drift;
 };
 
-// Moves 5.25 stacks. It runs backwards: it starts on what the transform has left in the L2, and
-// leaves there what ApplyRoots starts on. Row r is therefore the field K - 1 - r.
-struct KickAndDrift : ForceSpectra {
-  unsigned fields;
+struct Kick {
   const float* epsilon;
   Shares shares;
   Complex* momentum;
+};
+
+// Moves 5.25 stacks. It runs backwards: it starts on what the transform has left in the L2, and
+// leaves there what ApplyRoots starts on. Row r is therefore the field K - 1 - r.
+struct KickAndDrift : ForceSpectra, Kick {
+  unsigned fields;
 
   GH_HOST_DEVICE Sums<2> operator()(unsigned row, unsigned item) const {
     const unsigned places = grid.octant().volume();

@@ -22,6 +22,21 @@ TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
   expect_scores("hmc.yaml", "hmc/chain/*8x6x10*", device, "map_score");
 }
 
+BOOST_AUTO_TEST_CASE(a_chain_on_the_pruned_transforms_recovers_them_too, NEEDS_GPU) {
+  expect_scores("hmc.yaml", "hmc/chain/tuned/*12x32x12*", "cuda", "map_score");
+}
+
+BOOST_AUTO_TEST_CASE(the_stages_say_when_tuned_falls_back, NEEDS_GPU) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: hmc/gradient, variants: [tuned], params: {grid: [12x32x12, 12x16x12]}}]",
+      {"--device", "cuda"});
+  BOOST_TEST(exits_with(ran, 0));
+  const auto& pruned = ran.only_case("12x32x12")["timing"]["stages"];
+  const auto& other = ran.only_case("12x16x12")["timing"]["stages"];
+  BOOST_TEST((pruned.contains("x_residual") && !pruned.contains("falls_back_to_cufft")));
+  BOOST_TEST((other.contains("falls_back_to_cufft") && !other.contains("x_residual")));
+}
+
 TEST_ON_EACH_DEVICE(without_data_a_chain_gives_the_priors) {
   expect_scores("stress/hmc.yaml", "hmc/chain/*foci=0*", device, "prior_score");
 }
