@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
@@ -15,13 +16,18 @@
 namespace gpuharness {
 namespace {
 
+struct ListOptions {
+  std::string name;  // of an operation or a plugin; empty for all
+  std::vector<std::string> plugins;
+  bool json = false;
+};
+
 using Operations = std::vector<const Operation*>;
 
-Operations operations_of(const Catalog& catalog, const std::string& plugin) {
+Operations operations_of(const Catalog& catalog, const PluginInfo& plugin) {
   Operations found;
-  for (const Operation& operation : catalog.operations()) {
-    if (operation.name.starts_with(plugin + "/")) found.push_back(&operation);
-  }
+  found.reserve(plugin.operations.size());
+  for (const std::string& name : plugin.operations) found.push_back(&catalog.operation(name));
   return found;
 }
 
@@ -52,11 +58,16 @@ Json to_json(const Variant& variant) {
                      {"default", knob.fallback},
                      {"min", knob.min},
                      {"max", knob.max},
+                     {"values", knob.values},
                      {"help", knob.help}});
   }
-  return {{"name", variant.name},          {"backend", name_of(variant.backend)},
-          {"vendor", variant.is_vendor()}, {"synchronises", variant.synchronises()},
-          {"built", variant.is_built()},   {"knobs", knobs}};
+  return {{"name", variant.name},
+          {"backend", name_of(variant.backend)},
+          {"vendor", variant.is_vendor()},
+          {"synchronises", variant.synchronises()},
+          {"reproducible", variant.is_reproducible()},
+          {"built", variant.is_built()},
+          {"knobs", knobs}};
 }
 
 Json to_json(const Operation& operation) {
@@ -91,12 +102,15 @@ Table variant_table(const Operation& operation) {
     std::vector<std::string> notes;
     if (variant.is_vendor()) notes.emplace_back("vendor");
     if (variant.synchronises()) notes.emplace_back("synchronises");
+    if (variant.is_reproducible()) notes.emplace_back("reproducible");
     if (!variant.is_built()) notes.emplace_back("not in this build");
     table.add_row(
         {{variant.name}, {name_of(variant.backend)}, {fmt::format("{}", fmt::join(notes, ", "))}});
     for (const Knob& knob : variant.knobs) {
       table.add_note({fmt::format("knob {} = {}, {}: {}", knob.name, knob.fallback,
                                   describe_integers(knob.min, knob.max), knob.help)});
+      if (knob.values.size() < 2) continue;
+      table.add_note({fmt::format("  values to search: {}", fmt::join(knob.values, ", "))});
     }
   }
   return table;
@@ -148,17 +162,19 @@ void print_in_brief(const PluginInfo& plugin, const Operations& operations, bool
   std::cout << '\n';
 }
 
-}  // namespace
-
 int list_command(const ListOptions& options) {
   const Catalog catalog = Catalog::with_built_ins({options.plugins.begin(), options.plugins.end()});
-  const bool names_plugins = options.name.empty() || !operations_of(catalog, options.name).empty();
+  // A plugin's name also stands for its builds under aliases.
+  const auto is_named = [&](const PluginInfo& plugin) {
+    return options.name.empty() || (plugin.name + ".").starts_with(options.name + ".");
+  };
+  const bool names_plugins = std::ranges::any_of(catalog.plugins(), is_named);
   const Operation* single = names_plugins ? nullptr : &catalog.operation(options.name);
 
   Json plugins = Json::array();
   for (const PluginInfo& plugin : catalog.plugins()) {
-    if (!options.name.empty() && !(options.name + "/").starts_with(plugin.name + "/")) continue;
-    const Operations operations = single ? Operations{single} : operations_of(catalog, plugin.name);
+    if (single ? plugin.name != single->plugin : !is_named(plugin)) continue;
+    const Operations operations = single ? Operations{single} : operations_of(catalog, plugin);
     if (options.json) {
       Json& json =
           plugins.emplace_back(Json{{"name", plugin.name}, {"file", plugin.file.string()}});
@@ -173,6 +189,17 @@ int list_command(const ListOptions& options) {
   }
   if (options.json) std::cout << json_text({{"plugins", plugins}}, 1) << '\n';
   return exit_passed;
+}
+
+}  // namespace
+
+void add_list(CLI::App& app, int& status) {
+  const auto [line, options] =
+      add_subcommand(app, status, "list",
+                     "Show plugins, operations, parameters, buffers and variants", list_command);
+  line.add_option("OPERATION", options.name, "One operation in full, or one plugin")->type_name("");
+  line.add_flag("--json", options.json, "Print JSON");
+  add_plugin_option(line, options.plugins);
 }
 
 }  // namespace gpuharness

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 #include <limits>
 #include <set>
 
+#include "harness/common/text.hpp"
 #include "harness/common/value.hpp"
 #include "harness/config/yaml_node.hpp"
+#include "harness/loader/installation.hpp"
+#include "harness/loader/library.hpp"
 
 namespace gpuharness {
 namespace {
@@ -73,9 +77,12 @@ Requirement read_requirement(const YamlNode& node) {
 std::optional<TimingRule> read_timing(const YamlNode& node) {
   TimingRule rule;
   if (!node.is_map()) return node.parsed(boolean_setting) ? std::optional{rule} : std::nullopt;
-  for (const auto& [key, value] : node.entries({"budget_s", "precision", "min_samples"})) {
+  for (const auto& [key, value] :
+       node.entries({"budget_s", "precision", "min_samples", "interleave", "graph"})) {
     if (key.text == "budget_s") rule.budget_s = value.parsed(real_setting, 0.0, 3600.0);
     if (key.text == "precision") rule.precision = value.parsed(real_setting, 0.0, 1.0);
+    if (key.text == "interleave") rule.interleave = value.parsed(boolean_setting);
+    if (key.text == "graph") rule.graph = value.parsed(boolean_setting);
     if (key.text == "min_samples") {
       rule.min_samples = static_cast<std::size_t>(
           value.parsed(integer_setting, TimingRule::fewest_samples, TimingRule::most_samples));
@@ -124,6 +131,39 @@ fs::path existing_path(const YamlNode& node, const fs::path& folder) {
         fmt::format("{}: there is no such file. Paths are relative to the config.", path.string()));
   }
   return path;
+}
+
+// PATH, or {path: PATH, as: ALIAS}.
+fs::path read_plugin(const YamlNode& node, const fs::path& folder) {
+  if (!node.is_map()) return existing_path(node, folder);
+  const auto entries = node.entries({"path", "as"});
+  fs::path source;
+  for (const auto& [key, value] : entries) {
+    if (key.text == "path") source = existing_path(value, folder);
+  }
+  if (source.empty()) refuse_at(node.place(), R"(this plugin has no "path".)");
+  const auto under = [&](const std::string&, const std::string& as) { return aliased(as, source); };
+  for (const auto& [key, value] : entries) {
+    if (key.text == "as") source = value.parsed(under);
+  }
+  return source;
+}
+
+// configs/all.yaml and all.yaml both name the installed all.yaml.
+fs::path own_or_installed(const fs::path& file) {
+  std::error_code unreachable;
+  fs::path name = file.lexically_normal();
+  if (fs::symlink_status(file, unreachable).type() != fs::file_type::not_found || name.empty() ||
+      name.is_absolute() || *name.begin() == "..") {
+    return file;
+  }
+  if (*name.begin() != "configs") name = "configs" / name;
+  fs::path installed = installed_data() / name;
+  if (!fs::is_regular_file(installed, unreachable)) return file;
+  std::cerr << printable(fmt::format("There is no {} here, so the installed {} is used.",
+                                     file.string(), installed.string()))
+            << '\n';
+  return installed;
 }
 
 // A pipe has no canonical path.
@@ -176,7 +216,7 @@ class Reader {
 
   void add_items(const std::string& key, const YamlNode& list, const fs::path& folder) {
     for (const YamlNode& item : list.items()) {
-      if (key == "plugins") config.plugins.push_back(existing_path(item, folder));
+      if (key == "plugins") config.plugins.push_back(read_plugin(item, folder));
       if (key == "benchmarks") config.benchmarks.push_back(read_benchmark(item, folder));
     }
   }
@@ -189,7 +229,7 @@ class Reader {
 
 Config read_configs(const std::vector<fs::path>& files) {
   Reader reader;
-  for (const fs::path& file : files) reader.read(file);
+  for (const fs::path& file : files) reader.read(own_or_installed(file));
   return std::move(reader.config);
 }
 

@@ -1,10 +1,12 @@
 // The keys of results.json. Stored files rely on them: add keys, and never rename one.
 #pragma once
 
-#include "harness/report/json.hpp"
+#include "harness/report/json_decode.hpp"
 #include "harness/report/records.hpp"
 
 namespace gpuharness {
+
+inline constexpr int schema_version = 1;
 
 void fields(Is<Limits> auto& it, const auto& field) {
   field("copy_bytes_per_s", it.copy_bytes_per_s);
@@ -43,6 +45,14 @@ void fields(Is<Accuracy> auto& it, const auto& field) {
   field("total", it.total);
   field("allowance", it.allowance);
   field("depth", it.depth);
+  field("ulp_histogram", it.ulp_histogram);
+}
+
+void fields(Is<WrongElements> auto& it, const auto& field) {
+  field("buffer", it.buffer);
+  field("shape", it.shape);
+  field("part_elements", it.part_elements);
+  field("counts", it.counts);
 }
 
 void fields(Is<Timing> auto& it, const auto& field) {
@@ -50,9 +60,11 @@ void fields(Is<Timing> auto& it, const auto& field) {
   field("ci95_s", it.ci95_s);
   field("warm_s", it.warm_s);
   field("warm_launches", it.warm_launches);
+  field("graph_s", it.graph_s);
   field("stages", it.stages);
   field("stopped_by", it.stopped_by);
   field("held", it.held);
+  field("interleaved", it.interleaved);
   field("throttled_dropped", it.throttled_dropped);
   field("throttled_kept", it.throttled_kept);
   field("sample_launches", it.sample_launches);
@@ -61,6 +73,7 @@ void fields(Is<Timing> auto& it, const auto& field) {
 
 void fields(Is<Throughput> auto& it, const auto& field) {
   field("bytes_per_s", it.bytes_per_s);
+  field("warm_bytes_per_s", it.warm_bytes_per_s);
   field("flops_per_s", it.flops_per_s);
   field("items_per_s", it.items_per_s);
   field("fraction_of_limit", it.fraction_of_limit);
@@ -84,13 +97,15 @@ void fields(Is<Outcome> auto& it, const auto& field) {
   field("reason", it.reason);
   field("details", it.details);
   field("accuracy", it.accuracy);
+  field("wrong_elements", it.wrong_elements);
   field("metrics", it.metrics);
   field("memory", it.memory);
   field("timing", it.timing);
   field("audit", it.audit);
 }
 
-void fields(const CaseResult& it, const auto& field) {
+template <Is<CaseResult> Case>
+void fields(Case& it, const auto& field) {
   field("id", it.id);
   field("op", it.op);
   field("variant", it.variant);
@@ -101,7 +116,8 @@ void fields(const CaseResult& it, const auto& field) {
   field("knobs", it.knobs);
   field("problem_label", it.problem_label);
   field("knob_label", it.knob_label);
-  fields(static_cast<const Outcome&>(it), field);
+  fields(static_cast<std::conditional_t<std::is_const_v<Case>, const Outcome&, Outcome&>>(it),
+         field);
   field("throughput", it.throughput);
   field("dump", it.dump);
   field("again", it.again);
@@ -134,6 +150,8 @@ void fields(Is<Environment> auto& it, const auto& field) {
   field("started", it.started);
   field("wall_s", it.wall_s);
   field("interrupted", it.interrupted);
+  field("guard_pages", it.guard_pages);
+  field("profiler", it.profiler);
   field("no_gpu_reason", it.no_gpu_reason);
   field("devices", it.devices);
   field("plugins", it.plugins);
@@ -146,6 +164,44 @@ void fields(Is<Summary> auto& it, const auto& field) {
   field("requirements_met", it.requirements_met);
   field("requirements_missed", it.requirements_missed);
   field("requirements_not_evaluated", it.requirements_not_evaluated);
+}
+
+void fields(Is<CaseChange> auto& it, const auto& field) {
+  field("id", it.id);
+  field("verdict", it.verdict);
+  field("before_s", it.before_s);
+  field("after_s", it.after_s);
+  field("ratio_ci95", it.ratio_ci95);
+  field("p_value", it.p_value);
+  field("bound_used_before", it.bound_used_before);
+  field("bound_used_after", it.bound_used_after);
+  field("less_accurate", it.less_accurate);
+  field("before_samples_s", it.before_samples_s);
+}
+
+void fields(Is<BaselineRun> auto& it, const auto& field) {
+  field("commit", it.commit);
+  field("dirty", it.dirty);
+  field("started", it.started);
+  field("gpu", it.gpu);
+}
+
+void fields(Is<Changes> auto& it, const auto& field) {
+  field("baseline", it.baseline);
+  field("threshold", it.threshold);
+  field("floor_s", it.floor_s);
+  field("subset", it.subset);
+  field("in_common", it.in_common);
+  field("left_out", it.left_out);
+  field("warnings", it.warnings);
+  field("cases", it.cases);
+}
+
+void fields(Is<Results> auto& it, const auto& field) {
+  field("environment", it.environment);
+  field("requirements", it.requirements);
+  field("comparison", it.comparison);
+  field("cases", it.cases);
 }
 
 }  // namespace gpuharness

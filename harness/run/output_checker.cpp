@@ -24,13 +24,11 @@ OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& w
 }
 
 void OutputChecker::check(std::byte poison) {
-  std::vector<std::uint64_t> digests;
-  digests.reserve(outputs_.size());
-  for (const std::size_t i : outputs_) digests.push_back(workspace_.storage(i).digest());
-  if (passed_.contains(digests)) return;
+  const std::uint64_t digest = workspace_.output_digest();
+  if (passed_.contains(digest)) return;
   compare(poison);
   if (prepared_.problem().operation().abi.review != nullptr) review();
-  passed_.insert(digests);
+  passed_.insert(digest);
 }
 
 void OutputChecker::compare(std::byte poison) {
@@ -43,7 +41,10 @@ void OutputChecker::compare(std::byte poison) {
     backend_.read(workspace_.storage(i).data(),
                   [&](std::size_t offset, auto data) { comparison.add(offset, data); });
     launch = combined(launch, comparison.accuracy());
-    if (!failure) failure = comparison.failure();
+    if (!failure) {
+      failure = comparison.failure();
+      if (failure) outcome_.wrong_elements = comparison.wrong_elements();
+    }
 
     // The counts of a second output of answers start with its name.
     const std::string prefix = has_counts ? prepared_.buffers()[i].name + "_" : "";
@@ -55,6 +56,7 @@ void OutputChecker::compare(std::byte poison) {
 
   Accuracy earlier = outcome_.accuracy.value_or(Accuracy{});
   earlier.checked = earlier.total = 0;  // the same elements again
+  earlier.ulp_histogram.clear();
   outcome_.accuracy = combined(earlier, launch);
   if (failure) throw CaseFailure{*failure};
   if (launch.total > 0 && launch.checked == 0 &&
