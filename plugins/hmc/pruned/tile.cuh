@@ -13,6 +13,8 @@ struct Tile {
   using Waves = typename Z::Waves;
   static constexpr unsigned threads = S::tile_lines * Z::threads;
   static constexpr unsigned shared_values = S::tile_lines * Z::pitch;
+  static constexpr unsigned wave_stride = S::tile_lines * Z::wave_threads;
+  static constexpr unsigned site_stride = S::tile_lines * Z::site_threads;
   static constexpr unsigned root_rounds = (S::tile_roots + threads - 1) / threads;
 
   __device__ Tile(const Pass& pass, unsigned field, unsigned tile, Complex* shared)
@@ -24,9 +26,6 @@ struct Tile {
 
   __device__ bool has_sites() const { return Z::has_sites(z.t); }
   __device__ bool has_waves() const { return Z::has_waves(z.t); }
-  __device__ unsigned wave(unsigned j) const {
-    return first_wave + j * Z::wave_threads * S::tile_lines;
-  }
   __device__ unsigned root(unsigned j) const {
     return S::root_in_tile(line, z.t + j * Z::wave_threads);
   }
@@ -44,17 +43,18 @@ struct Tile {
 #pragma unroll
     for (unsigned j = 0; j < values.size(); ++j) {
       if (has_sites() && z.t + j * Z::site_threads < kept) {
-        values[j] = columns[j * Z::site_threads * S::tile_lines];
+        values[j] = columns[j * site_stride];
       }
     }
     return values;
   }
 
+  // Each offset is added to the pointer: a sum of indices might wrap, and would need a register.
   __device__ Waves load_waves(const Complex* spectra) const {
     Waves values{};
 #pragma unroll
     for (unsigned j = 0; j < values.size(); ++j) {
-      if (has_waves()) values[j] = load_streaming(spectra + wave(j));
+      if (has_waves()) values[j] = load_streaming(spectra + first_wave + j * wave_stride);
     }
     return values;
   }
@@ -62,7 +62,7 @@ struct Tile {
   __device__ void store_waves(Complex* spectra, const Waves& values) const {
 #pragma unroll
     for (unsigned j = 0; j < values.size(); ++j) {
-      if (has_waves()) store_streaming(spectra + wave(j), values[j]);
+      if (has_waves()) store_streaming(spectra + first_wave + j * wave_stride, values[j]);
     }
   }
 
@@ -79,8 +79,7 @@ struct Tile {
     const Sites values = z.end_inverse();
 #pragma unroll
     for (unsigned j = 0; j < values.size(); ++j) {
-      if (z.t + j * Z::site_threads < kept)
-        columns[j * Z::site_threads * S::tile_lines] = values[j];
+      if (z.t + j * Z::site_threads < kept) columns[j * site_stride] = values[j];
     }
   }
 
