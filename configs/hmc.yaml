@@ -13,15 +13,8 @@ benchmarks:
   # A chain that is long enough to recover the values that its foci were simulated from.
   - op: hmc/chain
     timing: false
-    params: &recovery {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
-                       steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
-
-  # The same, on the small grid that `tuned` has its own transforms for.
-  - op: hmc/chain
-    when: cuda
-    variants: [tuned]
-    timing: false
-    params: {<<: *recovery, grid: 12x32x12, epsilon: 0.1, steps: 12}
+    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
+             steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
 
   # The headline cases, at the published size.
   - op: hmc/gradient

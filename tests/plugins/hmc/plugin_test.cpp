@@ -23,7 +23,7 @@ TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_on_the_pruned_transforms_recovers_them_too, NEEDS_GPU) {
-  expect_scores("hmc.yaml", "hmc/chain/tuned/*12x32x12*", "cuda", "map_score");
+  expect_scores("stress/hmc.yaml", "hmc/chain/tuned/*12x32x12*", "cuda", "map_score");
 }
 
 BOOST_AUTO_TEST_CASE(the_stages_say_when_tuned_falls_back, NEEDS_GPU) {
