@@ -44,6 +44,7 @@ DeviceInfo describe_and_select(int index) {
 
   std::array<char, 32> pci_bus_id{};
   check(cudaDeviceGetPCIBusId(pci_bus_id.data(), pci_bus_id.size(), index));
+  info.pci_bus_id = pci_bus_id.data();
   cuda::add_nvml_facts(pci_bus_id.data(), info);
   check(cudaSetDevice(index));
   return info;

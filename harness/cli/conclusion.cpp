@@ -18,7 +18,8 @@ int nothing_selected(const RunOptions& options) {
 }
 
 // The files come first, since a closed pipe ends the process; the tables come even if they fail.
-int conclude(const Results& results, const std::string& folder, std::vector<std::string> errors) {
+int conclude(const Results& results, const std::string& folder, std::vector<std::string> errors,
+             bool may_be_idle) {
   std::string written = "Results are in " +
                         (std::filesystem::path{folder} / "results.json").string() +
                         ", and report.html is beside them";
@@ -37,7 +38,7 @@ int conclude(const Results& results, const std::string& folder, std::vector<std:
   if (results.environment.interrupted) return exit_signal_base + interrupting_signal();
   if (!errors.empty()) return exit_bad_input;
   if (summary.failed + summary.requirements_missed > 0) return exit_gate_failed;
-  if (summary.passed == 0) {
+  if (summary.passed == 0 && !may_be_idle) {
     tell("Nothing could run: " +
          (results.cases.empty() ? "there is no case" : results.cases.front().reason) + ".");
     return exit_nothing_ran;

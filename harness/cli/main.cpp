@@ -58,7 +58,7 @@ int dispatch(int argc, char** argv) {
 
   int status = exit_passed;
   for (const auto add : {add_run, add_audit, add_compare, add_report, add_profile, add_tune,
-                         add_list, add_devices, add_new})
+                         add_merge, add_list, add_devices, add_new})
     add(app, status);
   add_examples(app);
   try {

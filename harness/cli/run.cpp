@@ -19,11 +19,11 @@ struct RunArguments : RunOptions {
   CompareOptions comparing;
 };
 
-int run_command(const RunArguments& options) {
+int run_cases(const RunArguments& options) {
   std::optional<Results> baseline;
   if (options.baseline) baseline = read_results(*options.baseline);
   Supervisor supervisor{options};
-  if (supervisor.selected().empty()) return nothing_selected(options);
+  if (!supervisor.has_any_case()) return nothing_selected(options);
   if (options.dry_run) {
     for (const Selected& selected : supervisor.selected())
       std::cout << printable(selected.it->id) << '\n';
@@ -41,13 +41,38 @@ int run_command(const RunArguments& options) {
   watch_for_interrupts(options.in_process);
   show_status("measuring the device's limits");
   Results results = supervisor.run(show_progress);
-  if (baseline) {
+  if (baseline && !results.cases.empty()) {
     CompareOptions comparing = options.comparing;
-    comparing.subset = comparing.subset || !options.filters.empty();
+    comparing.subset =
+        comparing.subset || !options.filters.empty() || (options.shard && !options.replicate);
     hold_to_baseline(*baseline, comparing, supervisor, show_progress, results);
   }
   show_status("");
-  return conclude(results, options.out, supervisor.bad_inputs());
+  return conclude(results, options.out, supervisor.bad_inputs(), supervisor.is_idle_shard());
+}
+
+// Shards that were not each given a folder make one, so that none overwrites another.
+int run_command(const RunArguments& arguments) {
+  RunArguments options = arguments;
+  const Launched launched =
+      options.shard ? Launched{} : ask_launcher([](const char* name) { return std::getenv(name); });
+  options.local_rank = launched.local_rank.value_or(0);
+  const bool is_launched = launched.shard.count > 1;
+  if (is_launched || (options.replicate && !options.shard)) options.shard = launched.shard;
+  if (options.shard && options.shard->count > 1 &&
+      (is_launched || options.out == RunOptions{}.out)) {
+    const std::string own = options.shard->folder_name();
+    options.out = std::filesystem::path{options.out} / own;
+    if (options.dump && options.replicate)
+      options.dump = std::filesystem::path{*options.dump} / own;
+  }
+  if (!launched.local_rank || !is_launched || options.dry_run) return run_cases(options);
+
+  prepare_folder(options.out);
+  const RankLock lock{options.out};
+  const int status = run_cases(options);
+  if (status != exit_passed) lock.wait_for_peers();
+  return status;
 }
 
 }  // namespace
@@ -70,6 +95,11 @@ void add_run(CLI::App& app, int& status) {
                 "Launch once between cudaProfilerStart and cudaProfilerStop");
   line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
   add_in_process_option(line, options.in_process);
+
+  std::optional<Shard>& shard = options.shard;
+  add_value(line, "--shard", "I/N", "Run part I of N, from 1 (default: as mpirun or Slurm says)",
+            [&shard](const std::string&, const std::string& text) { shard = parse_shard(text); });
+  line.add_flag("--replicate", options.replicate, "Every shard runs every case, as a health check");
 
   auto* baseline = line.add_option("--baseline", options.baseline,
                                    "Fail if a case is slower than in these results")

@@ -41,6 +41,7 @@ struct DeviceInfo {
   std::optional<bool> mig;
   std::optional<bool> other_processes;
   std::optional<Limits> limits;
+  std::optional<std::string> pci_bus_id;
 };
 
 }  // namespace gpuharness

@@ -31,6 +31,7 @@ void fields(Is<DeviceInfo> auto& it, const auto& field) {
   field("cuda_runtime", it.cuda_runtime);
   field("driver", it.driver);
   field("clocks", it.clocks);
+  field("pci_bus_id", it.pci_bus_id);
   field("mig", it.mig);
   field("other_processes", it.other_processes);
   field("limits", it.limits);
@@ -142,6 +143,16 @@ void fields(Is<PluginRecord> auto& it, const auto& field) {
   field("compiler_flags", it.compiler_flags);
 }
 
+void fields(Is<ShardRecord> auto& it, const auto& field) {
+  field("index", it.index);
+  field("count", it.count);
+  field("replicate", it.replicate);
+  field("config", it.config);
+  field("node", it.node);
+  field("device", it.device);
+  field("positions", it.positions);
+}
+
 void fields(Is<Environment> auto& it, const auto& field) {
   field("version", it.version);
   field("commit", it.commit);
@@ -155,6 +166,8 @@ void fields(Is<Environment> auto& it, const auto& field) {
   field("no_gpu_reason", it.no_gpu_reason);
   field("devices", it.devices);
   field("plugins", it.plugins);
+  field("shard", it.shard);
+  field("merged_from", it.merged_from);
 }
 
 void fields(Is<Summary> auto& it, const auto& field) {

@@ -144,6 +144,17 @@ struct PluginRecord {
   std::string compiler_flags;
 };
 
+// One process's part of a run on many GPUs.
+struct ShardRecord {
+  std::uint64_t index = 1;  // from 1
+  std::uint64_t count = 1;
+  bool replicate = false;  // each shard has every case
+  std::string config;      // a digest of what all the shards were asked to do
+  std::string node;
+  std::string device;                    // "GPU 3 (its PCI address)", or "the host"
+  std::vector<std::uint64_t> positions;  // of its cases in the whole; empty once merged
+};
+
 struct Environment {
   std::string version;
   std::string commit;
@@ -157,6 +168,8 @@ struct Environment {
   std::optional<std::string> no_gpu_reason;
   std::vector<DeviceInfo> devices;  // those that the run used
   std::vector<PluginRecord> plugins;
+  std::optional<ShardRecord> shard;
+  std::optional<std::vector<ShardRecord>> merged_from;
 
   // Null if the run did not use that backend.
   [[nodiscard]] const DeviceInfo* device(BackendKind backend) const {

@@ -17,8 +17,9 @@ Bench::Bench(const BenchSettings& settings, PhaseListener enter)
 
 Backend& Bench::backend(BackendKind kind) {
   std::unique_ptr<Backend>& opened = backends_[kind];
+  if (!opened && kind == BackendKind::host) opened = open_host_backend();
   if (!opened)
-    opened = kind == BackendKind::cuda ? open_cuda_backend(settings_.gpu) : open_host_backend();
+    opened = open_cuda_backend(settings_.gpu.value_or(settings_.local_rank % count_gpus()));
   return *opened;
 }
 

@@ -44,6 +44,7 @@ void fields(Is<BenchSettings> auto& it, const auto& field) {
   field("plugins", it.plugins);
   field("seed", it.seed);
   field("gpu", it.gpu);
+  field("local_rank", it.local_rank);
   field("guard_pages", it.guard_pages);
 }
 
@@ -58,6 +59,7 @@ void fields(Is<TimingRule> auto& it, const auto& field) {
   field("min_samples", it.min_samples);
   field("budget_s", it.budget_s);
   field("precision", it.precision);
+  field("interleave", it.interleave);
   field("graph", it.graph);
   field("cold_only", it.cold_only);
 }

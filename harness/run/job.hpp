@@ -17,7 +17,8 @@ namespace gpuharness {
 struct BenchSettings {
   std::vector<std::string> plugins;  // beside the built-in ones
   std::int64_t seed = 0;
-  int gpu = 0;
+  std::optional<int> gpu;
+  int local_rank = 0;  // see RunOptions
   bool guard_pages = false;
 };
 

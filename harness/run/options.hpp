@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/cluster/launcher.hpp"
 #include "harness/config/config.hpp"
 
 namespace gpuharness {
@@ -18,7 +19,10 @@ struct RunOptions {
   std::vector<std::string> plugins;
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
-  int gpu = 0;
+  std::optional<int> gpu;
+  int local_rank = 0;  // without `gpu` it chooses one, modulo their number
+  std::optional<Shard> shard;
+  bool replicate = false;
   std::string out = "reports/latest";
   std::optional<std::string> dump;
   double timeout_s = default_timeout_s;

@@ -37,12 +37,16 @@ std::optional<Selected> select(const Case& it, DeviceChoice choice,
 
 }  // namespace
 
+bool matches_filters(const Case& it, const std::vector<std::string>& filters) {
+  const auto matches = [&](const std::string& glob) { return glob_matches(glob, it.id); };
+  return filters.empty() || std::ranges::any_of(filters, matches);
+}
+
 std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
                                    DeviceChoice choice, const std::optional<std::string>& no_gpu) {
   std::vector<Selected> selected;
   for (const Case& it : plan.cases) {
-    const auto matches = [&](const std::string& glob) { return glob_matches(glob, it.id); };
-    if (!filters.empty() && std::ranges::none_of(filters, matches)) continue;
+    if (!matches_filters(it, filters)) continue;
     if (auto chosen = select(it, choice, no_gpu)) selected.push_back(std::move(*chosen));
   }
   return selected;

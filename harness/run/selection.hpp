@@ -14,7 +14,10 @@ struct Selected {
   std::optional<std::string> skip_reason;
 };
 
-// `no_gpu` is the reason why no GPU can be used, if none can. With no filter, every case matches.
+// With no filter, every case matches.
+bool matches_filters(const Case& it, const std::vector<std::string>& filters);
+
+// `no_gpu` is the reason why no GPU can be used, if none can.
 std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
                                    DeviceChoice choice, const std::optional<std::string>& no_gpu);
 

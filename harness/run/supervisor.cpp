@@ -1,7 +1,10 @@
 #include "harness/run/supervisor.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "harness/cluster/split.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/measure/throughput.hpp"
 #include "harness/run/bench.hpp"
@@ -22,7 +25,7 @@ constexpr std::int64_t default_seed = 1;
 
 BenchSettings bench_settings(const RunOptions& options, const Config& config) {
   BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
-                         options.gpu, options.guard_pages};
+                         options.gpu, options.local_rank, options.guard_pages};
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   return settings;
 }
@@ -39,6 +42,18 @@ Supervisor::Supervisor(RunOptions options)
       environment_{describe_build(catalog_, settings_)} {
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
+  has_any_case_ = !selected_.empty();
+  if (!options_.shard) return;
+  const auto can_run = [&] {
+    return std::ranges::any_of(selected_, [](const Selected& it) { return !it.skip_reason; });
+  };
+  const bool whole_can_run = can_run();
+  environment_.shard = take_shard(plan_, options_, *options_.shard, settings_.seed, selected_);
+  is_idle_shard_ = whole_can_run && !can_run();
+  if (const DeviceInfo* gpu = environment_.device(BackendKind::cuda)) {
+    environment_.shard->device =
+        fmt::format("GPU {} ({})", gpu->index, gpu->pci_bus_id.value_or(gpu->name));
+  }
 }
 
 Executor& Supervisor::executor() {

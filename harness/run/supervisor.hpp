@@ -25,6 +25,10 @@ class Supervisor {
   explicit Supervisor(RunOptions options);
 
   [[nodiscard]] const std::vector<Selected>& selected() const { return selected_; }
+  // In this shard or another.
+  [[nodiscard]] bool has_any_case() const { return has_any_case_; }
+  // Whether other shards got all the cases that this machine could run.
+  [[nodiscard]] bool is_idle_shard() const { return is_idle_shard_; }
 
   // After an interrupt, the cases not reached are skipped.
   Results run(const Progress& progress);
@@ -61,6 +65,8 @@ class Supervisor {
   std::unique_ptr<Executor> executor_;
   Environment environment_;
   std::vector<Selected> selected_;
+  bool has_any_case_ = false;
+  bool is_idle_shard_ = false;
   std::vector<std::string> bad_inputs_;
 };
 

@@ -7,4 +7,4 @@ gpuharness_tests(harness ${parts} NEEDS gpu)
 
 # The whole program, mostly as users run it.
 list(REMOVE_ITEM whole ${parts})
-gpuharness_tests(program ${whole} NEEDS gpu)
+gpuharness_tests(program ${whole} NEEDS gpu mpi)

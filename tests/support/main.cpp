@@ -28,6 +28,9 @@ std::optional<std::string> unmet_need(std::span<char*> arguments) {
   if (asks_for("--run_test=@data") && data_folder().empty()) {
     return "GPUHARNESS_TEST_DATA is not set";
   }
+  // NOLINTNEXTLINE(cert-env33-c): a fixed command
+  if (asks_for("--run_test=@mpi") && std::system("ompi_info --version >/dev/null 2>&1") != 0)
+    return "Open MPI is not installed";
   try {
     if (asks_for("--run_test=@gpu")) gpuharness::open_cuda_backend(0);
   } catch (const gpuharness::NoDevice& error) {

@@ -17,6 +17,7 @@ std::filesystem::path data_file(const std::string& name);
 
 // Decorators: BOOST_AUTO_TEST_CASE(name, NEEDS_GPU)
 #define NEEDS_GPU *boost::unit_test::label("gpu") * boost::unit_test::disabled()
+#define NEEDS_MPI *boost::unit_test::label("mpi") * boost::unit_test::disabled()
 #define NEEDS_DATA *boost::unit_test::label("data") * boost::unit_test::disabled()
 
 // Defines the test NAME_on_host and the GPU test NAME_on_cuda. The block that follows sees

@@ -1,16 +1,16 @@
 // The original's data on the device, and the launches that a kernel needs: one for each functor.
 #pragma once
 
+#include "plugins/spline/clear.cuh"
 #include "plugins/spline/job/operations.hpp"
 #include "plugins/spline/original/pair.cuh"
-#include "plugins/spline/upload.cuh"
 
 namespace spline::original {
 
 inline Spline upload_spline(gh::Setup& setup, const Functor& functor) {
   const std::vector<double> c = coefficients_of(functor);
   const auto parameters = static_cast<int>(functor.parameters.size());
-  return {upload(setup, std::vector<float>(c.begin(), c.end())), parameters,
+  return {setup.upload(std::vector<float>(c.begin(), c.end())), parameters,
           static_cast<float>(functor.cutoff),
           static_cast<float>((parameters + 1) / functor.cutoff)};
 }
@@ -19,7 +19,7 @@ template <class Float>
 Float* const* upload_pointers(gh::Setup& setup, const Ensemble& job, Float* electrons) {
   std::vector<Float*> pointers;
   for (std::size_t w = 0; w < job.walkers; ++w) pointers.push_back(electrons + 3 * w * job.n);
-  return upload(setup, pointers);
+  return setup.upload(pointers);
 }
 
 class Passes {
@@ -31,7 +31,7 @@ class Passes {
     for (const Species& species : job.system.species) {
       std::vector<float> xyz;
       for (const Point& ion : species.ions) xyz.insert(xyz.end(), ion.begin(), ion.end());
-      ions_.push_back({nullptr, upload(setup, xyz), 0, static_cast<int>(species.ions.size())});
+      ions_.push_back({nullptr, setup.upload(xyz), 0, static_cast<int>(species.ions.size())});
     }
     if (!job.system.lattice) return;
     const Basis given = basis_of(*job.system.lattice);

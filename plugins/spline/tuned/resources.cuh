@@ -3,10 +3,10 @@
 
 #include <bit>
 
+#include "plugins/spline/clear.cuh"
 #include "plugins/spline/job/operations.hpp"
 #include "plugins/spline/tuned/one_body.cuh"
 #include "plugins/spline/tuned/search.cuh"
-#include "plugins/spline/upload.cuh"
 
 namespace spline::tuned {
 
@@ -14,7 +14,7 @@ inline PackedTables upload_tables(gh::Setup& setup, const std::vector<Functor>& 
   const Tables tables{functors};
   std::vector<Cubic> rows = tables.cubics;
   for (const Knots& knots : tables.knots) rows.push_back(std::bit_cast<Cubic>(knots));
-  return {upload(setup, rows), static_cast<int>(tables.cubics.size()),
+  return {setup.upload(rows), static_cast<int>(tables.cubics.size()),
           static_cast<int>(functors.size())};
 }
 
@@ -26,7 +26,7 @@ inline PackedTables upload_tables(gh::Setup& setup, const Ensemble& job) {
 
 inline IonLists upload_ion_lists(gh::Setup& setup, const System& system) {
   const IonListStore store{system};
-  return {store.grid, upload(setup, store.starts), upload(setup, store.ions)};
+  return {store.grid, setup.upload(store.starts), setup.upload(store.ions)};
 }
 
 inline AmongIons among_ions(gh::Setup& setup, const Ensemble& job) {
@@ -51,13 +51,7 @@ inline void sort(const Ensemble& job, const Sorted& sorted, gh::Launch& on) {
 }
 
 // About as many warps as the GPU runs at once.
-inline std::size_t resident_warps() {
-  int device = 0;
-  int multiprocessors = 0;
-  gh::check(cudaGetDevice(&device));
-  gh::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  return 32 * multiprocessors;
-}
+inline std::size_t resident_warps() { return 32 * gh::multiprocessors(); }
 
 // Batches grow only while the grid is still several waves long.
 inline Batches batches_of(gh::Setup& setup, std::size_t items) {

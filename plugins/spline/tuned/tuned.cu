@@ -56,7 +56,7 @@ gh::Launcher set_up(const Move& job, gh::Setup& setup) {
                     .up = job.system.up,
                     .electron = job.electron,
                     .proposals = job.wanted.change ? setup[job.proposals] : nullptr,
-                    .ions = one_body ? upload(setup, ions) : nullptr,
+                    .ions = one_body ? setup.upload(ions) : nullptr,
                     .partners = static_cast<int>(one_body ? ions.size() : job.n),
                     .wanted = job.wanted,
                     .results = setup[job.result]};
@@ -127,7 +127,7 @@ gh::Launcher set_up(const NlRatio& job, gh::Setup& setup) {
 }
 
 gh::Launcher set_up(const Derivs& job, gh::Setup& setup) {
-  const Knots* const knots = upload(setup, Tables{functors_of(job.system)}.knots);
+  const Knots* const knots = setup.upload(Tables{functors_of(job.system)}.knots);
   const std::size_t bytes = Bins::bytes(job.coefficients);
   if (job.body == Body::one) {
     const AmongIons among = among_ions(setup, job);

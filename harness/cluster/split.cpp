@@ -1,0 +1,58 @@
+#include "harness/cluster/split.hpp"
+
+#include <sha2.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "harness/run/channel.hpp"
+
+namespace gpuharness {
+namespace {
+
+// Of all that decides what is run and how it is judged, but not of where the files lie.
+std::string config_digest(const Plan& plan, const RunOptions& options, std::int64_t seed) {
+  SHA2_CTX context;
+  SHA256Init(&context);
+  const auto add = [&](const auto&... parts) {
+    const std::string text = json_text(Json::array({encode(parts)...}), -1);
+    SHA256Update(&context, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
+  };
+  add(seed, options.check_only, options.guard_pages);
+  for (const Case& it : plan.cases) {
+    if (matches_filters(it, options.filters))
+      add(it.id, it.problem->params, it.knobs, it.repeat, it.timing,
+          std::vector(it.wanted_on.begin(), it.wanted_on.end()));
+  }
+  for (const auto& [need, id] : plan.demands) {
+    add(id, need.gpu, need.speedup_over.value_or(Written{}).text, need.at_least,
+        need.fraction_at_least, need.time_at_most_s, need.bound_used_at_most);
+  }
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
+  return SHA256End(&context, digest.data());
+}
+
+}  // namespace
+
+ShardRecord take_shard(const Plan& plan, const RunOptions& options, Shard shard, std::int64_t seed,
+                       std::vector<Selected>& selected) {
+  std::map<std::size_t, std::size_t> turn_of_problem;
+  for (const Case& it : plan.cases) {
+    if (matches_filters(it, options.filters))
+      turn_of_problem.try_emplace(it.problem->number, turn_of_problem.size());
+  }
+  std::erase_if(selected, [&](const Selected& one) {
+    return !options.replicate &&
+           turn_of_problem.at(one.it->problem->number) % shard.count + 1 != shard.index;
+  });
+
+  std::array<char, 256> node{};
+  gethostname(node.data(), node.size() - 1);
+  ShardRecord record{
+      shard.index, shard.count, options.replicate, config_digest(plan, options, seed), node.data(),
+      "the host",  {}};
+  for (const Selected& one : selected) record.positions.push_back(one.it - plan.cases.data());
+  return record;
+}
+
+}  // namespace gpuharness
