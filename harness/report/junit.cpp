@@ -19,9 +19,12 @@ struct JunitTest {
   const GateFailure* failure;
 
   [[nodiscard]] bool is_error() const {
-    return result != nullptr && (result->status == Status::crashed || result->status == Status::timeout);
+    return result != nullptr &&
+           (result->status == Status::crashed || result->status == Status::timeout);
   }
-  [[nodiscard]] bool is_skipped() const { return failure == nullptr && result->status == Status::skipped; }
+  [[nodiscard]] bool is_skipped() const {
+    return failure == nullptr && result->status == Status::skipped;
+  }
 };
 
 struct JunitCounts {

@@ -77,7 +77,8 @@ void check_cases(const Json& listed, std::vector<CaseResult>& cases) {
     }
     if (const auto& timing = result.timing;
         timing && !(is_time(timing->median_s) && std::ranges::all_of(timing->samples_s, is_time))) {
-      throw Misfit{fmt::format("cases[{}].timing holds a time that is negative, null or over 1e9 s", i)};
+      throw Misfit{
+          fmt::format("cases[{}].timing holds a time that is negative, null or over 1e9 s", i)};
     }
   }
 }
