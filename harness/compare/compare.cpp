@@ -26,8 +26,9 @@ struct CasePair {
   const CaseResult* after;
 
   [[nodiscard]] int timings() const {
-    if (!before || !after) return 0;
-    return (before->timing ? 1 : 0) + (after->timing ? 1 : 0);
+    if (before == nullptr || after == nullptr) return 0;
+    return static_cast<int>(before->timing.has_value()) +
+           static_cast<int>(after->timing.has_value());
   }
 };
 
