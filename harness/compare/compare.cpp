@@ -33,7 +33,7 @@ struct CasePair {
 };
 
 Change change_of_status(const CasePair& pair) {
-  const bool failed_before = pair.before && pair.before->is_failure();
+  const bool failed_before = pair.before != nullptr && pair.before->is_failure();
   if (!pair.after) return Change::vanished;
   if (pair.after->is_failure())
     return failed_before ? Change::still_failing : Change::newly_failing;
