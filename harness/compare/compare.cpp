@@ -26,13 +26,14 @@ struct CasePair {
   const CaseResult* after;
 
   [[nodiscard]] int timings() const {
-    if (!before || !after) return 0;
-    return (before->timing ? 1 : 0) + (after->timing ? 1 : 0);
+    if (before == nullptr || after == nullptr) return 0;
+    return static_cast<int>(before->timing.has_value()) +
+           static_cast<int>(after->timing.has_value());
   }
 };
 
 Change change_of_status(const CasePair& pair) {
-  const bool failed_before = pair.before && pair.before->is_failure();
+  const bool failed_before = pair.before != nullptr && pair.before->is_failure();
   if (!pair.after) return Change::vanished;
   if (pair.after->is_failure())
     return failed_before ? Change::still_failing : Change::newly_failing;
