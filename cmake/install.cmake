@@ -43,3 +43,9 @@ foreach(package libassimp-dev libbenchmark-dev libboost-dev libcli11-dev libdrac
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
           DESTINATION share/doc/gpuharness/third-party RENAME ${package})
 endforeach()
+
+# The published run is an example for `gpuharness report`, and the tests read it.
+set(published ${PROJECT_SOURCE_DIR}/reports/h100.json)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuharness)
+file(CREATE_LINK ${published} ${PROJECT_BINARY_DIR}/share/gpuharness/h100.json SYMBOLIC)
+install(FILES ${published} DESTINATION share/gpuharness)

@@ -26,14 +26,14 @@ benchmarks:
     variants: [batched, tuned]
     params: {queries: 2^20, workload: step}
     require:
-      - {variant: tuned, gpu: &h100 "*H100*HBM3*", time_at_most_s: 1.0e-3}
-      - &no_slower {variant: tuned, gpu: *h100, speedup_over: batched, at_least: 1}
+      - {variant: tuned, gpu: &h100 "*H100*HBM3*", time_at_most_s: 0.5e-3}
+      - &ratio {variant: tuned, gpu: *h100, speedup_over: batched, at_least: 16}
   - {<<: *steps, op: cert/check_cert2}
   - &swings
     <<: *steps
     params: {queries: 2^20, workload: swing}
-    require: [{variant: tuned, gpu: *h100, time_at_most_s: 2.0e-3}, *no_slower]
+    require: [{variant: tuned, gpu: *h100, time_at_most_s: 0.6e-3}, {<<: *ratio, at_least: 10}]
   - {<<: *swings, op: cert/check_cert2}
 
   # Where the shortcuts help the least.
-  - {<<: *steps, params: {queries: 2^14, workload: [arc, edge]}, require: *no_slower}
+  - {<<: *steps, params: {queries: 2^14, workload: [arc, edge]}, require: {<<: *ratio, at_least: 1.3}}

@@ -29,6 +29,7 @@ benchmarks:
     require:
       - {variant: cufft, gpu: *h100, time_at_most_s: 22.95e-3}  # 450 µs a step
       - {variant: tuned, gpu: *h100, time_at_most_s: 10.2e-3}  # 200 µs a step
+      - {variant: tuned, gpu: *h100, speedup_over: cufft, at_least: 2.3}
   - op: hmc/chain
     when: cuda
     variants: [tuned]

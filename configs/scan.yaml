@@ -26,7 +26,8 @@ benchmarks:
   - op: scan/exclusive_sum
     when: cuda
     params: {dtype: [i32, f32], n: 2^28}
-    require: {variant: tuned, gpu: *h100, speedup_over: cub, at_least: 1.15}
+    require: {variant: tuned, gpu: *h100, speedup_over: cub, at_least: 1.15,
+              fraction_at_least: 0.97}
   - op: scan/inclusive_sum
     when: cuda
     params: {dtype: f64, n: 2^27}

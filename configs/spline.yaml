@@ -33,13 +33,13 @@ benchmarks:
     params: {walkers: 1024, electrons: 1536}
     timing: {budget_s: 0.1, min_samples: 6}
     require: *no_slower
-  - {<<: *large, op: spline/one_body_grad_lapl}
+  - {<<: *large, op: spline/one_body_grad_lapl, require: {<<: *no_slower, at_least: 25}}
   - <<: *large
     op: spline/two_body_grad_lapl
-    require: [*no_slower, {variant: tuned, gpu: "*H100*HBM3*", time_at_most_s: 1.5e-3}]
-  - {<<: *large, op: spline/two_body_sum, require: &fourfold {<<: *no_slower, at_least: 4}}
-  - {<<: *large, op: spline/two_body_nl_ratio, require: *fourfold}
-  - {<<: *large, op: spline/sweep, require: *fourfold}
+    require: {<<: *no_slower, at_least: 30, time_at_most_s: 1.5e-3}
+  - {<<: *large, op: spline/two_body_sum, require: {<<: *no_slower, at_least: 24}}
+  - {<<: *large, op: spline/two_body_nl_ratio, require: {<<: *no_slower, at_least: 6}}
+  - {<<: *large, op: spline/sweep, require: {<<: *no_slower, at_least: 15}}
 
   # As many electrons in all, in cells of the size of NiO S256, may take twice as long.
   - op: spline/two_body_grad_lapl

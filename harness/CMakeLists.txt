@@ -25,11 +25,14 @@ set_target_properties(harness PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(harness
   PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-  PRIVATE benchmark::benchmark Boost::headers ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE benchmark::benchmark Boost::headers pugixml::pugixml
+          ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(harness PRIVATE GPUHARNESS_PLUGIN_DIR="${GPUHARNESS_PLUGIN_DIR}")
 # The peak is that of fused, vectorised arithmetic, whatever the build type.
 set_source_files_properties(backend/host_limits.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-sanitize=all")
+
+include(report/assets.cmake)
 
 if(GPUHARNESS_HAS_CUDA)
   target_sources(harness PRIVATE
@@ -55,5 +58,7 @@ target_compile_options(gpuharness PRIVATE -O0)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/version.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
-include(report/assets.cmake OPTIONAL)
-include(cli/assets.cmake OPTIONAL)
+# Of the copies of an inline function the linker keeps the first. The harness goes before the
+# unoptimised command line, whose std::string and JSON would slow the writers several times.
+target_link_options(gpuharness PRIVATE
+  LINKER:--whole-archive $<TARGET_FILE:harness> LINKER:--no-whole-archive)

@@ -8,7 +8,7 @@ benchmarks:
   - {op: cert/check_cert, when: host, params: {queries: 1000, workload: arc}}
   - {op: lattice/assign_ud2u, when: host, params: {dims: 8x10x12x16}}
 
-  - {op: hmc/gradient, when: cuda, variants: cufft}
+  - {op: hmc/gradient, when: cuda, variants: tuned}
   - &tuned {op: scan/exclusive_sum, when: cuda, variants: tuned,
             params: {dtype: [i32, f32], n: [2^16, 2^25]}}
   - {<<: *tuned, op: scan/reduce}

@@ -16,7 +16,7 @@ CLI::Option* add_value(CLI::App& line, const char* flag, const char* type, const
 
 void add_plugin_option(CLI::App& line, std::vector<std::string>& plugins) {
   line.add_option("--plugin", plugins, "A further plugin, or a folder of them")
-      ->type_name("PATH")
+      ->type_name("[ALIAS=]PATH")
       ->allow_extra_args(false);
 }
 

@@ -36,7 +36,9 @@ void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
   for (const std::string& wanted : asked) {
     const std::size_t before = notes.size();
     for (const auto& [name, total] : kernel.totals) {
-      if (name != wanted && name != wanted + ".sum" && name != wanted + ".ratio" && name != wanted + ".pct") continue;
+      if (name != wanted && name != wanted + ".sum" && name != wanted + ".ratio" &&
+          name != wanted + ".pct")
+        continue;
       notes.push_back(fmt::format("{} {:.6g}", name, kernel[name].value_or(0)));
     }
     if (notes.size() == before) notes.push_back(wanted + " was not collected");
@@ -83,8 +85,9 @@ Table counter_table(const std::vector<KernelCounters>& kernels, double least_byt
   for (const KernelCounters& kernel : kernels) {
     add_kernel(table, kernel, least_bytes, asked);
     together.launches += kernel.launches;
-    for (const char* sum : {counter::nanoseconds, counter::read, counter::written})
-      together.totals[sum] += kernel[sum].value_or(0);
+    for (const char* sum : {counter::nanoseconds, counter::read, counter::written}) {
+      if (const auto value = kernel[sum]) together.totals[sum] += *value;
+    }
   }
   if (kernels.size() > 1) add_kernel(table, together, least_bytes, {});
   table.add_note({"the operation's least is " + format_bytes(least_bytes)});

@@ -19,15 +19,3 @@ foreach(part page_html page_css page_js)
 endforeach()
 file(CONFIGURE OUTPUT page_assets.cpp CONTENT "@source@" @ONLY)
 target_sources(harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
-target_link_libraries(harness PRIVATE pugixml::pugixml)
-
-# The published run is an example for `gpuharness report`, and the tests read it.
-set(published ${PROJECT_SOURCE_DIR}/reports/h100.json)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuharness)
-file(CREATE_LINK ${published} ${PROJECT_BINARY_DIR}/share/gpuharness/h100.json SYMBOLIC)
-install(FILES ${published} DESTINATION share/gpuharness)
-
-# Of the copies of an inline function the linker keeps the first. The harness goes before the
-# unoptimised command line, whose std::string and JSON would slow the writers several times.
-target_link_options(gpuharness PRIVATE
-  LINKER:--whole-archive $<TARGET_FILE:harness> LINKER:--no-whole-archive)

@@ -67,7 +67,7 @@ void write_summary(const Page& page, const Results& results) {
   const Environment& environment = results.environment;
   counts += fmt::format("; seed {}; {:.1f} s", environment.seed, environment.wall_s);
   if (environment.no_gpu_reason) counts += "; no GPU, so no cuda variant was checked";
-  if (environment.profiler) counts += "; timed under " + *environment.profiler;
+  if (environment.profiler) counts += "; under " + *environment.profiler;
   if (environment.interrupted) counts += "; interrupted";
   const bool is_green = summary.passed > 0 && summary.failed + summary.requirements_missed == 0;
   page.line(counts, is_green && !environment.interrupted ? Style::good : Style::bad);

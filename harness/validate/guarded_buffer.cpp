@@ -43,7 +43,7 @@ std::uint64_t GuardedBuffer::digest() const {
   return sum;
 }
 
-// Around an input the words are NaN as float and as double, so that a stray read spoils the result.
+// Around an input the words are NaN in every real type, so that a stray read spoils the result.
 // Around anything else they are numbers near 1, which a stray addition changes.
 std::vector<std::byte> GuardedBuffer::pattern(DeviceBytes band) const {
   const auto first = static_cast<std::size_t>(band.data() - whole_.data());
@@ -51,7 +51,7 @@ std::vector<std::byte> GuardedBuffer::pattern(DeviceBytes band) const {
   for (std::size_t at = first; at < first + band.size(); ++at) {
     const std::uint64_t noise = digest_term(salt_, at / 4);
     const std::uint64_t word =
-        layout_.is_read_only ? 0x7ff8'0000 | (noise & 0x7'ffff) : 0x3f00'0000 | (noise & 0xff'ffff);
+        layout_.is_read_only ? 0x7ff8'7fc0 | (noise & 0x7'003f) : 0x3f00'0000 | (noise & 0xff'ffff);
     bytes[at - first] = static_cast<std::byte>(word >> (8 * (at % 4)));
   }
   return bytes;

@@ -1,6 +1,7 @@
 # Everything but the variants, so that the tests can link it.
 add_library(spline_model STATIC
   job/expectations.cpp job/inputs.cpp job/operations.cpp job/sample.cpp job/sweep_check.cpp
+  job/system_inputs.cpp
   math/brick.cpp math/cell.cpp math/cubics.cpp math/grid.cpp math/ion_lists.cpp
   math/move_bins.cpp math/tiling.cpp
   system/choice.cpp system/crystal.cpp system/particles.cpp system/qmcpack.cpp system/xml_file.cpp)

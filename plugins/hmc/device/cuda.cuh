@@ -88,11 +88,7 @@ class CudaDevice {
 
   template <class T>
   static T* upload(const gh::Setup& setup, const std::vector<T>& values) {
-    T* copy = setup.state<T>(values.size());
-    gh::check(cudaMemcpyAsync(copy, values.data(), values.size() * sizeof(T),
-                              cudaMemcpyHostToDevice, setup.stream()));
-    gh::check(cudaStreamSynchronize(setup.stream()));
-    return copy;
+    return setup.upload(values);
   }
 
   // Makes a graph of the jobs that body(device) queues, and returns a function that replays it.

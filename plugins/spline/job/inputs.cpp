@@ -46,6 +46,7 @@ std::vector<Vec64> quadrature(int points) {
 
 // Each knot and its two neighbours in float32 come first, from the cutoff down.
 void generate(const EvalVgl& job, gh::Inputs& in) {
+  job.described.fill({job.functor}, in);
   const std::size_t intervals = job.functor.parameters.size() + 1;
   in.fill(job.radii, [&](std::size_t i, gh::Random& random) -> double {
     if (i / 3 > intervals) return random.uniform(0, 1.1 * job.functor.cutoff);
@@ -57,6 +58,7 @@ void generate(const EvalVgl& job, gh::Inputs& in) {
 }
 
 void generate(const Ensemble& job, gh::Inputs& in) {
+  job.described.fill(job.system, in);
   std::vector<Vec64> ions;
   for (const Species& species : job.system.species) {
     for (const Point& ion : species.ions) ions.push_back(vector_of(ion));

@@ -40,6 +40,7 @@ EvalVgl::EvalVgl(gh::Problem& p) {
   const std::size_t count = p.size("radii", 1 << 20, "how many", {1, std::int64_t{1} << 32});
   radii = p.input<float>("radii", count);
   vgl = p.output<float>("vgl", {count, 3});
+  described = {p, {functor}};
   p.work({.bytes = 16 * count, .flops = 16 * count, .items = count});
 }
 
@@ -52,15 +53,15 @@ Ensemble::Ensemble(gh::Problem& p, Body which)
           p.size("checked_walkers", 0, "how many the reference checks; 0 lets the cost decide")},
       distribution{p.choice<Distribution>(
           "distribution", {"uniform", "drifted", "clumped", "close"}, "of the electrons")},
-      electrons{p.input<float>("electrons", {walkers, n, 3})} {
+      electrons{p.input<float>("electrons", {walkers, n, 3})},
+      described{p, system} {
   if (walkers * n <= std::size_t{1} << 30) return;
   throw gh::BadInput{fmt::format("{} walkers of {} electrons exceed 2^30 in all", walkers, n),
                      "walkers"};
 }
 
 std::size_t Ensemble::partners() const {
-  std::size_t ions = 0;
-  for (const Species& species : system.species) ions += species.ions.size();
+  const std::size_t ions = described.ions.count / 4;
   return (body == Body::one ? 0 : n - 1) + (body == Body::two ? 0 : ions);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpuharness/problem.hpp"
+#include "plugins/spline/job/system_inputs.hpp"
 #include "plugins/spline/math/cubics.hpp"
 
 namespace spline {
@@ -14,6 +15,7 @@ struct EvalVgl {
   Functor functor;
   gh::Input<float> radii;
   gh::Output<float> vgl;
+  FunctorInput described;
 };
 
 enum class Distribution : unsigned char { uniform, drifted, clumped, close };
@@ -34,6 +36,7 @@ struct Ensemble {
   std::size_t checked;  // walkers that the reference checks; 0 lets the cost decide
   Distribution distribution;
   gh::Input<float> electrons;
+  SystemInputs described;
 };
 
 struct Sum : Ensemble {

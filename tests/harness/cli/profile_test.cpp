@@ -20,8 +20,11 @@ done
 
   Ran profile(const std::string& variant, const Arguments& options) const {
     folder.write("t.yaml", triple_config("params: {n: 1024}, variants: " + variant));
-    Arguments command{"env", "PATH=" + (folder / "bin").string(), program_path(), "profile", "t.yaml",
-                      "--device", "host", "--out", "reports/latest"};
+    Arguments command{"env",           "PATH=" + (folder / "bin").string(),
+                      program_path(),  "profile",
+                      "t.yaml",        "--device",
+                      "host",          "--out",
+                      "reports/latest"};
     command.insert(command.end(), options.begin(), options.end());
     return finish(folder, start(folder, command));
   }
@@ -68,13 +71,15 @@ BOOST_FIXTURE_TEST_CASE(a_finding_of_the_sanitizer_fails_the_case, MadeUpTools) 
   BOOST_TEST(contains(arguments(), "--bare-buffers"));
   const Ran found = after_saying("========= Invalid read\n========= ERROR SUMMARY: 10 errors\n");
   BOOST_TEST(exits_with(found, 1));
-  BOOST_TEST(found.only_case()["reason"] == "the sanitizer found: Invalid read (ERROR SUMMARY: 10 errors)");
+  BOOST_TEST(found.only_case()["reason"] ==
+             "the sanitizer found: Invalid read (ERROR SUMMARY: 10 errors)");
   BOOST_TEST(after_saying("").only_case()["reason"] == "the sanitizer gave no verdict");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_wrong_case_a_crash_and_a_failing_tool_are_never_green, MadeUpTools) {
   const auto reason = [&](const std::string& variant) -> std::string {
-    const Ran ran = profile(variant, {"--tool", "nsys", "--timeout", variant == "host_hangs" ? "1" : "60"});
+    const Ran ran =
+        profile(variant, {"--tool", "nsys", "--timeout", variant == "host_hangs" ? "1" : "60"});
     BOOST_TEST(exits_with(ran, 1));
     return ran.only_case()["reason"];
   };
@@ -89,9 +94,10 @@ BOOST_FIXTURE_TEST_CASE(a_wrong_case_a_crash_and_a_failing_tool_are_never_green,
 BOOST_AUTO_TEST_CASE(times_taken_under_a_profiler_are_marked) {
   const Folder folder;
   folder.write("t.yaml", triple_config("timing: {budget_s: 0}, variants: host_right"));
-  const Ran ran = finish(folder, start(folder, {"env", "NSYS_PROFILING_SESSION_ID=1", program_path(), "run", "t.yaml"}));
+  const Ran ran = finish(folder, start(folder, {"env", "NSYS_PROFILING_SESSION_ID=1",
+                                                program_path(), "run", "t.yaml"}));
   BOOST_TEST(ran.results["environment"]["profiler"] == "nsys");
-  BOOST_TEST(contains(ran.out, "timed under nsys"));
+  BOOST_TEST(contains(ran.out, "; under nsys"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -41,6 +41,23 @@ Ran run_faults(const Folder& folder, const std::string& benchmark) {
 
 TEST_ON_EACH_DEVICE(every_edge_case_passes) { expect_edges_pass("spline", device); }
 
+BOOST_AUTO_TEST_CASE(another_plugin_finds_the_whole_system_in_the_constant_inputs) {
+  const Folder folder;
+  folder.write("mine.xml", known_file());
+  const std::string entries = "variants: rival, params: {system: mine.xml, walkers: 1}";
+  const Arguments options{"--plugin", test_plugin("spline_rival"), "--check-only"};
+  const Ran ran = run_config(
+      folder,
+      fmt::format(
+          "benchmarks: [{{op: spline/two_body_sum, {0}}}, {{op: spline/one_body_sum, {0}}}]",
+          entries),
+      options);
+  BOOST_TEST(ran.results["summary"]["passed"] == 2, ran.out);
+  const Ran replaced =
+      run_config(folder, "benchmarks: [{op: spline/two_body_sum, inputs: {spins: mine.xml}}]");
+  BOOST_TEST(contains(replaced.err, R"("spins" describes the system, and cannot be replaced)"));
+}
+
 // Unlike the synthetic crystal's, this file's functors differ in cutoff and size.
 TEST_ON_EACH_DEVICE(every_operation_passes_on_a_file) {
   const Folder folder;
