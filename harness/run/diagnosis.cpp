@@ -44,7 +44,8 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
   if (passes(zero, poison)) return "it is right only if its outputs start as zero";
   if (workspace.memory_use().scratch_bytes > 0) {
     if (passes(poison, zero)) return "it is right only if its scratch starts as zero";
-    if (passes(poison, std::nullopt)) return "it relies on scratch that an earlier launch left behind";
+    if (passes(poison, std::nullopt))
+      return "it relies on scratch that an earlier launch left behind";
   }
   if (!wrong.repeats_the_rehearsal) return std::nullopt;
   return "its outputs did not change when new data came into the same buffers";

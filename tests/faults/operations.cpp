@@ -93,7 +93,8 @@ void add_knobbed(gh::Plugin& plugin) {
     for (std::size_t i = 0; i < op.n; ++i) ref.expect_bits(op.y, i, 3 * ref[op.x][i]);
   };
   const auto set_up = [](const Triple& op, gh::Setup& setup) {
-    constexpr std::array ways{Fault::writes_nothing, Fault::none, Fault::none, Fault::writes_to_null};
+    constexpr std::array ways{Fault::writes_nothing, Fault::none, Fault::none,
+                              Fault::writes_to_null};
     return on_host(ways.at(setup.knob("way")), op, setup);
   };
   plugin.operation<Triple>("knobbed", state).host("host", set_up, {.knobs = {{"way", 1, {0, 3}}}});

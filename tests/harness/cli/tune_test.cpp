@@ -5,8 +5,10 @@ namespace test {
 BOOST_AUTO_TEST_SUITE(tune)
 
 Ran tune_knobbed(const Folder& folder, const std::string& entries) {
-  folder.write("my: configs/t.yaml", "benchmarks: [{op: faults/knobbed, timing: {budget_s: 0}, " + entries + "}]");
-  return run_program(folder, {"tune", "my: configs/t.yaml", "--plugin", test_plugin("faults"), "--device", "host"});
+  folder.write("my: configs/t.yaml",
+               "benchmarks: [{op: faults/knobbed, timing: {budget_s: 0}, " + entries + "}]");
+  return run_program(folder, {"tune", "my: configs/t.yaml", "--plugin", test_plugin("faults"),
+                              "--device", "host"});
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_or_crashing_setting_cannot_win_and_the_winner_runs_as_a_config) {

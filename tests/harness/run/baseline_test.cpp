@@ -22,7 +22,9 @@ struct StoredRun {
   // Each process prints this once.
   static std::size_t processes(const Ran& ran) {
     std::size_t count = 0;
-    for (std::size_t at = 0; (at = ran.err.find("the reference runs", at)) != std::string::npos; ++at) ++count;
+    for (std::size_t at = 0; (at = ran.err.find("the reference runs", at)) != std::string::npos;
+         ++at)
+      ++count;
     return count;
   }
 
@@ -60,13 +62,18 @@ BOOST_FIXTURE_TEST_CASE(a_run_never_overwrites_its_baseline, StoredRun) {
 
 BOOST_AUTO_TEST_CASE(the_config_for_ci_is_never_green_without_a_gpu) {
   const Folder folder;
-  const Ran ran = finish(folder, start(folder, {"env", "CUDA_VISIBLE_DEVICES=", program_path(), "run", shipped_config("ci.yaml")}));
+  const Ran ran = finish(folder, start(folder, {"env", "CUDA_VISIBLE_DEVICES=", program_path(),
+                                                "run", shipped_config("ci.yaml")}));
   BOOST_TEST(exits_with(ran, 3));
-  BOOST_TEST(exits_with(run_program(folder, {"run", shipped_config("ci-host.yaml"), "--filter", "scan/*n=1048576"}), 0));
+  BOOST_TEST(exits_with(
+      run_program(folder, {"run", shipped_config("ci-host.yaml"), "--filter", "scan/*n=1048576"}),
+      0));
 }
 
 BOOST_AUTO_TEST_CASE(rivals_that_pass_are_timed_in_turns) {
-  const Ran ran = run_config(triple_config("timing: {interleave: true, budget_s: 0}, variants: [host_right, host_aborts, host_wobbles]"));
+  const Ran ran =
+      run_config(triple_config("timing: {interleave: true, budget_s: 0}, variants: [host_right, "
+                               "host_aborts, host_wobbles]"));
   BOOST_TEST(ran.only_case("aborts")["status"] == "crashed");
   BOOST_TEST(ran.only_case("right")["timing"]["interleaved"] == true);
   BOOST_TEST(ran.only_case("wobbles")["timing"]["interleaved"] == true);

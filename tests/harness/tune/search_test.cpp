@@ -31,7 +31,9 @@ BOOST_AUTO_TEST_CASE(a_valley_across_both_knobs_is_followed) {
 }
 
 BOOST_AUTO_TEST_CASE(a_lone_passing_point_is_found_and_no_other_can_win) {
-  const auto lone = [](double a, double b) { return a == 11 && b == 5 ? std::optional{1.0} : std::nullopt; };
+  const auto lone = [](double a, double b) {
+    return a == 11 && b == 5 ? std::optional{1.0} : std::nullopt;
+  };
   BOOST_CHECK((finalists(walk(lone)) == std::vector<GridPoint>{{11, 5}}));
   BOOST_TEST(finalists(walk([](double, double) { return std::nullopt; })).empty());
 }

@@ -133,10 +133,13 @@ gh_status gpuharness_plugin(const gh_plugin** plugin, gh_error* error) {
   static const gh_knob* const knobs[] = {&knob};
   static const gh_operation job = {sizeof job, "job",    "old",     &two,  open_job,
                                    release,    generate, reference, review};
-  static const gh_variant loop = {sizeof loop, "v1/job", "loop", GH_BACKEND_HOST, GH_VARIANT_VENDOR, knobs, 1, NULL, set_up, launch, NULL};
+  static const gh_variant loop = {sizeof loop, "v1/job", "loop", GH_BACKEND_HOST, GH_VARIANT_VENDOR,
+                                  knobs,       1,        NULL,   set_up,          launch,
+                                  NULL};
   static const gh_operation* const operations[] = {&job};
   static const gh_variant* const variants[] = {&loop};
-  static const gh_plugin all = {sizeof all, GH_ABI_VERSION, "v1", "cc", "-old", operations, 1, variants, 1};
+  static const gh_plugin all = {sizeof all, GH_ABI_VERSION, "v1", "cc", "-old", operations,
+                                1,          variants,       1};
   *plugin = &all;
   return GH_OK;
 }
