@@ -40,6 +40,25 @@ Results typical_for(const Results& own, const std::vector<Results>& replicas) {
   return typical;
 }
 
+RequirementResult like_its_peers(const CaseChange& change, double threshold,
+                                 const std::string& who) {
+  RequirementResult need{
+      change.id, "--replicate", "like_its_peers", 1 + threshold, {}, {}, Verdict::met, ""};
+  if (change.before_s && change.after_s) need.measured = *change.after_s / *change.before_s;
+  if (change.verdict == Change::slower) {
+    need.reason = fmt::format("{}, is slower than its peers: {:.3f} times their time", who,
+                              need.measured.value_or(0));
+  } else if (change.verdict == Change::vanished) {
+    need.reason = fmt::format("{}, did not run this case, which its peers passed", who);
+  }
+  if (!need.reason.empty()) need.status = Verdict::missed;
+  if (change.verdict == Change::too_noisy) {
+    need.status = Verdict::not_evaluated;
+    need.reason = "too noisy to hold to its peers";
+  }
+  return need;
+}
+
 }  // namespace
 
 void join_replicas(const std::vector<Results>& replicas, double threshold, Results& whole) {
@@ -66,26 +85,8 @@ void join_replicas(const std::vector<Results>& replicas, double threshold, Resul
     }
     for (const CaseChange& change :
          compare(typical_for(replica, replicas), replica, {threshold, false}).cases) {
-      RequirementResult need{marked(change.id),
-                             "--replicate",
-                             "like_its_peers",
-                             1 + threshold,
-                             {},
-                             {},
-                             Verdict::met,
-                             ""};
-      if (change.before_s && change.after_s) need.measured = *change.after_s / *change.before_s;
-      if (change.verdict == Change::slower) {
-        need.reason = fmt::format("{}, is slower than its peers: {:.3f} times their time", who,
-                                  need.measured.value_or(0));
-      } else if (change.verdict == Change::vanished) {
-        need.reason = fmt::format("{}, did not run this case, which its peers passed", who);
-      }
-      if (!need.reason.empty()) need.status = Verdict::missed;
-      if (change.verdict == Change::too_noisy) {
-        need.status = Verdict::not_evaluated;
-        need.reason = "too noisy to hold to its peers";
-      }
+      RequirementResult need = like_its_peers(change, threshold, who);
+      need.id = marked(need.id);
       if (need.measured || !need.reason.empty()) whole.requirements.push_back(std::move(need));
     }
   }

@@ -130,8 +130,8 @@ BOOST_FIXTURE_TEST_CASE(a_qmcpack_file_gives_its_functor_in_any_order_of_attribu
                                         one_of({"", fmt::format("size='{}'", parameters.size())})};
     std::ranges::shuffle(attributes, random);
     const auto file = save(
-        "q.xml", {"<simulation><simulationcell><parameter name='lattice'>300 0 0 0 300 0 0 0 "
-                  "300</parameter>",
+        "q.xml", {"<simulation><simulationcell>",
+                  "<parameter name='lattice'>300 0 0 0 300 0 0 0 300</parameter>",
                   fmt::format("</simulationcell><particleset name='e'><group name='u' size='{}'/>",
                               electrons),
                   "</particleset><wavefunction><jastrow type='Two-Body' function='Bspline'>",

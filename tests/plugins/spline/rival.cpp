@@ -11,7 +11,8 @@ double functor_at(const double* row, double r) {
   if (r >= row[1]) return 0;
   const double h = row[1] / (row[0] + 1);
   const auto c = [&](int k) {
-    return k == 0 ? row[4] - 2 * h * row[2] : (k <= row[0] ? row[2 + k] : 0);
+    if (k == 0) return row[4] - 2 * h * row[2];
+    return k <= row[0] ? row[2 + k] : 0;
   };
   const int k = static_cast<int>(r / h);
   const double t = r / h - k;
