@@ -26,13 +26,13 @@ benchmarks:
     variants: [batched, tuned]
     params: {queries: 2^20, workload: step}
     require:
-      - {variant: tuned, gpu: &h100 "*H100*HBM3*", time_at_most_s: 0.5e-3}
+      - &time {variant: tuned, gpu: &h100 "*H100*HBM3*", time_at_most_s: 0.5e-3}
       - &ratio {variant: tuned, gpu: *h100, speedup_over: batched, at_least: 16}
   - {<<: *steps, op: cert/check_cert2}
   - &swings
     <<: *steps
     params: {queries: 2^20, workload: swing}
-    require: [{variant: tuned, gpu: *h100, time_at_most_s: 0.6e-3}, {<<: *ratio, at_least: 10}]
+    require: [*time, {<<: *ratio, at_least: 12}]
   - {<<: *swings, op: cert/check_cert2}
 
   # Where the shortcuts help the least.

@@ -54,3 +54,10 @@ benchmarks:
     timing: false
     params: {queries: 300, workload: arc, vertices: 50, bodies: [1, 3], polytopes: 2}
     knobs: {lanes: [1, 8], shared_map: [0, 1]}
+
+  # More rounds than the blocks that keep the map in shared memory, with a ragged last one.
+  - op: cert/check_cert
+    variants: [tuned]
+    timing: false
+    params: {queries: 9001, workload: swing, vertices: 12, faces: 32}
+    knobs: {lanes: 8}

@@ -8,7 +8,7 @@ namespace cert {
 namespace {
 
 __global__ void __launch_bounds__(block_threads) check_every_pair(Batch batch, unsigned lanes) {
-  const Group group{lanes, batch.motions.count};
+  const Group group{lanes, batch.motions.count, blockIdx.x};
   const Job job = batch.job(group.query);
   bool contact = false;
   for (unsigned face = group.member; face < job.polytope.count; face += lanes) {

@@ -28,10 +28,9 @@ inline unsigned lanes_for(const Check& check, const gh::Setup& setup) {
 
 // A thread's place in its group. Spare groups repeat the last query, so that warps stay whole.
 struct Group {
-  __device__ Group(unsigned group_lanes, std::size_t queries)
+  __device__ Group(unsigned group_lanes, std::size_t queries, std::size_t block)
       : lanes{group_lanes}, member{threadIdx.x & (lanes - 1)} {
-    const std::size_t own =
-        (std::size_t{blockIdx.x} * block_threads + threadIdx.x) >> (__ffs(lanes) - 1);
+    const std::size_t own = (block * block_threads + threadIdx.x) >> (__ffs(lanes) - 1);
     writes = own < queries && member == 0;
     query = own < queries ? own : queries - 1;
   }

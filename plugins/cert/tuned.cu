@@ -17,10 +17,14 @@ bool screening_pays(std::size_t vertices, std::size_t faces) {
 // With fewer faces for a thread, copying the map to shared memory costs more than it saves.
 constexpr std::size_t least_staged_faces = 4;
 
+// A third would cap the registers at 80, and the query would spill.
+constexpr unsigned resident_blocks = 2;
+
 struct Plan {
   const Vec4* maps;
   unsigned lanes;
   unsigned most_vertices;
+  unsigned rounds;  // of one block's worth of queries each
 };
 
 __device__ Vec4 from_lane(Vec4 row, int lane) {
@@ -71,21 +75,8 @@ __device__ bool settle(unsigned doubts, bool refused, const Vec4* faces, const J
   }
 }
 
-// A third resident block would cap the registers at 80, and the query would spill.
-template <bool is_staged>
-__global__ void __launch_bounds__(block_threads, 2) check_by_support(Batch batch, Plan plan) {
-  const Group group{plan.lanes, batch.motions.count};
-  const Job job = batch.job(group.query);
-  const Vec4* map = plan.maps + job.motion.body * map_cells;
-  if constexpr (is_staged) {
-    __shared__ Vec4 staged[map_cells];
-    for (unsigned i = 0; i < map_cells; i += block_threads) {
-      staged[i + threadIdx.x] = plan.maps[i + threadIdx.x];
-    }
-    __syncthreads();
-    map = staged;
-  }
-
+__device__ void check_query(const Batch& batch, const Plan& plan, const Group& group,
+                            const Job& job, const Vec4* map) {
   const Vec4* const faces = batch.faces + job.polytope.first;
   bool refused = !job.query.is_usable();
   for (unsigned first = group.member;
@@ -103,6 +94,28 @@ __global__ void __launch_bounds__(block_threads, 2) check_by_support(Batch batch
   if (group.writes) batch.safe[group.query] = refused ? 0 : 1;
 }
 
+__global__ void __launch_bounds__(block_threads, resident_blocks)
+    check_by_support(Batch batch, Plan plan) {
+  const Group group{plan.lanes, batch.motions.count, blockIdx.x};
+  const Job job = batch.job(group.query);
+  check_query(batch, plan, group, job, plan.maps + job.motion.body * map_cells);
+}
+
+// Blocks stay for round after round, so that the map is copied once, and a warp that met no close
+// call goes on without waiting for the others.
+__global__ void __launch_bounds__(block_threads, resident_blocks)
+    check_by_staged_support(Batch batch, Plan plan) {
+  __shared__ Vec4 map[map_cells];
+  for (unsigned i = 0; i < map_cells; i += block_threads) {
+    map[i + threadIdx.x] = plan.maps[i + threadIdx.x];
+  }
+  __syncthreads();
+  for (unsigned round = blockIdx.x; round < plan.rounds; round += gridDim.x) {
+    const Group group{plan.lanes, batch.motions.count, round};
+    check_query(batch, plan, group, batch.job(group.query), map);
+  }
+}
+
 }  // namespace
 
 gh::Launcher tuned(const Check& check, gh::Setup& setup) {
@@ -111,12 +124,15 @@ gh::Launcher tuned(const Check& check, gh::Setup& setup) {
   if (check.queries == 0 || !screens) return batched(check, setup);
   const PackedPools pools{check, setup};
   const Batch batch = device_batch(check, setup, pools);
-  const Plan plan{setup.upload(pools.support_maps()), lanes_for(check, setup),
-                  static_cast<unsigned>(check.vertices.largest())};
+  const unsigned lanes = lanes_for(check, setup);
+  const Plan plan{setup.upload(pools.support_maps()), lanes,
+                  static_cast<unsigned>(check.vertices.largest()),
+                  gh::blocks(check.queries * lanes, block_threads)};
   const bool is_staged = setup.knob("shared_map") != 0 && !check.vertices.has_ids() &&
                          check.faces.largest() >= least_staged_faces * plan.lanes;
-  const auto kernel = is_staged ? check_by_support<true> : check_by_support<false>;
-  const unsigned blocks = gh::blocks(check.queries * plan.lanes, block_threads);
+  const auto kernel = is_staged ? check_by_staged_support : check_by_support;
+  const unsigned wave = gh::blocks(resident_blocks * gh::multiprocessors(), 1);
+  const unsigned blocks = is_staged ? std::min(plan.rounds, wave) : plan.rounds;
   return [=, name = check.name](gh::Launch& on) {
     const auto stage = on.stage(name);
     kernel<<<blocks, block_threads, 0, on.stream()>>>(batch, plan);
