@@ -63,7 +63,7 @@ TEST_ON_EACH_DEVICE(every_variant_gives_the_known_gradient) {
   const Folder folder;
   const KnownProblem known;
   const Ran ran = run_on(folder, known_files(), device);
-  BOOST_TEST_REQUIRE(ran.results["summary"]["passed"] == (device == "cuda" ? 2 : 1));
+  BOOST_TEST_REQUIRE(ran.results["summary"]["passed"] == (device == "cuda" ? 3 : 1));
   for (const auto& it : ran.results["cases"]) {
     const auto expect = [&](const char* file, const hmc::Reals& values) {
       const std::vector<float> found = dumped(folder, it, file);
