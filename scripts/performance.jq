@@ -11,7 +11,9 @@ def fixed(decimals):
 def three_digits: if . >= 99.95 then fixed(0) elif . >= 9.995 then fixed(1) else fixed(2) end;
 def time: if . >= 0.9995e-3 then "\(. * 1e3 | three_digits) ms" else "\(. * 1e6 | three_digits) µs" end;
 def row: "| " + join(" | ") + " |";
-def table(headings): (headings | row), ("|---" * (headings | length) + "|"), (.[] | row);
+def table(headings):
+  [headings, .[]] | transpose | map(select(any(.[1:][]; . != ""))) | transpose  # without empty columns
+  | (.[0] | row), ("|---" * (.[0] | length) + "|"), (.[1:][] | row);
 
 def machine:
   $run[0] as $results | $results.environment | (.devices[] | select(.backend == "cuda")) as $gpu
