@@ -29,7 +29,6 @@ Results typical_for(const Results& own, const std::vector<Results>& replicas) {
     }
   }
   Results typical;
-  typical.environment = own.environment;
   for (auto& [id, peers] : passed) {
     const auto middle = peers.begin() + (std::ssize(peers) - 1) / 2;
     std::ranges::nth_element(peers, middle, {}, [](const CaseResult* it) {
@@ -62,7 +61,12 @@ RequirementResult like_its_peers(const CaseChange& change, double threshold,
 }  // namespace
 
 void join_replicas(const std::vector<Results>& replicas, double threshold, Results& whole) {
+  std::map<std::pair<std::string, std::string>, Results> typical_of_models;
   for (const Results& replica : replicas) {
+    const auto [typical, is_first] = typical_of_models.try_emplace(
+        {model_for(replica, BackendKind::host), model_for(replica, BackendKind::cuda)});
+    if (is_first) typical->second = typical_for(replica, replicas);
+
     const ShardRecord shard = replica.environment.shard.value_or(ShardRecord{});
     const std::string who =
         fmt::format("{} of {}, shard {}", shard.device, shard.node, shard.index);
@@ -83,8 +87,7 @@ void join_replicas(const std::vector<Results>& replicas, double threshold, Resul
       if (it.status == Verdict::missed) it.reason = fmt::format("on {}: {}", who, it.reason);
       whole.requirements.push_back(std::move(it));
     }
-    for (const CaseChange& change :
-         compare(typical_for(replica, replicas), replica, {threshold, false}).cases) {
+    for (const CaseChange& change : compare(typical->second, replica, {threshold, false}).cases) {
       RequirementResult need = like_its_peers(change, threshold, who);
       need.id = marked(need.id);
       if (need.measured || !need.reason.empty()) whole.requirements.push_back(std::move(need));
