@@ -93,12 +93,14 @@ function wrongElementsChart({ buffer, shape, part_elements: part, counts }) {
 
 const stagesOf = (it) => Object.entries(it.timing?.stages ?? {});
 
-// In the order of the launch. The seven longest have a colour and a name.
+const mostNamedStages = 7;
+
+// In the order of the launch. The longest have a colour and a name.
 function stageBar(it) {
   const stages = stagesOf(it).map(([name, time]) =>
     ({ time, label: `${name} ${seconds(time)}`, colour: "neutral" }));
   const named = [...stages].sort((a, b) => b.time - a.time);
-  const others = named.splice(7);
+  const others = named.splice(mostNamedStages);
   named.forEach((stage, rank) => (stage.colour = seriesColour(rank)));
   const timeOf = (some) => sum(some.map(({ time }) => time));
   if (others.length > 0) {

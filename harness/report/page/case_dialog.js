@@ -69,7 +69,8 @@ function openCase(it) {
       timing && samplesCard(it),
       accuracy && ulpCard(accuracy.ulp_histogram, "Elements of one launch, by their error."),
       stagesOf(it).length > 0 && card("Stages", "", stageBar(it),
-        stagesOf(it).length > 7 && definitions(stagesOf(it).map(([n, t]) => [n, seconds(t)]))),
+        stagesOf(it).length > mostNamedStages &&
+          definitions(stagesOf(it).map(([n, t]) => [n, seconds(t)]))),
       timing && timingCard(it),
       accuracy && accuracyCard(it),
       listCard("Settings", [it.params, it.knobs, it.inputs].flatMap(Object.entries)),
