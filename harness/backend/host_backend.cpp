@@ -73,7 +73,9 @@ class HostBackend final : public Backend {
 
   std::size_t free_bytes() const override { return available_host_bytes(); }
 
+  // The system would grant any amount, and kill a process once too much of it was written.
   Allocation allocate(std::size_t bytes) override {
+    if (bytes >= std::size_t{64} << 20) demand_memory("host", bytes, available_host_bytes());
     const auto owner = std::make_shared<HostMemory>(bytes);
     return {owner, owner->data()};
   }

@@ -11,6 +11,7 @@
 
 #include "gpuharness/parallel.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/text.hpp"
 
 namespace gpuharness {
 namespace {
@@ -46,6 +47,13 @@ std::size_t available_host_bytes() {
     available = std::min(available, limit);
   }
   return available;
+}
+
+void demand_memory(const char* where, std::size_t needed, std::size_t free) {
+  if (needed <= free) return;
+  throw CaseFailure{fmt::format("too large: it needs {} bytes ({}) of {} memory, and {} are free",
+                                needed, format_bytes(static_cast<double>(needed)), where,
+                                format_bytes(static_cast<double>(free)))};
 }
 
 void parallel_copy(std::byte* to, std::span<const std::byte> from) {

@@ -168,14 +168,19 @@ void on_depth_limit(void* context, std::uint64_t depth) {
   collector(context).spec.depth_limit = depth;
 }
 
+void on_working_memory(void* context, std::uint64_t bytes) {
+  collector(context).spec.working_bytes = bytes;
+}
+
 }  // namespace
 
 ProblemSpec collect_declarations(
     const ProblemRequest& request,
     const std::function<gh_status(const gh_problem*, gh_error*)>& open) {
   Collector self{request, {}, {}, {}};
-  const gh_problem api{sizeof api, &self,   on_integer, on_real,   on_boolean, on_choice,
-                       on_extents, on_path, on_given,   on_buffer, on_work,    on_depth_limit};
+  const gh_problem api{sizeof api, &self,          on_integer,       on_real,  on_boolean,
+                       on_choice,  on_extents,     on_path,          on_given, on_buffer,
+                       on_work,    on_depth_limit, on_working_memory};
   self.errors.call([&](gh_error* error) { return open(&api, error); });
   if (std::ranges::none_of(self.spec.buffers, &BufferSpec::is_output)) {
     throw BadInput{"declares no output, so nothing could be checked."};

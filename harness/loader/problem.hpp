@@ -56,6 +56,7 @@ struct ProblemSpec {
   std::vector<BufferSpec> buffers;
   gh_work work{};
   std::optional<std::uint64_t> depth_limit;
+  std::uint64_t working_bytes = 0;
 };
 
 class Problem {

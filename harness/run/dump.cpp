@@ -24,23 +24,34 @@ fs::path array_path(const fs::path& folder, const char* role, const BufferSpec& 
   return folder / fmt::format("{}.{}.npy", role, buffer.name);
 }
 
-void write_expected(std::ostream& out, const BufferSpec& buffer, const gh_expected& expected) {
+void write_elements(std::ostream& out, const BufferSpec& buffer, const gh_expected& expected,
+                    Part part) {
+  const std::size_t first = part.first(buffer.count);
+  const std::size_t end = part.end(buffer.count);
   if (is_integer(buffer.layout.type)) {
-    write_npy_header(out, buffer.layout);
-    write_bytes(out, std::span{static_cast<const std::byte*>(expected.value), buffer.bytes()});
+    const std::size_t size = buffer.element_bytes();
+    write_bytes(out, std::span{static_cast<const std::byte*>(expected.value) + first * size,
+                               (end - first) * size});
     return;
   }
-  write_npy_header(out, {wide_type(buffer.layout.type), buffer.layout.shape});
   const auto* values = static_cast<const double*>(expected.value);
   const std::size_t reals = is_complex(buffer.layout.type) ? 2 : 1;  // in an element
-  std::vector<double> part;
-  for (std::size_t i = 0; i < reals * buffer.count; ++i) {
+  std::vector<double> batch;
+  for (std::size_t i = reals * first; i < reals * end; ++i) {
     const bool is_stated = expected.rule[i / reals] != 0;
-    part.push_back(is_stated ? values[i] : std::numeric_limits<double>::quiet_NaN());
-    if (part.size() < 65536 && i + 1 < reals * buffer.count) continue;
-    write_bytes(out, std::span{part});
-    part.clear();
+    batch.push_back(is_stated ? values[i] : std::numeric_limits<double>::quiet_NaN());
+    if (batch.size() < 65536 && i + 1 < reals * end) continue;
+    write_bytes(out, std::span{batch});
+    batch.clear();
   }
+}
+
+void write_expected(std::ostream& out, const PreparedProblem& prepared, std::size_t output) {
+  const BufferSpec& buffer = prepared.buffers()[output];
+  write_npy_header(out, {wide_type(buffer.layout.type), buffer.layout.shape});
+  prepared.for_each_part(PreparedProblem::Order::ascending, [&](Part part) {
+    write_elements(out, buffer, prepared.expected(output), part);
+  });
 }
 
 }  // namespace
@@ -64,7 +75,7 @@ void dump_problem(const fs::path& folder, const PreparedProblem& prepared) {
     if (buffer.is_output) {
       fs::remove(array_path(folder, "out", buffer));  // a crash must not leave an earlier run's
       write_file(array_path(folder, "expected", buffer),
-                 [&](std::ostream& out) { write_expected(out, buffer, prepared.expected(i)); });
+                 [&](std::ostream& out) { write_expected(out, prepared, i); });
     } else {
       write_file(array_path(folder, "in", buffer), [&](std::ostream& out) {
         write_npy_header(out, buffer.layout);

@@ -1,7 +1,6 @@
 #include "harness/run/output_checker.hpp"
 
 #include "harness/loader/abi_calls.hpp"
-#include "harness/validate/comparison.hpp"
 
 namespace gpuharness {
 
@@ -31,15 +30,31 @@ void OutputChecker::check(std::byte poison) {
   passed_.insert(digest);
 }
 
+std::vector<Comparison> OutputChecker::compare_elements(std::byte poison) const {
+  std::vector<Comparison> comparisons;
+  comparisons.reserve(outputs_.size());
+  for (const std::size_t i : outputs_) {
+    comparisons.emplace_back(Judging{prepared_.buffers()[i], prepared_.expected(i), depth_, poison,
+                                     poison_seen_[i].data()});
+  }
+  prepared_.for_each_part(PreparedProblem::Order::any, [&](Part part) {
+    for (std::size_t k = 0; k < outputs_.size(); ++k) {
+      const BufferSpec& buffer = prepared_.buffers()[outputs_[k]];
+      const std::size_t first = part.first(buffer.count) * buffer.element_bytes();
+      const std::size_t end = part.end(buffer.count) * buffer.element_bytes();
+      backend_.read(
+          workspace_.storage(outputs_[k]).data().subspan(first, end - first),
+          [&](std::size_t offset, auto data) { comparisons[k].add(first + offset, data); });
+    }
+  });
+  return comparisons;
+}
+
 void OutputChecker::compare(std::byte poison) {
   Accuracy launch;
   std::optional<CaseFailure> failure;
   bool has_counts = false;
-  for (const std::size_t i : outputs_) {
-    Comparison comparison{
-        {prepared_.buffers()[i], prepared_.expected(i), depth_, poison, poison_seen_[i].data()}};
-    backend_.read(workspace_.storage(i).data(),
-                  [&](std::size_t offset, auto data) { comparison.add(offset, data); });
+  for (const Comparison& comparison : compare_elements(poison)) {
     launch = combined(launch, comparison.accuracy());
     if (!failure) {
       failure = comparison.failure();
@@ -47,7 +62,7 @@ void OutputChecker::compare(std::byte poison) {
     }
 
     // The counts of a second output of answers start with its name.
-    const std::string prefix = has_counts ? prepared_.buffers()[i].name + "_" : "";
+    const std::string prefix = has_counts ? comparison.buffer().name + "_" : "";
     for (const auto& [name, value] : comparison.metrics()) {
       entry(outcome_.metrics, prefix + name) = value;
       has_counts = true;

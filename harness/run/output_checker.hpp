@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/run/prepared_problem.hpp"
+#include "harness/validate/comparison.hpp"
 
 namespace gpuharness {
 
@@ -25,6 +26,7 @@ class OutputChecker {
   [[nodiscard]] std::size_t distinct_results() const { return passed_.size(); }
 
  private:
+  [[nodiscard]] std::vector<Comparison> compare_elements(std::byte poison) const;
   void compare(std::byte poison);
   void review();
 

@@ -1,38 +1,12 @@
 #include "harness/run/prepared_problem.hpp"
 
-#include <fmt/format.h>
-
-#include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/measure/nvtx.hpp"
+#include "harness/run/memory_plan.hpp"
 #include "harness/run/random_source.hpp"
 
 namespace gpuharness {
 namespace {
-
-void demand_memory(const char* where, std::size_t needed, std::size_t free) {
-  if (needed <= free) return;
-  throw CaseFailure{fmt::format("too large: it needs {} bytes ({}) of {} memory, and {} are free",
-                                needed, format_bytes(static_cast<double>(needed)), where,
-                                format_bytes(static_cast<double>(free)))};
-}
-
-void check_that_it_fits(const Problem& problem, const Backend& backend) {
-  const auto& buffers = problem.spec().buffers;
-  const bool is_reviewed = problem.operation().abi.review != nullptr;
-  std::size_t on_host = 0;
-  for (const BufferSpec& buffer : buffers) {
-    on_host += buffer.is_output
-                   ? Expectation::usual_bytes(buffer) + (is_reviewed ? buffer.bytes() : 0)
-                   : 2 * buffer.bytes();
-  }
-  if (backend.info().backend == BackendKind::host) {
-    on_host += Workspace::bytes_needed(buffers);
-  } else {
-    demand_memory("GPU", Workspace::bytes_needed(buffers), backend.free_bytes());
-  }
-  demand_memory("host", on_host, available_host_bytes());
-}
 
 InputSet make_inputs(const Problem& problem, std::int64_t seed, Draw draw) {
   const auto& buffers = problem.spec().buffers;
@@ -69,16 +43,17 @@ void record_metric(void* metrics, const char* name, double value) noexcept {
 
 PreparedProblem::PreparedProblem(Problem problem, std::int64_t seed, const Backend& backend,
                                  const PhaseListener& enter)
-    : problem_{std::move(problem)}, seed_{seed} {
-  check_that_it_fits(problem_, backend);
+    : problem_{std::move(problem)}, seed_{seed}, parts_{plan_parts(problem_, backend)} {
   {
     enter(Phase::inputs);
     const NvtxRange range{word_of(Phase::inputs)};
     inputs_ = make_inputs(problem_, seed, Draw::checked);
   }
   enter(Phase::reference);
-  const NvtxRange range{word_of(Phase::reference)};
-  run_reference();
+  for (const BufferSpec& buffer : buffers()) {
+    expectations_.push_back(buffer.is_output ? std::make_unique<Expectation>(buffer) : nullptr);
+  }
+  run_reference(0);
 }
 
 const InputSet& PreparedProblem::rehearsal_inputs() const {
@@ -90,20 +65,30 @@ const InputSet& PreparedProblem::rehearsal_inputs() const {
 }
 
 bool PreparedProblem::spare_rehearsal_inputs() const {
-  constexpr std::size_t large_bytes = std::size_t{64} << 20;
-  if (Workspace::bytes_needed(buffers()) < large_bytes) return false;
+  if (!is_large(problem_)) return false;
   rehearsal_inputs_.clear();
   return true;
 }
 
-void PreparedProblem::run_reference() {
+void PreparedProblem::for_each_part(Order order, const std::function<void(Part)>& visit) const {
+  const std::size_t first = order == Order::any ? stated_.value_or(0) : 0;
+  for (std::size_t step = 0; step < parts_; ++step) {
+    const std::size_t part = (first + step) % parts_;
+    if (stated_ != part) run_reference(part);
+    visit({part, parts_});
+  }
+}
+
+void PreparedProblem::run_reference(std::size_t part) const {
+  const NvtxRange range{word_of(Phase::reference)};
+  stated_.reset();
   std::vector<const void*> addresses;
   std::vector<gh_expected*> expected;
   for (std::size_t i = 0; i < buffers().size(); ++i) {
-    const BufferSpec& buffer = buffers()[i];
-    expectations_.push_back(buffer.is_output ? std::make_unique<Expectation>(buffer) : nullptr);
+    Expectation* expectation = expectations_[i].get();
+    if (expectation != nullptr) *expectation = Expectation{buffers()[i], {part, parts_}};
     addresses.push_back(inputs_[i].data());
-    expected.push_back(buffer.is_output ? &expectations_.back()->abi() : nullptr);
+    expected.push_back(expectation != nullptr ? &expectation->abi() : nullptr);
   }
 
   const RandomSource random{buffers(), seed_, Draw::checked};
@@ -115,6 +100,7 @@ void PreparedProblem::run_reference() {
   for (const auto& expectation : expectations_) {
     if (expectation) expectation->seal();
   }
+  stated_ = part;
 }
 
 }  // namespace gpuharness

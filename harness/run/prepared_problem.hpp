@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "harness/backend/backend.hpp"
@@ -32,20 +33,28 @@ class PreparedProblem {
   // Drops them if they are large, until they are asked for again. Returns whether it did.
   bool spare_rehearsal_inputs() const;
 
+  // A large problem's outputs are stated a part at a time. This runs the reference as often as it
+  // must, and calls `visit` while each part is there.
+  enum class Order : std::uint8_t { any, ascending };
+  void for_each_part(Order order, const std::function<void(Part)>& visit) const;
+
+  // It stays at one address, and holds the part that was stated last.
   [[nodiscard]] const gh_expected& expected(std::size_t output) const {
     return expectations_.at(output)->abi();
   }
   [[nodiscard]] const Named<double>& metrics() const { return metrics_; }
 
  private:
-  void run_reference();
+  void run_reference(std::size_t part) const;
 
   Problem problem_;
   std::int64_t seed_;
+  std::size_t parts_;
   InputSet inputs_;
   mutable InputSet rehearsal_inputs_;
   std::vector<std::unique_ptr<Expectation>> expectations_;  // null for inputs
-  Named<double> metrics_;
+  mutable std::optional<std::size_t> stated_;               // the part that they hold
+  mutable Named<double> metrics_;
 };
 
 // The `metric` callback of the ABI, for a context that is a Named<double>.

@@ -73,6 +73,7 @@ class Comparison {
   // Judges a stretch of the output, on all cores.
   void add(std::size_t offset_bytes, std::span<const std::byte> data);
 
+  [[nodiscard]] const BufferSpec& buffer() const { return judging_.buffer; }
   [[nodiscard]] Accuracy accuracy() const;
   [[nodiscard]] std::optional<CaseFailure> failure() const;
   [[nodiscard]] WrongElements wrong_elements() const;

@@ -119,7 +119,8 @@ class ElementJudge {
     if ((rule & GH_RULE_ALLOWED) != 0) allowed += judging_.expected.allowed[i];
     if ((rule & GH_RULE_MAGNITUDE) != 0) {
       if (!judging_.depth) return {Flaw::no_depth};
-      allowed += growth_ * judging_.expected.magnitude[i];
+      const bool is_shared = (judging_.expected.flags & GH_EXPECTED_ONE_MAGNITUDE) != 0;
+      allowed += growth_ * judging_.expected.magnitude[is_shared ? 0 : i];
     }
     if (!std::isfinite(allowed) || allowed < 0) return {Flaw::bad_allowance, 0, allowed};
     if (!std::ranges::all_of(gots, is_finite)) return {Flaw::not_finite, 0, allowed};

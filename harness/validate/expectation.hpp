@@ -9,9 +9,19 @@
 
 namespace gpuharness {
 
+// One of `of` stretches of about equal length.
+struct Part {
+  std::size_t number = 0;
+  std::size_t of = 1;
+
+  [[nodiscard]] std::size_t first(std::size_t count) const { return count * number / of; }
+  [[nodiscard]] std::size_t end(std::size_t count) const { return count * (number + 1) / of; }
+};
+
+// The arrays span the whole buffer, but only the pages of its part are written and take memory.
 class Expectation {
  public:
-  explicit Expectation(const BufferSpec& buffer)
+  explicit Expectation(const BufferSpec& buffer, Part part = {})
       : rule_{buffer.count},
         value_{buffer.count * value_bytes(buffer)},
         allowed_{buffer.count * sizeof(double)},
@@ -23,9 +33,11 @@ class Expectation {
              magnitude_.as<double>(),
              0,
              "yes",
-             "no"} {}
+             "no",
+             part.first(buffer.count),
+             buffer.count - part.end(buffer.count)} {}
 
-  // The memory that it takes once stated, if reals have one kind of allowance.
+  // The memory that it takes once all is stated, if reals have one kind of allowance.
   static std::size_t usual_bytes(const BufferSpec& buffer) {
     return buffer.count *
            (1 + value_bytes(buffer) + (is_integer(buffer.layout.type) ? 0 : sizeof(double)));

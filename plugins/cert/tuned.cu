@@ -131,7 +131,7 @@ gh::Launcher tuned(const Check& check, gh::Setup& setup) {
   const bool is_staged = setup.knob("shared_map") != 0 && !check.vertices.has_ids() &&
                          check.faces.largest() >= least_staged_faces * plan.lanes;
   const auto kernel = is_staged ? check_by_staged_support : check_by_support;
-  const unsigned wave = gh::blocks(resident_blocks * gh::multiprocessors(), 1);
+  const auto wave = static_cast<unsigned>(resident_blocks * gh::multiprocessors());
   const unsigned blocks = is_staged ? std::min(plan.rounds, wave) : plan.rounds;
   return [=, name = check.name](gh::Launch& on) {
     const auto stage = on.stage(name);

@@ -15,20 +15,12 @@ Covariance::Covariance(const Grid& grid)
     : grid_{grid},
       hartley_{grid.extents},
       transform_error_{std::sqrt(static_cast<double>(transform_depth(grid)))},
-      decay_(volume(octant_of(grid.extents))),
-      folded_(volume(grid.extents)) {
+      decay_(volume(octant_of(grid.extents))) {
   const Extents octant = octant_of(grid.extents);
   gh::parallel_for(decay_.size(), [&](std::size_t place) {
     const auto [x, y, z] = coordinates_of(place, octant);
     const double distance = grid.spacing * std::sqrt(static_cast<double>(x * x + y * y + z * z));
     decay_[place] = std::pow(distance, 1.9) / 100;
-  });
-  gh::parallel_for(folded_.size(), [&](std::size_t site) {
-    Extents at = coordinates_of(site, grid.extents);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      at[axis] = std::min(at[axis], grid.extents[axis] - at[axis]);
-    }
-    folded_[site] = static_cast<std::uint32_t>(index_of(at, octant));
   });
 }
 
@@ -81,8 +73,19 @@ void Covariance::from_spectrum(std::span<const double> spectrum, const Reals& fa
                                std::span<double> result, const Extents& wanted,
                                Noise& noise) const {
   const double scale = 1 / static_cast<double>(result.size());
-  gh::parallel_for(result.size(), [&](std::size_t frequency) {
-    result[frequency] = scale * factor[folded_[frequency]] * spectrum[frequency];
+  const Extents& extents = grid_.extents;
+  const auto folded = [&](std::size_t axis, std::size_t at) {
+    return std::min(at, extents[axis] - at);
+  };
+  gh::parallel_ranges(extents[1] * extents[2], 128, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t line = begin; line < end; ++line) {
+      const double* factors = &factor[index_of(
+          {0, folded(1, line % extents[1]), folded(2, line / extents[1])}, octant_of(extents))];
+      for (std::size_t x = 0; x < extents[0]; ++x) {
+        const std::size_t frequency = line * extents[0] + x;
+        result[frequency] = scale * factors[folded(0, x)] * spectrum[frequency];
+      }
+    }
   });
   hartley_.transform(result, grid_.extents, wanted);
   noise.scatter_and_bias(result, transform_error_);

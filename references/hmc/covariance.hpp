@@ -33,9 +33,8 @@ class Covariance {
 
   Grid grid_;
   Hartley hartley_;
-  double transform_error_;             // in roundings, which add up like a random walk
-  Reals decay_;                        // D = distance^1.9 / 100, on the octant
-  std::vector<std::uint32_t> folded_;  // each site's, or frequency's, place in the octant
+  double transform_error_;  // in roundings, which add up like a random walk
+  Reals decay_;             // D = distance^1.9 / 100, on the octant
 };
 
 }  // namespace references::hmc

@@ -61,19 +61,24 @@ Flight fly(Posterior& posterior, Phase& phase, const Reals& alpha, const Point& 
   noise.scatter_and_bias(momentum.gamma, round_trip);
 
   Flight flight;
-  const Evaluation* here = &posterior.evaluate(position, alpha, noise);
-  const double start = kinetic_energy(momentum, mass) - here->log_posterior;
+  Point gradient;
+  const auto evaluate = [&] {
+    const double log_posterior = posterior.evaluate(phase.position, alpha, noise).log_posterior;
+    posterior.differentiate(phase.position, noise, gradient);
+    return log_posterior;
+  };
+  const double start = kinetic_energy(momentum, mass) - evaluate();
 
   for (std::size_t step = 0; step < steps; ++step) {
-    advance(momentum, epsilon / 2, here->gradient, nullptr, moves_scalars, noise);
+    advance(momentum, epsilon / 2, gradient, nullptr, moves_scalars, noise);
     advance(position, epsilon, momentum, &mass, moves_scalars, noise);
     for (std::size_t k = 0; k < position.rho.size(); ++k) {
       flight.reflections += reflect(position.rho[k], momentum.rho[k]);
     }
-    here = &posterior.evaluate(position, alpha, noise);
-    advance(momentum, epsilon / 2, here->gradient, nullptr, moves_scalars, noise);
+    const double log_posterior = evaluate();
+    advance(momentum, epsilon / 2, gradient, nullptr, moves_scalars, noise);
 
-    prepend(flight.delta_h, {kinetic_energy(momentum, mass) - here->log_posterior - start});
+    prepend(flight.delta_h, {kinetic_energy(momentum, mass) - log_posterior - start});
     for (const auto block : scalar_blocks) {
       prepend(flight.scalars.position.*block, position.*block);
       prepend(flight.scalars.momentum.*block, momentum.*block);

@@ -5,19 +5,20 @@
 
 namespace references::hmc {
 
-// On the corner `region` of the grid. With `differences`, b_k - b_l follows for each k < l.
-inline Reals coefficient_maps(const Data& data, const Point& at, const Reals& field,
-                              const Extents& region, bool differences) {
-  const std::size_t voxels = volume(region);
+// With `differences`, b_k - b_l follows for each k < l.
+inline Reals coefficient_maps(const Reals& beta, const Reals& sigma, Values field,
+                              bool differences) {
+  const std::size_t fields = sigma.size();
+  const std::size_t voxels = field.size() / fields;
   Reals maps;
-  for (std::size_t k = 0; k < data.fields; ++k) {
+  maps.reserve(voxels * (differences ? fields * (fields + 1) / 2 : fields));
+  for (std::size_t k = 0; k < fields; ++k) {
     for (std::size_t v = 0; v < voxels; ++v) {
-      const std::size_t site = index_of(coordinates_of(v, region), data.grid.extents);
-      maps.push_back(at.beta[k] + at.sigma[k] * field[k * data.sites() + site]);
+      maps.push_back(beta[k] + sigma[k] * field[k * voxels + v]);
     }
   }
-  for (std::size_t k = 0; differences && k < data.fields; ++k) {
-    for (std::size_t l = k + 1; l < data.fields; ++l) {
+  for (std::size_t k = 0; differences && k < fields; ++k) {
+    for (std::size_t l = k + 1; l < fields; ++l) {
       for (std::size_t v = 0; v < voxels; ++v) {
         maps.push_back(maps[k * voxels + v] - maps[l * voxels + v]);
       }

@@ -2,6 +2,7 @@
 // cannot be derived.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -54,6 +55,13 @@ struct Result {
   Reals values;
   Reals scales = {};  // NOLINT(readability-redundant-member-init): of each value, where they differ
 };
+
+// A braced list would copy them.
+std::vector<Result> results_of(std::same_as<Reals> auto... values) {
+  std::vector<Result> results;
+  (results.push_back({std::move(values)}), ...);
+  return results;
+}
 
 // An output, and the largest change of any of its elements in any rerun of each kind.
 struct Spread : Result {

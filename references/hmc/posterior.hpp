@@ -10,11 +10,11 @@ inline constexpr double effect_precision = 10;    // phi: alpha is Gamma(phi, ph
 inline constexpr double least_rho = 0.35;
 inline constexpr double greatest_rho = 2;
 
-double sum_of_squares(const Reals& values);
+double sum_of_squares(Values values);
 
-// Sum over the fields of z_ik sigma_k u_k(site).
+// Sum over the fields of z_ik sigma_k u_k(voxel), for fields on the box.
 double spatial_effect(const Data& data, const Reals& sigma, const Reals& field, std::size_t study,
-                      std::size_t site);
+                      std::size_t voxel);
 
 // z_i . beta
 double linear_predictor(const Data& data, const Reals& beta, std::size_t study);
@@ -31,36 +31,44 @@ struct Conditionals {
 // `expected` holds each study's expected count as it would be with alpha = 1.
 Conditionals alpha_conditionals(const Data& data, const Reals& expected);
 
-struct Evaluation {
-  Reals field;        // u, a grid for each field
-  Reals field_slope;  // du / d rho
-  Reals expected;     // Lambda_i / alpha_p(i)
-  double log_likelihood{};
-  double log_posterior{};
-  Point gradient;
+// On a corner of the grid, one field after another.
+struct Fields {
+  Reals values;  // u
+  Reals slopes;  // du / d rho
 };
 
-// What a call returns is overwritten by the next.
+struct Evaluation {
+  Fields fields;   // on the box
+  Reals expected;  // Lambda_i / alpha_p(i)
+  double log_likelihood{};
+  double log_posterior{};
+};
+
 class Posterior {
  public:
   explicit Posterior(const Data& data);
 
-  // Finds the two stacks of fields alone, in the corner `wanted`.
-  const Evaluation& fields(const Point& at, const Extents& wanted, Noise& noise);
+  void find_fields(const Position& at, const Extents& wanted, Noise& noise, Fields& fields);
 
-  // The fields are right within the box.
-  const Evaluation& evaluate(const Point& at, const Reals& alpha, Noise& noise);
+  // What it returns is overwritten by the next call.
+  const Evaluation& evaluate(const Position& at, const Reals& alpha, Noise& noise);
+
+  // `at` is the position that was evaluated last.
+  void differentiate(const Position& at, Noise& noise, Point& gradient) const;
 
   [[nodiscard]] const Data& data() const { return data_; }
 
  private:
-  Reals integrate(const Point& at, const Reals& levels);
-  void differentiate_field(const Point& at, std::size_t k, const Reals& residual, Noise& noise);
+  void integrate(const Position& at, const Reals& levels);
+  void differentiate_field(const Position& at, std::size_t k, Noise& noise, Point& gradient) const;
 
   const Data& data_;
   Covariance covariance_;
-  std::vector<Roots> roots_;
+  std::vector<Reals> roots_;  // of each field
   Reals spectrum_;
+  Reals grid_;
+  Reals residual_;  // for each field and voxel of the mask
+  Reals by_beta_;   // the gradient in beta
   Evaluation result_;
 };
 

@@ -4,11 +4,27 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace references::hmc {
 
 using Reals = std::vector<double>;
+
+// A view of doubles, or of floats that are too many to copy.
+class Values {
+ public:
+  Values(const Reals& doubles) : doubles_{doubles} {}
+  Values(std::span<const float> floats) : floats_{floats} {}
+
+  double operator[](std::size_t i) const { return floats_.empty() ? doubles_[i] : floats_[i]; }
+  [[nodiscard]] std::size_t size() const { return doubles_.size() + floats_.size(); }
+
+ private:
+  std::span<const double> doubles_;
+  std::span<const float> floats_;
+};
+
 using Extents = std::array<std::size_t, 3>;  // x, which varies fastest, then y and z
 
 constexpr std::size_t volume(const Extents& extents) {
@@ -29,7 +45,7 @@ struct Grid {
 };
 
 struct Focus {
-  std::size_t site;
+  std::size_t voxel;  // of the box
   std::size_t study;
 };
 
@@ -39,18 +55,34 @@ struct Data {
   std::size_t fields{};
   std::size_t covariates{};
   std::size_t publications{};
-  std::vector<std::size_t> mask;         // sites of the grid, in increasing order
+  std::vector<std::size_t> mask;         // voxels of the box, in increasing order
   Reals z;                               // a row of covariates for each study
   std::vector<std::size_t> publication;  // of each study
   std::vector<Focus> foci;
 
   [[nodiscard]] std::size_t sites() const { return volume(grid.extents); }
+  [[nodiscard]] std::size_t voxels() const { return volume(box); }
   [[nodiscard]] std::size_t studies() const { return publication.size(); }
+  [[nodiscard]] std::size_t site_of(std::size_t voxel) const {
+    return index_of(coordinates_of(voxel, box), grid.extents);
+  }
 };
 
 // A position. Momenta and gradients have the same form, and so have masses, whose gamma is empty.
 struct Point {
   Reals gamma;
+  Reals beta;
+  Reals sigma;
+  Reals rho;
+};
+
+// A position that borrows its gamma.
+struct Position {
+  Position(const Point& point) : Position{point.gamma, point} {}
+  Position(Values borrowed, const Point& scalars)
+      : gamma{borrowed}, beta{scalars.beta}, sigma{scalars.sigma}, rho{scalars.rho} {}
+
+  Values gamma;
   Reals beta;
   Reals sigma;
   Reals rho;

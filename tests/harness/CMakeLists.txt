@@ -8,3 +8,5 @@ gpuharness_tests(harness ${parts} NEEDS gpu)
 # The whole program, mostly as users run it.
 list(REMOVE_ITEM whole ${parts})
 gpuharness_tests(program ${whole} NEEDS gpu mpi)
+gpuharness_plugin(ramps run/ramps.cpp FOLDER ${GPUHARNESS_TEST_DIR})
+add_dependencies(program_tests ramps)

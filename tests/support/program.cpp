@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,9 +58,10 @@ pid_t start(const Folder& folder, const Arguments& command) {
 
 Ran finish(const Folder& folder, pid_t process) {
   int status = 0;
-  if (waitpid(process, &status, 0) != process) throw std::runtime_error{"waitpid failed"};
+  rusage usage{};
+  if (wait4(process, &status, 0, &usage) != process) throw std::runtime_error{"wait4 failed"};
   Ran ran{WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), contents_of(folder / ".out"),
-          contents_of(folder / ".err"), nullptr};
+          contents_of(folder / ".err"), nullptr, static_cast<std::size_t>(usage.ru_maxrss) * 1024};
   if (std::filesystem::exists(folder / results_file)) {
     ran.results = nlohmann::json::parse(contents_of(folder / results_file));
   }

@@ -18,7 +18,8 @@ struct Ran {
   int status = -1;  // the exit status, or minus the signal that ended it
   std::string out;
   std::string err;
-  nlohmann::json results;  // reports/latest/results.json in the folder; null if it wrote none
+  nlohmann::json results;      // reports/latest/results.json in the folder; null if it wrote none
+  std::size_t peak_bytes = 0;  // the most resident memory of it or of a worker
 
   // The one case whose id holds this text.
   [[nodiscard]] const nlohmann::json& only_case(const std::string& part_of_id = "") const;

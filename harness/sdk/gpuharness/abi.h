@@ -91,6 +91,8 @@ typedef struct gh_problem {
   void (*work)(void* context, const gh_work* work);
   /* The largest depth that a variant may declare: see GH_RULE_MAGNITUDE. */
   void (*depth_limit)(void* context, uint64_t depth);
+  /* The most host memory that the generator, the reference or the review takes for itself. */
+  void (*working_memory)(void* context, uint64_t bytes);
 } gh_problem;
 
 /* ---- Inputs, reference and review: all in host memory ---- */
@@ -123,9 +125,10 @@ enum {
 };
 
 enum {
-  GH_EXPECTED_SAMPLED = 1,    /* elements may be left without a rule: written and finite suffices */
-  GH_EXPECTED_ESTIMATED = 2,  /* the allowances are estimates, not bounds */
-  GH_EXPECTED_STATISTICAL = 4 /* the review judges it by statistics, so the audit leaves it alone */
+  GH_EXPECTED_SAMPLED = 1,   /* elements may be left without a rule: written and finite suffices */
+  GH_EXPECTED_ESTIMATED = 2, /* the allowances are estimates, not bounds */
+  GH_EXPECTED_STATISTICAL = 4,  /* the review judges it by statistics, so the audit exempts it */
+  GH_EXPECTED_ONE_MAGNITUDE = 8 /* `magnitude[0]` is that of every element */
 };
 
 /* Arrays with an entry for each element. They start as zeros and cost memory only where written. */
@@ -138,6 +141,9 @@ typedef struct gh_expected {
   uint32_t flags;
   char yes[32]; /* what the answers are called in messages and metrics: "yes" and "no" at first */
   char no[32];
+  /* With GH_OPERATION_IN_PARTS: how many elements at each end are not wanted in this call. */
+  size_t unwanted_before;
+  size_t unwanted_after;
 } gh_expected;
 
 typedef struct gh_reference {
@@ -156,6 +162,12 @@ typedef struct gh_review {
   void (*metric)(void* context, const char* name, double value);
 } gh_review;
 
+enum {
+  /* The reference leaves unwanted elements unwritten. To save memory, it may then be called again
+   * and again for a problem, each time for a part of every output. */
+  GH_OPERATION_IN_PARTS = 1
+};
+
 typedef struct gh_operation {
   size_t size;
   const char* name; /* without the plugin's name */
@@ -171,6 +183,7 @@ typedef struct gh_operation {
   /* May be null. Sees whole outputs whose elements have passed; may fail the case. */
   gh_status (*review)(const void* user, const void* instance, const gh_review* review,
                       gh_error* error);
+  uint32_t flags;
 } gh_operation;
 
 /* ---- Variants: buffers are in the backend's memory ---- */

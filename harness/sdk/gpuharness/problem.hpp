@@ -143,6 +143,10 @@ class Problem {
   // The largest depth that a variant may declare for Reference::expect_sum.
   void depth_limit(std::uint64_t depth) { abi_.depth_limit(abi_.context, depth); }
 
+  // The most host memory that the generator, the reference or the review takes for itself, so that
+  // a problem that the machine cannot hold is refused before it starts.
+  void working_memory(std::uint64_t bytes) { abi_.working_memory(abi_.context, bytes); }
+
   [[nodiscard]] const std::vector<Input<>>& inputs() const { return inputs_; }
   [[nodiscard]] const std::vector<Distribution>& distributions() const { return distributions_; }
 

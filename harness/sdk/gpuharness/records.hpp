@@ -37,9 +37,16 @@ struct OperationRecord {
   gh_operation abi{};
 
   const gh_operation* publish() {
-    abi = {sizeof abi,    name.c_str(),   summary.c_str(),
-           this,          call_open,      call_close,
-           call_generate, call_reference, review ? call_review : nullptr};
+    abi = {sizeof abi,
+           name.c_str(),
+           summary.c_str(),
+           this,
+           call_open,
+           call_close,
+           call_generate,
+           call_reference,
+           review ? call_review : nullptr,
+           GH_OPERATION_IN_PARTS};
     return &abi;
   }
 

@@ -39,8 +39,20 @@ class Reference {
     return {};
   }
 
+  // Large outputs are stated in parts, with a run of the reference for each. Stating an element
+  // that is not wanted has no effect, so asking first only saves time.
+  template <class T, bool is_output>
+  [[nodiscard]] bool wants(Handle<T, is_output> output, std::size_t i) const {
+    if (i >= output.count) [[unlikely]] {
+      refuse_index(i, output.count);
+    }
+    const gh_expected& expected = expected_of(output);
+    return i >= expected.unwanted_before && output.count - i > expected.unwanted_after;
+  }
+
   template <class T, bool is_output>
   void expect(Handle<T, is_output> output, std::size_t i, Wide<T> value, double allowed) const {
+    if (!wants(output, i)) return;
     state_real(output, i, value, GH_RULE_ALLOWED).allowed[i] = allowed;
   }
 
@@ -112,17 +124,33 @@ class Reference {
   template <class T>
   void expect_sum(Output<T> output, std::size_t i, Wide<T> value, double magnitude,
                   double further = 0) const {
+    if (!wants(output, i)) return;
     const int rule = GH_RULE_MAGNITUDE | (further != 0 ? GH_RULE_ALLOWED : 0);
     gh_expected& expected = state_real(output, i, value, rule);
     expected.magnitude[i] = magnitude;
     if (further != 0) expected.allowed[i] = further;
   }
 
+  // As expect_sum, for a whole output whose elements share a magnitude, which saves memory.
+  // `element(i)` is called from many threads, and returns a pair: the value and `further`.
+  template <class T, class Element>
+  void expect_sums(Output<T> output, double magnitude, const Element& element) const {
+    if (output.count == 0) return;
+    expected_of(output).flags |= GH_EXPECTED_ONE_MAGNITUDE;
+    expected_of(output).magnitude[0] = magnitude;
+    parallel_for(output.count, [&](std::size_t i) {
+      if (!wants(output, i)) return;
+      const auto [value, further] = element(i);
+      state_real(output, i, value, GH_RULE_MAGNITUDE | GH_RULE_ALLOWED).allowed[i] = further;
+    });
+  }
+
   // The same bits, except that any NaN matches any NaN.
   template <class T, bool is_output>
   void expect_bits(Handle<T, is_output> output, std::size_t i,
                    std::type_identity_t<T> value) const {
-    gh_expected& expected = expected_of(output, i);
+    if (!wants(output, i)) return;
+    gh_expected& expected = expected_of(output);
     static_cast<Wide<T>*>(expected.value)[i] = widened(value);
     expected.rule[i] = GH_RULE_VALUE | GH_RULE_SAME_BITS;
   }
@@ -142,7 +170,7 @@ class Reference {
   // Names the answers in messages, and in the metrics false_YES, false_NO and YES_share.
   template <class T>
   void name_answers(Output<T> output, const char* yes, const char* no) const {
-    gh_expected& expected = *abi_.expected[output.index];
+    gh_expected& expected = expected_of(output);
     std::snprintf(expected.yes, sizeof expected.yes, "%s", yes);
     std::snprintf(expected.no, sizeof expected.no, "%s", no);
   }
@@ -151,19 +179,19 @@ class Reference {
   // is an error in the reference.
   template <class T>
   void sampled(Output<T> output) const {
-    abi_.expected[output.index]->flags |= GH_EXPECTED_SAMPLED;
+    expected_of(output).flags |= GH_EXPECTED_SAMPLED;
   }
 
   // For an output that a review judges by statistics. It is sampled, and exempt from the audit.
   template <class T>
   void statistical(Output<T> output) const {
-    abi_.expected[output.index]->flags |= GH_EXPECTED_SAMPLED | GH_EXPECTED_STATISTICAL;
+    expected_of(output).flags |= GH_EXPECTED_SAMPLED | GH_EXPECTED_STATISTICAL;
   }
 
   // Says that the allowances are estimates rather than bounds.
   template <class T>
   void estimated(Output<T> output) const {
-    abi_.expected[output.index]->flags |= GH_EXPECTED_ESTIMATED;
+    expected_of(output).flags |= GH_EXPECTED_ESTIMATED;
   }
 
   // For choosing a sample, or perturbing a rerun.
@@ -180,11 +208,8 @@ class Reference {
   using Terms = detail::Terms<Wide<T>>;
 
   template <class T, bool is_output>
-  gh_expected& expected_of(Handle<T, is_output> output, std::size_t i) const {
+  gh_expected& expected_of(Handle<T, is_output> output) const {
     static_assert(is_output, "a reference states outputs, and this buffer is an input");
-    if (i >= output.count) [[unlikely]] {
-      refuse_index(i, output.count);
-    }
     return *abi_.expected[output.index];
   }
 
@@ -204,7 +229,7 @@ class Reference {
   gh_expected& state_real(Handle<T, is_output> output, std::size_t i, Wide<T> value,
                           int rule) const {
     static_assert(!std::is_integral_v<T>, "integers are exact: use expect_bits");
-    gh_expected& expected = expected_of(output, i);
+    gh_expected& expected = expected_of(output);
     static_cast<Wide<T>*>(expected.value)[i] = value;
     expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | rule);
     return expected;
@@ -213,7 +238,8 @@ class Reference {
   template <class T>
   void state_answer(Output<T> output, std::size_t i, bool answer, int rule) const {
     static_assert(std::is_integral_v<T>, "an answer is an integer");
-    gh_expected& expected = expected_of(output, i);
+    if (!wants(output, i)) return;
+    gh_expected& expected = expected_of(output);
     static_cast<T*>(expected.value)[i] = answer ? 1 : 0;
     expected.rule[i] = static_cast<std::uint8_t>(GH_RULE_VALUE | GH_RULE_ANSWER | rule);
   }

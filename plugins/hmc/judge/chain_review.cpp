@@ -68,8 +68,7 @@ void check_last_sample(const Chain& op, const gh::Review& result, const ref::Spr
 
 void check_last_state(const Chain& op, const gh::Review& result, const ref::Data& data,
                       const ref::ChainRecord& record) {
-  ref::Point at = scalars_as_point(op.sizes, record.draws.back());
-  at.gamma.assign(result[op.last_gamma].begin(), result[op.last_gamma].end());
+  const ref::Position at{result[op.last_gamma], scalars_as_point(op.sizes, record.draws.back())};
   const bool ends_with_gibbs_step = op.plan.iterations % 5 == 0;
   const std::size_t earlier = record.alpha_draws.size() - (ends_with_gibbs_step ? 1 : 0);
   const ref::Reals alpha =
@@ -79,10 +78,10 @@ void check_last_state(const Chain& op, const gh::Review& result, const ref::Data
   const auto compute = [&](ref::Noise& noise) {
     const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
     // The second value widens the spread to that of a likelihood found by taking the prior away.
-    return std::vector<ref::Result>{
-        {ref::Reals{here.log_likelihood, here.log_posterior}},
-        {ref::alpha_conditionals(data, here.expected).rate},
-        {ref::coefficient_maps(data, at, here.field, data.box, op.plan.differences)}};
+    return ref::results_of(
+        ref::Reals{here.log_likelihood, here.log_posterior},
+        ref::alpha_conditionals(data, here.expected).rate,
+        ref::coefficient_maps(at.beta, at.sigma, here.fields.values, op.plan.differences));
   };
   const std::vector<ref::Spread> spreads = ref::spreads_of(compute, data.sites());
   demand_close("the log likelihood", {&record.trace.back().log_likelihood, 1}, spreads[0]);
@@ -142,7 +141,7 @@ void review(const Chain& op, gh::Review& result) {
   result.metric("leapfrog_steps", steps);
   result.metric("acceptance", accepted / op.plan.total());
 
-  ref::check_bookkeeping(record, plan, position_of(resolve(op.at, result)));
+  ref::check_bookkeeping(record, plan, scalars_of(resolve(op.at, result)));
   ref::check_acceptance(record);
   result.metric("gibbs_score", ref::check_gibbs_draws(record, data));
   check_last_state(op, result, data, record);

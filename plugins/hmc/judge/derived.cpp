@@ -13,12 +13,20 @@ ref::Reals absolute(ref::Reals values) {
   return values;
 }
 
+ref::Reals on_box(const ref::Data& data, ref::Values grids) {
+  ref::Reals boxes(data.fields * data.voxels());
+  gh::parallel_for(boxes.size(), [&](std::size_t i) {
+    boxes[i] = grids[i / data.voxels() * data.sites() + data.site_of(i % data.voxels())];
+  });
+  return boxes;
+}
+
 }  // namespace
 
 // A product and a sum. The product may be subnormal.
 void state(const Update& op, gh::Reference& reference) {
-  const ref::Reals x = finite(reference[op.x], "x");
-  const ref::Reals y = finite(reference[op.y], "y");
+  const ref::Values x = finite_view(reference[op.x], "x");
+  const ref::Values y = finite_view(reference[op.y], "y");
   gh::parallel_for(x.size(), [&](std::size_t i) {
     const double change = op.time * x[i];
     reference.expect(op.y, i, y[i] + change,
@@ -29,7 +37,7 @@ void state(const Update& op, gh::Reference& reference) {
 
 // The last term is for the reference's own sum, whose squares are exact.
 void state(const Kinetic& op, gh::Reference& reference) {
-  const double sum = ref::sum_of_squares(finite(reference[op.momentum], "p_gamma"));
+  const double sum = ref::sum_of_squares(finite_view(reference[op.momentum], "p_gamma"));
   reference.expect_sum(op.sum, 0, sum, sum, gh::roundings<double>(1 << 16) * sum);
 }
 
@@ -38,7 +46,7 @@ void state(const Kinetic& op, gh::Reference& reference) {
 // exponentials themselves, and a short float32 sum of them, add at most 32.
 void state(const RandomEffects& op, gh::Reference& reference) {
   const ref::Data data = data_of(op, reference);
-  const ref::Reals field = finite(reference[op.field], "field");
+  const ref::Reals field = on_box(data, finite_view(reference[op.field], "field"));
   const ref::Reals beta = finite(reference[op.beta], "beta");
   const ref::Reals sigma = finite(reference[op.sigma], "sigma");
   ref::Data sized = data;
@@ -54,9 +62,9 @@ void state(const RandomEffects& op, gh::Reference& reference) {
     const double level = ref::study_level(data, beta, i);
     const double level_error =
         in_level * ref::linear_predictor(sized, absolute(beta), i) + gh::roundings<float>(32);
-    for (const std::size_t site : data.mask) {
-      const double term = level * std::exp(ref::spatial_effect(data, sigma, field, i, site));
-      const double effect_size = ref::spatial_effect(sized, sigma_size, field_size, i, site);
+    for (const std::size_t voxel : data.mask) {
+      const double term = level * std::exp(ref::spatial_effect(data, sigma, field, i, voxel));
+      const double effect_size = ref::spatial_effect(sized, sigma_size, field_size, i, voxel);
       expected[i] += term;
       allowed[i] += term * std::expm1(level_error + in_effect * effect_size);
     }
@@ -77,15 +85,14 @@ void state(const RandomEffects& op, gh::Reference& reference) {
 // b's terms, a sum passes through 3 roundings and a square through 6; so does the reference.
 void state(const Accumulate& op, gh::Reference& reference) {
   const ref::Data data = data_of(op.sizes);
-  const ref::Point at{
-      {}, finite(reference[op.beta], "beta"), finite(reference[op.sigma], "sigma"), {}};
-  const ref::Reals field = finite(reference[op.field], "field");
-  const ref::Reals maps = ref::coefficient_maps(data, at, field, data.grid.extents, op.differences);
+  const ref::Reals beta = finite(reference[op.beta], "beta");
+  const ref::Reals sigma = finite(reference[op.sigma], "sigma");
+  const ref::Values field = finite_view(reference[op.field], "field");
+  const ref::Reals maps = ref::coefficient_maps(beta, sigma, field, op.differences);
   gh::parallel_for(maps.size(), [&](std::size_t i) {
     double size = 0;
     for (std::size_t k = 0; k < data.fields; ++k) {
-      size +=
-          std::abs(at.beta[k]) + std::abs(at.sigma[k] * field[k * data.sites() + i % data.sites()]);
+      size += std::abs(beta[k]) + std::abs(sigma[k] * field[k * data.sites() + i % data.sites()]);
     }
     const double sum = reference[op.sum][i];
     const double squares = reference[op.sum_of_squares][i];

@@ -23,16 +23,15 @@ class Estimates {
   // declares. A result may have more values than the output: they only widen the spread.
   template <class T>
   void state(gh::Output<T> output) {
-    const ref::Spread& spread = spreads_.at(next_++);
+    const ref::Spread spread = std::move(spreads_.at(next_++));
     demand_float_range(spread.arithmetic + spread.eigenvalues);
     const double magnitude =
         ref::spreads_allowed * spread.eigenvalues / gh::roundings<T>(depth_ + 1);
     reference_.estimated(output);
-    gh::parallel_for(output.count, [&](std::size_t i) {
+    reference_.expect_sums(output, magnitude, [&](std::size_t i) {
       const double value = spread.values[i];
-      reference_.expect_sum(
-          output, i, value, magnitude,
-          ref::spreads_allowed * spread.arithmetic_at(i) + gh::roundings<T>(4) * std::abs(value));
+      return std::pair{value, ref::spreads_allowed * spread.arithmetic_at(i) +
+                                  gh::roundings<T>(4) * std::abs(value)};
     });
   }
 
@@ -53,19 +52,25 @@ void append(std::vector<ref::Result>& results, ref::Point point) {
   }
 }
 
+// Without the gradient, the one result is the log posterior.
 Estimates estimate_evaluation(const Posterior& op, const gh::Reference& reference,
-                              std::vector<ref::Result> (*take)(const ref::Evaluation&)) {
+                              bool of_gradient) {
   const ref::Data data = data_of(op, reference);
-  const ref::Point at = position_of(resolve(op.at, reference));
+  const ref::Position at = position_of(resolve(op.at, reference));
   const ref::Reals alpha = positive(reference[op.alpha], "alpha");
-  ref::Posterior posterior{data};
   const auto compute = [&](ref::Noise& noise) {
+    ref::Posterior posterior{data};
     const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
     if (noise.is_silent()) {
       reference.metric("log_posterior", here.log_posterior);
       reference.metric("log_likelihood", here.log_likelihood);
     }
-    return take(here);
+    if (!of_gradient) return ref::results_of(ref::Reals{here.log_posterior});
+    ref::Point gradient;
+    posterior.differentiate(at, noise, gradient);
+    std::vector<ref::Result> results;
+    append(results, std::move(gradient));
+    return results;
   };
   return {reference, op.sizes, 1, compute};
 }
@@ -76,15 +81,18 @@ void state(const Eigenvalues& op, gh::Reference& reference) {
   const ref::Covariance covariance{data_of(op.sizes).grid};
   const ref::Reals rhos = valid_rho(reference[op.rho]);
   const auto compute = [&](ref::Noise& noise) {
-    std::vector<ref::Result> results(2);
+    auto results = ref::results_of(ref::Reals(op.root.count), ref::Reals(op.slope.count));
+    for (ref::Result& result : results) result.scales.resize(noise.is_silent() ? op.root.count : 0);
+    std::size_t next = 0;
     for (const double rho : rhos) {
       const auto [root, slope] = covariance.roots(rho, noise);
-      for (std::size_t i = 0; i < root.size(); ++i) {
+      for (std::size_t i = 0; i < root.size(); ++i, ++next) {
+        results[0].values[next] = root[i];
+        results[1].values[next] = slope[i];
+        if (!noise.is_silent()) continue;
         const double scale = root[i] + rho * std::abs(slope[i]);  // they span four decades
-        results[0].values.push_back(root[i]);
-        results[0].scales.push_back(scale);
-        results[1].values.push_back(slope[i]);
-        results[1].scales.push_back(scale / rho);
+        results[0].scales[next] = scale;
+        results[1].scales[next] = scale / rho;
       }
     }
     return results;
@@ -96,11 +104,13 @@ void state(const Eigenvalues& op, gh::Reference& reference) {
 
 void state(const Fields& op, gh::Reference& reference) {
   const ref::Data data = data_of(op.sizes);
-  const ref::Point at{finite(reference[op.gamma], "gamma"), {}, {}, valid_rho(reference[op.rho])};
-  ref::Posterior posterior{data};
+  const ref::Position at{finite_view(reference[op.gamma], "gamma"),
+                         {{}, {}, {}, valid_rho(reference[op.rho])}};
   const auto compute = [&](ref::Noise& noise) {
-    const ref::Evaluation& here = posterior.fields(at, data.grid.extents, noise);
-    return std::vector<ref::Result>{{here.field}, {here.field_slope}};
+    ref::Posterior posterior{data};
+    ref::Fields fields;
+    posterior.find_fields(at, data.grid.extents, noise, fields);
+    return ref::results_of(std::move(fields.values), std::move(fields.slopes));
   };
   Estimates estimates{reference, op.sizes, 1, compute};
   estimates.state(op.field);
@@ -108,33 +118,25 @@ void state(const Fields& op, gh::Reference& reference) {
 }
 
 void state(const LogPosterior& op, gh::Reference& reference) {
-  const auto take = [](const ref::Evaluation& here) {
-    return std::vector{ref::Result{{here.log_posterior}}};
-  };
-  estimate_evaluation(op, reference, take).state(op.log_posterior);
+  estimate_evaluation(op, reference, false).state(op.log_posterior);
 }
 
 void state(const Gradient& op, gh::Reference& reference) {
-  const auto take = [](const ref::Evaluation& here) {
-    std::vector<ref::Result> results;
-    append(results, here.gradient);
-    return results;
-  };
-  estimate_evaluation(op, reference, take).state(op.gradient);
+  estimate_evaluation(op, reference, true).state(op.gradient);
 }
 
 // One rerun may happen to end near the true scalars, so their spread is taken over every step.
 void state(const Trajectory& op, gh::Reference& reference) {
   const ref::Data data = data_of(op, reference);
   const auto momentum = resolve(op.momentum, reference);
-  const ref::Phase start{position_of(resolve(op.at, reference)),
-                         {finite(momentum.gamma, "p_gamma"), finite(momentum.beta, "p_beta"),
-                          finite(momentum.sigma, "p_sigma"), finite(momentum.rho, "p_rho")}};
   const ref::Reals alpha = positive(reference[op.alpha], "alpha");
   const ref::Point mass = scalars_as_point(op.sizes, positive(reference[op.mass], "mass"));
-  ref::Posterior posterior{data};
   const auto compute = [&](ref::Noise& noise) {
-    ref::Phase phase = start;
+    ref::Phase phase{scalars_of(resolve(op.at, reference)),
+                     {finite(momentum.gamma, "p_gamma"), finite(momentum.beta, "p_beta"),
+                      finite(momentum.sigma, "p_sigma"), finite(momentum.rho, "p_rho")}};
+    phase.position.gamma = finite(reference[op.at.gamma], "gamma");
+    ref::Posterior posterior{data};
     ref::Flight flight = ref::fly(posterior, phase, alpha, mass, {op.steps, op.epsilon}, noise);
     if (noise.is_silent()) {
       reference.metric("delta_h", flight.delta_h[0]);

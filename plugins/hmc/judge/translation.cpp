@@ -22,8 +22,13 @@ ref::Extents extents_of(Extents extents) { return {extents.x, extents.y, extents
 
 }  // namespace
 
-ref::Reals finite(std::span<const float> values, const char* name) {
+ref::Values finite_view(std::span<const float> values, const char* name) {
   demand_each(values, name, "finite", [](float value) { return std::isfinite(value); });
+  return values;
+}
+
+ref::Reals finite(std::span<const float> values, const char* name) {
+  finite_view(values, name);
   return {values.begin(), values.end()};
 }
 
@@ -58,8 +63,7 @@ ref::Data data_of(const Sizes& sizes, std::span<const std::uint8_t> mask, std::s
                   std::span<const std::int32_t> publication, std::span<const std::int32_t> foci) {
   ref::Data data = data_of(sizes);
   for (std::size_t v = 0; v < mask.size(); ++v) {
-    if (mask[v] == 0) continue;
-    data.mask.push_back(ref::index_of(ref::coordinates_of(v, data.box), data.grid.extents));
+    if (mask[v] != 0) data.mask.push_back(v);
   }
   data.z = finite(z, "z");
   demand_each(publication, "publication", R"(from 0 to below "publications")",
@@ -78,14 +82,17 @@ ref::Data data_of(const Sizes& sizes, std::span<const std::uint8_t> mask, std::s
               focus),
           "focus"};
     }
-    data.foci.push_back({ref::index_of(at, data.grid.extents), entry(3)});
+    data.foci.push_back({ref::index_of(at, data.box), entry(3)});
   }
   return data;
 }
 
-ref::Point position_of(const Point<std::span<const float>>& at) {
-  return {finite(at.gamma, "gamma"), finite(at.beta, "beta"), finite(at.sigma, "sigma"),
-          valid_rho(at.rho)};
+ref::Point scalars_of(const Point<std::span<const float>>& at) {
+  return {{}, finite(at.beta, "beta"), finite(at.sigma, "sigma"), valid_rho(at.rho)};
+}
+
+ref::Position position_of(const Point<std::span<const float>>& at) {
+  return {finite_view(at.gamma, "gamma"), scalars_of(at)};
 }
 
 ref::Point scalars_as_point(const Sizes& sizes, const ref::Reals& scalars) {

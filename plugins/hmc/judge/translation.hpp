@@ -14,6 +14,7 @@ namespace hmc {
 
 namespace ref = references::hmc;
 
+ref::Values finite_view(std::span<const float> values, const char* name);
 ref::Reals finite(std::span<const float> values, const char* name);
 ref::Reals positive(std::span<const float> values, const char* name);
 ref::Reals valid_rho(std::span<const float> rho);
@@ -33,7 +34,8 @@ ref::Data data_of(const Model& model, const Phase& in) {
   return data_of(model.sizes, in[model.mask], in[model.z], in[model.publication], in[model.foci]);
 }
 
-ref::Point position_of(const Point<std::span<const float>>& at);
+ref::Point scalars_of(const Point<std::span<const float>>& at);
+ref::Position position_of(const Point<std::span<const float>>& at);
 
 // From beta, sigma and rho in one list.
 ref::Point scalars_as_point(const Sizes& sizes, const ref::Reals& scalars);

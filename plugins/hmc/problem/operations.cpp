@@ -37,6 +37,16 @@ void charge(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint6
   p.work({.bytes = stacks * sizes.stack() * sizeof(float), .items = items});
 }
 
+// The reference holds so many stacks of fields in double. An evaluation adds grids for its
+// transforms, roots on the octant, fields and residuals on the box, and partial sums.
+void reserve(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint64_t further = 0) {
+  const std::uint64_t sites = sizes.sites();
+  const std::uint64_t on_box = std::uint64_t{sizes.box.volume()} * (3 * sizes.fields + 2);
+  const std::uint64_t sums = std::uint64_t{sizes.box.volume()} / 512 * sizes.studies;
+  const std::uint64_t evaluation = 3 * sites + sizes.stack() / 6 + on_box + sums;
+  p.working_memory(sizeof(double) * (stacks * sizes.stack() + evaluation + further));
+}
+
 unsigned read_steps(gh::Problem& p, const StudyFolder* folder) {
   return static_cast<unsigned>(p.integer("steps", folder ? folder->steps : 51,
                                          "drifts in a trajectory: L + 1", {1, most_steps}));
@@ -69,6 +79,7 @@ Eigenvalues::Eigenvalues(gh::Problem& p)
       root{p.output<float>("root", stack_of(sizes.fields, sizes.grid.octant()))},
       slope{p.output<float>("slope", stack_of(sizes.fields, sizes.grid.octant()))} {
   p.work({.bytes = 2 * root.count * sizeof(float), .items = root.count});
+  p.working_memory(sizeof(double) * 9 * root.count);
   p.depth_limit(float_spectrum_depth(sizes));
 }
 
@@ -79,6 +90,7 @@ Fields::Fields(gh::Problem& p)
       field{p.output<float>("field", grids(sizes))},
       field_slope{p.output<float>("field_slope", grids(sizes))} {
   charge(p, sizes, 3, sizes.stack());
+  reserve(p, sizes, 4);
   p.depth_limit(float_spectrum_depth(sizes));
 }
 
@@ -90,10 +102,12 @@ Posterior::Posterior(gh::Problem& p)
 LogPosterior::LogPosterior(gh::Problem& p)
     : Posterior{p}, log_posterior{p.output<double>("log_posterior", 1)} {
   charge(p, sizes, 1, 1);
+  reserve(p, sizes, 0);
 }
 
 Gradient::Gradient(gh::Problem& p) : Posterior{p}, gradient{output_point(p, "grad_", sizes)} {
   charge(p, sizes, 2, 1);
+  reserve(p, sizes, 2);
 }
 
 Update::Update(gh::Problem& p)
@@ -122,6 +136,7 @@ Trajectory::Trajectory(gh::Problem& p)
       end_momentum{output_point(p, "end_p_", sizes)},
       delta_h{p.output<double>("delta_h", 1)} {
   charge(p, sizes, 4 * std::uint64_t{steps}, steps);
+  reserve(p, sizes, 5);
 }
 
 RandomEffects::RandomEffects(gh::Problem& p)
@@ -134,6 +149,7 @@ RandomEffects::RandomEffects(gh::Problem& p)
   p.work({.bytes = sizeof(float) * sizes.fields * sizes.box.volume(),
           .items = sizes.studies,
           .nominal = true});
+  reserve(p, sizes, 0);
 }
 
 Accumulate::Accumulate(gh::Problem& p)
@@ -147,6 +163,7 @@ Accumulate::Accumulate(gh::Problem& p)
           p.inout<double>("sum_of_squares", stack_of(sizes.maps(differences), sizes.grid))} {
   p.work(
       {.bytes = sizeof(float) * field.count + 4 * sizeof(double) * sum.count, .items = sum.count});
+  p.working_memory(sizeof(double) * sum.count);
 }
 
 Chain::Chain(gh::Problem& p)
@@ -168,6 +185,7 @@ Chain::Chain(gh::Problem& p)
     true_maps = p.input<float>("true_maps", stack_of(sizes.fields, sizes.box));
   }
   charge(p, sizes, 4 * std::uint64_t{plan.steps} * plan.total(), plan.total());
+  reserve(p, sizes, 1, 2 * mean.count);
 }
 
 }  // namespace hmc

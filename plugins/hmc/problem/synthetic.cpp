@@ -118,12 +118,13 @@ void simulate_foci(const Chain& chain, const gh::Inputs& in) {
   ref::Reals by_voxel(data.mask.size());
   for (unsigned i = 0; i < sizes.studies; ++i) {
     gh::parallel_for(by_voxel.size(), [&](std::size_t v) {
-      by_voxel[v] = std::exp(ref::spatial_effect(data, truth.sigma, here.field, i, data.mask[v]));
+      by_voxel[v] =
+          std::exp(ref::spatial_effect(data, truth.sigma, here.fields.values, i, data.mask[v]));
     });
     std::partial_sum(by_voxel.begin(), by_voxel.end(), by_voxel.begin());
     for (unsigned n = 0; n < counts[i]; ++n) {
-      const auto site = static_cast<unsigned>(data.mask[pick(by_voxel, random.uniform())]);
-      place_focus(chain, in, focus++, sizes.grid.voxel(site), i);
+      const auto voxel = static_cast<unsigned>(data.mask[pick(by_voxel, random.uniform())]);
+      place_focus(chain, in, focus++, sizes.box.voxel(voxel), i);
     }
   }
 
@@ -132,7 +133,7 @@ void simulate_foci(const Chain& chain, const gh::Inputs& in) {
     truth.beta[j] += std::log(sizes.foci / by_study.back());
   }
   std::ranges::copy(ref::scalars_of(truth), in[chain.true_scalars].begin());
-  std::ranges::copy(ref::coefficient_maps(data, truth, here.field, data.box, false),
+  std::ranges::copy(ref::coefficient_maps(truth.beta, truth.sigma, here.fields.values, false),
                     in[chain.true_maps].begin());
 }
 

@@ -104,9 +104,9 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
 
   Mask upload_mask(const Design& design, const gh::Setup& setup) const {
     const DealtMask dealt{design, {S::X::site_threads, S::X::row, S::X::pitch}};
-    return {CudaDevice::upload(setup, dealt.voxels),
-            CudaDevice::upload(setup, dealt.first_voxel),
-            CudaDevice::upload(setup, dealt.inside),
+    return {setup.upload(dealt.voxels),
+            setup.upload(dealt.first_voxel),
+            setup.upload(dealt.inside),
             intensities.studies().foci,
             sigma(),
             intensities.studies().groups,

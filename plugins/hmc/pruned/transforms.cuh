@@ -46,9 +46,9 @@ class Transforms {
       : box_{sizes.box},
         whole_{sizes.fields,
                sizes.grid,
-               CudaDevice::upload(setup, S::X::make_twiddles()),
-               CudaDevice::upload(setup, S::Y::make_twiddles()),
-               CudaDevice::upload(setup, S::Z::make_twiddles()),
+               setup.upload(S::X::make_twiddles()),
+               setup.upload(S::Y::make_twiddles()),
+               setup.upload(S::Z::make_twiddles()),
                setup.scratch<Complex>(spectrum_size(sizes)),
                nullptr} {
     whole_.rows = setup.scratch<Complex>(sizes.grid.y * whole_.row_pitch<S>());

@@ -69,6 +69,16 @@ BOOST_AUTO_TEST_CASE(a_sums_allowance_grows_with_the_declared_depth) {
   BOOST_TEST(test::contains(trial.verdict({10.001F}), "outside the allowed error"));
 }
 
+BOOST_AUTO_TEST_CASE(sums_that_share_a_magnitude_keep_their_own_further_terms) {
+  Trial<float> trial{2};
+  trial.ref.expect_sums(trial.y, 0x1p24, [](std::size_t i) {
+    return std::pair{100 * static_cast<double>(i), 5 * static_cast<double>(i)};
+  });
+  trial.depth = 9;
+  BOOST_TEST(trial.verdict({10, 115}) == "passed");
+  BOOST_TEST(test::contains(trial.verdict({10.001F, 115.001F}), "2 of 2 elements"));
+}
+
 BOOST_AUTO_TEST_CASE(the_worst_elements_are_shown_first_wherever_they_lie) {
   Trial<double> trial{200'000};
   for (std::size_t i = 0; i < trial.y.count; ++i) trial.ref.expect(trial.y, i, 0, 1);

@@ -16,8 +16,8 @@ struct Simulated {
   Simulated() {
     std::mt19937_64 generator{1};
     std::normal_distribution<> normal;
-    for (std::size_t site = 0; site < data.sites(); ++site) {
-      if (site % 4 < 3) data.mask.push_back(site);
+    for (std::size_t voxel = 0; voxel < data.voxels(); ++voxel) {
+      if (voxel % 4 < 3) data.mask.push_back(voxel);
       truth.gamma.push_back(normal(generator));
     }
     for (std::size_t i = 0; i < 12; ++i) {
@@ -25,13 +25,14 @@ struct Simulated {
       data.publication.push_back(i / 2);
     }
     hmc::Noise none;
-    const hmc::Reals field = hmc::Posterior{data}.fields(truth, data.box, none).field;
+    const hmc::Reals field =
+        hmc::Posterior{data}.evaluate(truth, hmc::Reals(6, 1), none).fields.values;
     for (std::size_t i = 0; i < 12; ++i) {
-      for (const std::size_t site : data.mask) {
+      for (const std::size_t voxel : data.mask) {
         const double mean = hmc::study_level(data, truth.beta, i) *
-                            std::exp(hmc::spatial_effect(data, truth.sigma, field, i, site));
+                            std::exp(hmc::spatial_effect(data, truth.sigma, field, i, voxel));
         data.foci.insert(data.foci.end(), boost::random::poisson_distribution<>{mean}(generator),
-                         {site, i});
+                         {voxel, i});
       }
     }
     record = hmc::run_chain(data, start, hmc::Reals(6, 1), mass, plan);

@@ -21,9 +21,7 @@ Files known_files() {
     return fmt::format("{}\n", fmt::join(values, "\n"));
   };
   std::vector<int> mask(120);
-  for (const std::size_t site : it.data.mask) {
-    mask[hmc::index_of(hmc::coordinates_of(site, it.data.grid.extents), it.data.box)] = 1;
-  }
+  for (const std::size_t voxel : it.data.mask) mask[voxel] = 1;
   Files files{{"mask.txt", lines(mask)},
               {"inputs/setup.txt", "120\n40\n6\n4\n3\n4\n77\n9\n16\n25\n20\n1\n"},
               {"inputs/counts.txt", "7\n7\n7\n7\n6\n6\n"},
@@ -33,8 +31,8 @@ Files known_files() {
               {"inputs/rho.txt", lines(it.at.rho)},
               {"inputs/gamma.txt", lines(it.at.gamma)},
               {"inputs/seed.dat", "4000000000 2 3\n"}};
-  for (const auto& [site, study] : it.data.foci) {
-    const auto [x, y, z] = hmc::coordinates_of(site, it.data.grid.extents);
+  for (const auto& [voxel, study] : it.data.foci) {
+    const auto [x, y, z] = hmc::coordinates_of(voxel, it.data.box);
     files["inputs/foci.txt"] += fmt::format("{} {} {} {}\n", x + 1, y + 1, z + 1, study + 1);
   }
   for (std::size_t i = 0; i < 6; ++i) {

@@ -16,9 +16,9 @@ struct KnownProblem {
 
   explicit KnownProblem(hmc::Extents extents = {10, 12, 8}, double spacing = 14)
       : data{{extents, spacing}, {5, 6, 4}, 3, 4, 3, {}, {}, {}, {}} {
-    for (std::size_t site = 0; site < data.sites(); ++site) {
-      const auto [x, y, z] = hmc::coordinates_of(site, extents);
-      if (x < 5 && y < 6 && z < 4 && (x + y + z) % 4 != 0) data.mask.push_back(site);
+    for (std::size_t voxel = 0; voxel < data.voxels(); ++voxel) {
+      const auto [x, y, z] = hmc::coordinates_of(voxel, data.box);
+      if ((x + y + z) % 4 != 0) data.mask.push_back(voxel);
     }
     for (int i = 0; i < 6; ++i) {
       data.z.insert(data.z.end(), {i % 2 * 1.0, 1.0 - i % 2, std::sin(i + 1), std::cos(i + 1)});

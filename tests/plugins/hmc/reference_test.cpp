@@ -13,13 +13,20 @@ BOOST_FIXTURE_TEST_SUITE(reference, KnownProblem)
 using boost::test_tools::per_element;
 using boost::test_tools::tolerance;
 
-hmc::Evaluation evaluate(const hmc::Data& data, const hmc::Point& at, const hmc::Reals& alpha) {
+struct Found : hmc::Evaluation {
+  hmc::Point gradient;
+};
+
+Found evaluate(const hmc::Data& data, const hmc::Point& at, const hmc::Reals& alpha) {
   hmc::Noise none;
-  return hmc::Posterior{data}.evaluate(at, alpha, none);
+  hmc::Posterior posterior{data};
+  Found found{posterior.evaluate(at, alpha, none), {}};
+  posterior.differentiate(at, none, found.gradient);
+  return found;
 }
 
 BOOST_AUTO_TEST_CASE(it_gives_the_known_answer, *boost::unit_test::tolerance(1e-9)) {
-  const hmc::Evaluation found = evaluate(data, at, alpha);
+  const Found found = evaluate(data, at, alpha);
   BOOST_TEST(found.log_posterior == log_posterior);
   BOOST_TEST(std::sqrt(hmc::sum_of_squares(found.gradient.gamma)) == gamma_gradient_norm);
   BOOST_TEST(found.gradient.gamma[1] == second_gamma_gradient);
@@ -72,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_field_is_the_dense_matrixs_symmetric_root_times_gamma) {
       [&](auto v, auto w) { return std::exp(-small.at.rho[0] * decay(small.data.grid, v, w)); });
   const Eigen::MatrixXd root =
       Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>{correlation}.operatorSqrt();
-  const hmc::Reals field = evaluate(small.data, small.at, alpha).field;
+  const hmc::Reals field = evaluate(small.data, small.at, alpha).fields.values;
   for (Eigen::Index v = 0; v < sites; ++v) {
     double expected = 0;
     for (Eigen::Index w = 0; w < sites; ++w) expected += root(v, w) * small.at.gamma[w];
