@@ -5,53 +5,63 @@
 #include "gpuharness/cuda.hpp"
 #include "harness/common/host_memory.hpp"
 #include "harness/validate/expectation.hpp"
-#include "harness/validate/workspace.hpp"
 
 namespace gpuharness {
 namespace {
 
-struct HostBytes {
+struct Totals {
+  std::size_t inputs = 0;
+  std::size_t outputs = 0;  // but for those in place
+  std::size_t in_place = 0;
+  std::size_t output_elements = 0;
   std::size_t expected = 0;  // if stated all at once
-  std::size_t others = 0;
 };
 
-// The host backend drops the rehearsal's inputs before it touches an output.
-HostBytes host_bytes(const Problem& problem, bool is_on_host) {
-  const bool is_reviewed = problem.operation().abi.review != nullptr;
-  std::size_t inputs = 0;
-  std::size_t for_outputs = 0;
-  std::size_t expected = 0;
+Totals totals_of(const Problem& problem) {
+  Totals totals;
   for (const BufferSpec& buffer : problem.spec().buffers) {
     if (!buffer.is_output) {
-      inputs += buffer.bytes();
+      totals.inputs += buffer.bytes();
       continue;
     }
-    expected += Expectation::usual_bytes(buffer);
-    for_outputs += buffer.count;  // the poison seen, if it is sampled
-    if (is_reviewed) for_outputs += buffer.bytes();
-    if (is_on_host) for_outputs += buffer.bytes();
+    (buffer.overwrites ? totals.in_place : totals.outputs) += buffer.bytes();
+    totals.output_elements += buffer.count;
+    totals.expected += Expectation::usual_bytes(buffer);
   }
-  return {expected, 2 * inputs + (is_on_host ? std::max(inputs, for_outputs) : for_outputs)};
+  return totals;
+}
+
+// All but the expected values. The inputs are there twice, for the rehearsal. The host backend has
+// a third copy, and drops the rehearsal's before it touches an output.
+std::size_t other_host_bytes(const Totals& totals, bool is_reviewed, bool is_on_host) {
+  const std::size_t poison_seen = totals.output_elements;
+  const std::size_t judging = poison_seen + (is_reviewed ? totals.outputs + totals.in_place : 0);
+  return 2 * totals.inputs +
+         (is_on_host ? std::max(totals.inputs, totals.outputs + judging) : judging);
 }
 
 }  // namespace
 
 bool is_large(const Problem& problem) {
-  return Workspace::bytes_needed(problem.spec().buffers) >= std::size_t{64} << 20;
+  const Totals totals = totals_of(problem);
+  return totals.inputs + totals.outputs >= std::size_t{64} << 20;
 }
 
 std::size_t plan_parts(const Problem& problem, const Backend& backend) {
-  const std::size_t buffers = Workspace::bytes_needed(problem.spec().buffers);
+  const gh_operation& operation = problem.operation().abi;
+  const Totals totals = totals_of(problem);
+  const std::size_t buffers = totals.inputs + totals.outputs;
   const bool is_on_host = backend.info().backend == BackendKind::host;
-  if (!is_on_host) demand_memory("GPU", buffers, backend.free_bytes());
+  if (!is_on_host) demand_memory("GPU", buffers + totals.in_place, backend.free_bytes());
 
-  const auto [expected, others] = host_bytes(problem, is_on_host);
+  const std::size_t others = other_host_bytes(totals, operation.review != nullptr, is_on_host);
   std::size_t parts = 1;
-  if (is_large(problem) && (problem.operation().abi.flags & GH_OPERATION_IN_PARTS) != 0) {
+  if (is_large(problem) && (operation.flags & GH_OPERATION_IN_PARTS) != 0) {
     const std::size_t budget = 4 * buffers - buffers / 4;  // the rest is for the program itself
-    parts = std::max<std::size_t>(gh::ceil_div(expected, budget - others), 1);
+    const std::size_t room = std::max(budget, others + buffers / 4) - others;
+    parts = std::max<std::size_t>(gh::ceil_div(totals.expected, room), 1);
   }
-  demand_memory("host", others + expected / parts + problem.spec().working_bytes,
+  demand_memory("host", others + totals.expected / parts + problem.spec().working_bytes,
                 available_host_bytes());
   return parts;
 }

@@ -15,33 +15,26 @@ Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers, P
     : backend_{backend}, buffers_{buffers}, placement_{placement}, slots_(buffers.size()) {
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const BufferSpec& buffer = buffers[i];
-    const bool is_overwritten =
-        std::ranges::count(buffers, std::optional{i}, &BufferSpec::overwrites) != 0;
     Slot& slot = slots_[i];
+    slot.is_overwritten =
+        std::ranges::count(buffers, std::optional{i}, &BufferSpec::overwrites) != 0;
     if (buffer.overwrites) {
       slot.storage = slots_[*buffer.overwrites].storage;
     } else {
       slot.storage = &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(),
                            buffer.element_bytes(), buffer.offset * buffer.element_bytes(),
-                           !buffer.is_output && !is_overwritten, placement});
+                           !buffer.is_output && !slot.is_overwritten, placement});
       use_.buffer_bytes += buffer.bytes();
       if (buffer.is_output) {
         outputs_.push_back(slot.storage->data());
       } else {
         backend.fill(slot.storage->data(), nan_poison);
       }
-      if (is_overwritten)
+      if (slot.is_overwritten && backend.info().backend != BackendKind::host)
         slot.pristine = backend.allocate(std::max<std::size_t>(buffer.bytes(), 1));
     }
     addresses_.push_back(slot.storage->data().data());
   }
-}
-
-// An output in place takes no memory of its own, but its input is kept twice.
-std::size_t Workspace::bytes_needed(const std::vector<BufferSpec>& buffers) {
-  std::size_t total = 0;
-  for (const BufferSpec& buffer : buffers) total += buffer.bytes();
-  return total;
 }
 
 HostMemory Workspace::host_copy(std::size_t buffer) const {
@@ -53,7 +46,7 @@ HostMemory Workspace::host_copy(std::size_t buffer) const {
 }
 
 bool Workspace::has_in_place_output() const {
-  return std::ranges::any_of(slots_, [](const Slot& slot) { return slot.pristine != nullptr; });
+  return std::ranges::any_of(slots_, &Slot::is_overwritten);
 }
 
 const GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
@@ -91,7 +84,7 @@ void Workspace::load(const InputSet& inputs, bool constants) {
     } else {
       slot.loaded = inputs[i].bytes();
       backend_.upload(slot.storage->data().data(), slot.loaded);
-      slot.digest = slot.storage->digest();
+      if (!slot.is_overwritten) slot.digest = slot.storage->digest();
     }
   }
 }
@@ -109,7 +102,11 @@ void Workspace::reset(std::byte in_outputs, std::optional<std::byte> in_scratch)
   }
   for (const Slot& slot : slots_) {
     const DeviceBytes data = slot.storage->data();
-    if (slot.pristine) backend_.copy(data.data(), {slot.pristine.get(), data.size()});
+    if (slot.pristine) {
+      backend_.copy(data.data(), {slot.pristine.get(), data.size()});
+    } else if (slot.is_overwritten) {
+      backend_.upload(data.data(), slot.loaded);
+    }
   }
 }
 

@@ -27,8 +27,6 @@ class Workspace {
   Workspace(Backend& backend, const std::vector<BufferSpec>& buffers,
             Placement placement = Placement::banded);
 
-  static std::size_t bytes_needed(const std::vector<BufferSpec>& buffers);
-
   [[nodiscard]] void* const* addresses() const { return addresses_.data(); }
   [[nodiscard]] const GuardedBuffer& storage(std::size_t buffer) const {
     return *slots_[buffer].storage;
@@ -43,7 +41,8 @@ class Workspace {
   // The set must last until the next is loaded, or until forget_loaded().
   void load_constants(const InputSet& inputs);
   void load_others(const InputSet& inputs);
-  // A change to an input then still shows, but not where it is.
+  // A change to an input then still shows, but not where it is. On the host, an input that an
+  // output overwrites is then no longer restored.
   void forget_loaded();
 
   // Poisons outputs and scratch, and restores the inputs that outputs overwrite.
@@ -62,7 +61,8 @@ class Workspace {
  private:
   struct Slot {
     const GuardedBuffer* storage = nullptr;
-    Allocation pristine;  // a copy of an input that an output overwrites
+    bool is_overwritten = false;  // an input that an output is in
+    Allocation pristine;          // a GPU's copy of that, since an upload would be slow
     std::span<const std::byte> loaded;
     std::optional<std::uint64_t> digest;
   };

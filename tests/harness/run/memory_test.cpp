@@ -32,6 +32,20 @@ BOOST_AUTO_TEST_CASE(a_large_case_is_checked_whole_within_four_times_its_buffers
   BOOST_TEST(ran.peak_bytes <= idle + 4 * (8 * large));
 }
 
+BOOST_AUTO_TEST_CASE(so_is_one_that_works_in_place) {
+  const auto negate = [](std::size_t n) {
+    return run_config({},
+                      "plugins: [" + test_plugin("ramps") +
+                          "]\nbenchmarks: [{op: ramps/negate, params: {n: " + std::to_string(n) +
+                          "}}]",
+                      {"--check-only"});
+  };
+  const Ran ran = negate(2 * large);
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case()["accuracy"]["checked"] == 2 * large);
+  BOOST_TEST(ran.peak_bytes <= negate(1).peak_bytes + 4 * (8 * large));
+}
+
 BOOST_AUTO_TEST_CASE(wrong_elements_in_different_parts_are_reported_together) {
   const Ran ran = run_large_ramps({}, "wrong_ends");
   BOOST_TEST(

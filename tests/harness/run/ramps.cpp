@@ -1,4 +1,5 @@
-// An operation with no inputs, whose expected values so take the most memory beside its buffers.
+// The operations whose checks take the most memory beside their buffers: one with no inputs, and
+// one that works wholly in place.
 #include "gpuharness/plugin.hpp"
 
 namespace {
@@ -13,6 +14,11 @@ struct Ramps {
   std::size_t n;
   gh::Output<float> real;
   gh::Output<std::int32_t> whole;
+};
+
+struct Negation {
+  explicit Negation(gh::Problem& p) : x{p.inout<float>("x", p.size("n", 1000))} {}
+  gh::InOut<float> x;
 };
 
 }  // namespace
@@ -43,4 +49,13 @@ GPUHARNESS_PLUGIN(plugin, "ramps") {
       .host("right", right)
       .host("wrong_ends", wrong_ends)
       .host("greedy", greedy);
+
+  const auto negated = [](const Negation& op, gh::Reference& ref) {
+    gh::parallel_for(op.x.count,
+                     [&](std::size_t i) { ref.expect(op.x, i, -ref[op.x][i], 0x1p-30); });
+  };
+  plugin.operation<Negation>("negate", negated)
+      .host("right", [](const Negation& op, gh::Launch& on) {
+        gh::parallel_for(op.x.count, [&](std::size_t i) { on[op.x][i] *= -1; });
+      });
 }
