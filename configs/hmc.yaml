@@ -11,10 +11,11 @@ benchmarks:
   - {<<: *small, op: hmc/accumulate, params: {<<: *sizes, differences: true}}
 
   # A chain that is long enough to recover the values that its foci were simulated from.
+  # A longer burn-in would raise epsilon until the chain sometimes stalls.
   - op: hmc/chain
     timing: false
-    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.15,
-             steps: 8, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
+    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.06,
+             steps: 10, warm_up: 10, burn_in: 70, iterations: 400, thin: 4}
 
   # The headline cases, at the published size.
   - op: hmc/gradient

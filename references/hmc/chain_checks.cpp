@@ -121,6 +121,16 @@ double check_gibbs_draws(const ChainRecord& chain, const Data& data) {
                               mean_of(squares_about(scores, 0)), 1, square_error));
 }
 
+std::size_t longest_stall(const ChainRecord& chain, const ChainPlan& plan) {
+  std::size_t longest = 0;
+  std::size_t stall = 0;
+  for (const TraceRow& row : std::span{chain.trace}.last(plan.iterations)) {
+    stall = row.accepted == 0 ? stall + 1 : 0;
+    longest = std::max(longest, stall);
+  }
+  return longest;
+}
+
 double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan) {
   Reals weights;
   Reals balance;

@@ -17,6 +17,9 @@ double check_acceptance(const ChainRecord& chain);
 // The Gibbs draws have the mean shape / rate and the variance shape / rate^2.
 double check_gibbs_draws(const ChainRecord& chain, const Data& data);
 
+// The most proposals in a row that the sample rejects.
+std::size_t longest_stall(const ChainRecord& chain, const ChainPlan& plan);
+
 // These hold at equilibrium, and need a sample of at least this many iterations.
 inline constexpr std::size_t fewest_for_statistics = 400;
 inline constexpr std::size_t fewest_for_maps = 40;  // samples of them

@@ -145,8 +145,19 @@ void review(const Chain& op, gh::Review& result) {
   ref::check_acceptance(record);
   result.metric("gibbs_score", ref::check_gibbs_draws(record, data));
   check_last_state(op, result, data, record);
-  if (plan.iterations >= ref::fewest_for_statistics)
+  if (plan.iterations < ref::fewest_for_statistics) return;
+
+  const std::size_t stall = ref::longest_stall(record, plan);
+  result.metric("longest_stall", static_cast<double>(stall));
+  try {
     check_equilibrium(op, result, data, record, plan);
+  } catch (const std::runtime_error& error) {
+    if (stall < plan.iterations / 10) throw;
+    throw std::runtime_error{fmt::format(
+        "{}; the chain stood still for {} of its {} iterations, so the step size {:.3g} "
+        "is too large, or the forces are wrong",
+        error.what(), stall, plan.iterations, record.trace.back().epsilon)};
+  }
 }
 
 }  // namespace hmc

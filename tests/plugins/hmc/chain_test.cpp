@@ -85,6 +85,14 @@ BOOST_AUTO_TEST_CASE(a_chain_that_hardly_moves_earns_no_allowance) {
   BOOST_CHECK_THROW(hmc::demand_typical("the mean", hmc::Reals(400, 1), 1.001), std::runtime_error);
 }
 
+BOOST_AUTO_TEST_CASE(a_stall_is_counted_in_the_sample_alone) {
+  hmc::ChainRecord record;
+  for (const double accepted : {0, 0, 0, 0, 1, 0, 0, 1, 0}) {
+    record.trace.push_back({0.1, 1, 1, accepted, 0});
+  }
+  BOOST_TEST(hmc::longest_stall(record, {1, 2, 6, 1, 0.1, 0}) == 2);
+}
+
 // The steps are short and never adapted, so that the plain mean has no long tail.
 BOOST_AUTO_TEST_CASE(at_equilibrium_the_mean_of_exp_minus_delta_h_is_one) {
   const Simulated& it = simulated();

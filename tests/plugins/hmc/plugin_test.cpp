@@ -22,6 +22,27 @@ TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
   expect_scores("hmc.yaml", "hmc/chain/*8x6x10*", device, "map_score");
 }
 
+// At this seed, a step size of about 0.15 stalls the chain for over 100 iterations.
+BOOST_AUTO_TEST_CASE(the_shipped_chain_keeps_moving) {
+  const Ran ran = run_program(Folder{}, {"run", shipped_config("hmc.yaml"), "--filter",
+                                         "hmc/chain/host/*", "--device", "host", "--seed", "36"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case()["metrics"]["longest_stall"] < 40);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_that_fails_by_standing_still_is_told_so) {
+  const Ran ran = run_config(R"(benchmarks:
+  - op: hmc/chain
+    variants: [host]
+    timing: false
+    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 1, steps: 4,
+             warm_up: 150, burn_in: 0, iterations: 400})");
+  BOOST_TEST(exits_with(ran, 1));
+  BOOST_TEST(
+      contains(ran.only_case()["reason"],
+               "stood still for 400 of its 400 iterations, so the step size 1 is too large"));
+}
+
 BOOST_AUTO_TEST_CASE(a_chain_on_the_pruned_transforms_recovers_them_too, NEEDS_GPU) {
   expect_scores("stress/hmc.yaml", "hmc/chain/tuned/*12x32x12*", "cuda", "map_score");
 }
