@@ -24,5 +24,5 @@ benchmarks:
     when: cuda
     variants: [tuned]
     timing: false
-    params: {grid: 12x32x12, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.1,
-             steps: 12, warm_up: 20, burn_in: 200, iterations: 400, thin: 4}
+    params: {grid: 12x32x12, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.06,
+             steps: 12, warm_up: 10, burn_in: 70, iterations: 400, thin: 4}
