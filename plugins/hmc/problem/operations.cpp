@@ -1,9 +1,11 @@
 #include "plugins/hmc/problem/operations.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "plugins/hmc/depths.hpp"
 #include "plugins/hmc/problem/study_folder.hpp"
+#include "plugins/hmc/spectral/eigen_table.hpp"
 
 namespace hmc {
 namespace {
@@ -38,13 +40,15 @@ void charge(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint6
 }
 
 // The reference holds so many stacks of fields in double. An evaluation adds grids for its
-// transforms, roots on the octant, fields and residuals on the box, and partial sums.
+// transforms, roots on the octant, fields and residuals on the box, and partial sums. Once
+// that is freed, a variant's set-up may fit its table.
 void reserve(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint64_t further = 0) {
   const std::uint64_t sites = sizes.sites();
   const std::uint64_t on_box = std::uint64_t{sizes.box.volume()} * (3 * sizes.fields + 2);
   const std::uint64_t sums = std::uint64_t{sizes.box.volume()} / 512 * sizes.studies;
   const std::uint64_t evaluation = 3 * sites + sizes.stack() / 6 + on_box + sums;
-  p.working_memory(sizeof(double) * (stacks * sizes.stack() + evaluation + further));
+  p.working_memory(std::max(sizeof(double) * (stacks * sizes.stack() + evaluation + further),
+                            fitting_bytes(sizes)));
 }
 
 unsigned read_steps(gh::Problem& p, const StudyFolder* folder) {
@@ -79,7 +83,7 @@ Eigenvalues::Eigenvalues(gh::Problem& p)
       root{p.output<float>("root", stack_of(sizes.fields, sizes.grid.octant()))},
       slope{p.output<float>("slope", stack_of(sizes.fields, sizes.grid.octant()))} {
   p.work({.bytes = 2 * root.count * sizeof(float), .items = root.count});
-  p.working_memory(sizeof(double) * 9 * root.count);
+  p.working_memory(std::max(sizeof(double) * 9 * root.count, fitting_bytes(sizes)));
   p.depth_limit(float_spectrum_depth(sizes));
 }
 
@@ -149,7 +153,7 @@ RandomEffects::RandomEffects(gh::Problem& p)
   p.work({.bytes = sizeof(float) * sizes.fields * sizes.box.volume(),
           .items = sizes.studies,
           .nominal = true});
-  reserve(p, sizes, 0);
+  p.working_memory(sizeof(double) * (2 * sizes.fields + 4) * sizes.box.volume());
 }
 
 Accumulate::Accumulate(gh::Problem& p)

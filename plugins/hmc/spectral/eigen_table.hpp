@@ -36,6 +36,9 @@ std::vector<Piece> make_pieces();
 std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Piece>& pieces,
                                         const std::vector<unsigned>& wanted);
 
+// The most host memory that it takes for the whole octant.
+std::uint64_t fitting_bytes(const Sizes& sizes);
+
 struct EigenTable {
   // The table at one rho.
   struct At {
