@@ -51,9 +51,10 @@ PreparedProblem::PreparedProblem(Problem problem, std::int64_t seed, const Backe
   }
   enter(Phase::reference);
   for (const BufferSpec& buffer : buffers()) {
-    expectations_.push_back(buffer.is_output ? std::make_unique<Expectation>(buffer) : nullptr);
+    expectations_.push_back(
+        buffer.is_output ? std::make_unique<Expectation>(buffer, Part{0, parts_}) : nullptr);
   }
-  run_reference(0);
+  run_reference();
 }
 
 const InputSet& PreparedProblem::rehearsal_inputs() const {
@@ -74,21 +75,27 @@ void PreparedProblem::for_each_part(Order order, const std::function<void(Part)>
   const std::size_t first = order == Order::any ? stated_.value_or(0) : 0;
   for (std::size_t step = 0; step < parts_; ++step) {
     const std::size_t part = (first + step) % parts_;
-    if (stated_ != part) run_reference(part);
+    if (stated_ != part) restate(part);
     visit({part, parts_});
   }
 }
 
-void PreparedProblem::run_reference(std::size_t part) const {
-  const NvtxRange range{word_of(Phase::reference)};
+void PreparedProblem::restate(std::size_t part) const {
   stated_.reset();
+  for (std::size_t i = 0; i < buffers().size(); ++i) {
+    if (expectations_[i]) *expectations_[i] = Expectation{buffers()[i], {part, parts_}};
+  }
+  run_reference();
+  stated_ = part;
+}
+
+void PreparedProblem::run_reference() const {
+  const NvtxRange range{word_of(Phase::reference)};
   std::vector<const void*> addresses;
   std::vector<gh_expected*> expected;
   for (std::size_t i = 0; i < buffers().size(); ++i) {
-    Expectation* expectation = expectations_[i].get();
-    if (expectation != nullptr) *expectation = Expectation{buffers()[i], {part, parts_}};
     addresses.push_back(inputs_[i].data());
-    expected.push_back(expectation != nullptr ? &expectation->abi() : nullptr);
+    expected.push_back(expectations_[i] ? &expectations_[i]->abi() : nullptr);
   }
 
   const RandomSource random{buffers(), seed_, Draw::checked};
@@ -100,7 +107,6 @@ void PreparedProblem::run_reference(std::size_t part) const {
   for (const auto& expectation : expectations_) {
     if (expectation) expectation->seal();
   }
-  stated_ = part;
 }
 
 }  // namespace gpuharness

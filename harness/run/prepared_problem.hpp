@@ -45,7 +45,8 @@ class PreparedProblem {
   [[nodiscard]] const Named<double>& metrics() const { return metrics_; }
 
  private:
-  void run_reference(std::size_t part) const;
+  void restate(std::size_t part) const;
+  void run_reference() const;
 
   Problem problem_;
   std::int64_t seed_;
@@ -53,7 +54,7 @@ class PreparedProblem {
   InputSet inputs_;
   mutable InputSet rehearsal_inputs_;
   std::vector<std::unique_ptr<Expectation>> expectations_;  // null for inputs
-  mutable std::optional<std::size_t> stated_;               // the part that they hold
+  mutable std::optional<std::size_t> stated_ = 0;           // the part that they hold
   mutable Named<double> metrics_;
 };
 
