@@ -1,6 +1,8 @@
 // The published log posterior and gradient. The host finishes every sum.
 #pragma once
 
+#include <map>
+
 #include "plugins/hmc/original/covariance.cuh"
 #include "plugins/hmc/problem/design.hpp"
 
@@ -13,20 +15,13 @@ class StudyRecords {
     const Sizes& sizes = design.sizes;
     std::vector<float> volume(sizes.sites());
     for (const unsigned site : design.mask) volume[site] = static_cast<float>(sizes.voxel_volume());
-    std::vector<double> foci(sizes.stack());
-    for (const Focus& focus : design.foci) {
-      for (unsigned k = 0; k < sizes.fields; ++k) {
-        foci[k * sizes.sites() + focus.site] += design.covariate(focus.study, k);
-      }
-    }
     std::vector<float> records;
     for (unsigned i = 0; i < sizes.studies; ++i) {
       records.push_back(0);
       for (unsigned j = 0; j < sizes.covariates; ++j) records.push_back(design.covariate(i, j));
       records.push_back(0);
     }
-    lattice = {sizes, Queue::upload(setup, volume),
-               Queue::upload(setup, std::vector<float>(foci.begin(), foci.end())),
+    lattice = {sizes, Queue::upload(setup, volume), Queue::upload(setup, focus_sums()),
                Queue::upload(setup, records)};
   }
 
@@ -51,6 +46,21 @@ class StudyRecords {
   Lattice lattice{};
 
  private:
+  // For each field and site, the covariate's sum over the foci there. Only sites with foci get a
+  // double: a whole stack of them would take twice the memory of the fields.
+  [[nodiscard]] std::vector<float> focus_sums() const {
+    const Sizes& sizes = design.sizes;
+    std::vector<float> stack(sizes.stack());
+    for (unsigned k = 0; k < sizes.fields; ++k) {
+      std::map<unsigned, double> sums;
+      for (const Focus& focus : design.foci) sums[focus.site] += design.covariate(focus.study, k);
+      for (const auto& [site, sum] : sums) {
+        stack[k * sizes.sites() + site] = static_cast<float>(sum);
+      }
+    }
+    return stack;
+  }
+
   double* sums_;
 };
 
