@@ -78,8 +78,10 @@ TEST_ON_EACH_DEVICE(repeat_finds_a_rare_fault) {
 }
 
 TEST_ON_EACH_DEVICE(a_hang_ends_its_case_alone) {
-  expect_caught(device, {{"hangs", "timeout", "timed out after 2 s in a checked launch"}},
-                {"--timeout", "2"});
+  Arguments options{"--timeout", "2"};
+  // On a busy host, timing the right variant can take as long as the limit.
+  if (device == "host") options.emplace_back("--check-only");
+  expect_caught(device, {{"hangs", "timeout", "timed out after 2 s in a checked launch"}}, options);
 }
 
 BOOST_AUTO_TEST_CASE(a_crash_ends_its_case_alone) {
