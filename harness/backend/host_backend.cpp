@@ -13,6 +13,7 @@
 #include "harness/backend/digest.hpp"
 #include "harness/backend/host_limits.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/free_memory.hpp"
 #include "harness/common/host_memory.hpp"
 #include "harness/common/text.hpp"
 

@@ -5,13 +5,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
-#include <limits>
-#include <string>
 
 #include "gpuharness/parallel.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/text.hpp"
 
 namespace gpuharness {
 namespace {
@@ -36,25 +32,6 @@ void HostMemory::seal() const {
 }
 
 void HostMemory::Unmap::operator()(std::byte* pages) const { munmap(pages, length); }
-
-std::size_t available_host_bytes() {
-  std::size_t available = std::numeric_limits<std::size_t>::max();
-  std::ifstream meminfo{"/proc/meminfo"};
-  for (std::string word; meminfo >> word;) {
-    if (std::size_t kib = 0; word == "MemAvailable:" && meminfo >> kib) available = kib * 1024;
-  }
-  if (std::size_t limit = 0; std::ifstream{"/sys/fs/cgroup/memory.max"} >> limit) {
-    available = std::min(available, limit);
-  }
-  return available;
-}
-
-void demand_memory(const char* where, std::size_t needed, std::size_t free) {
-  if (needed <= free) return;
-  throw CaseFailure{fmt::format("too large: it needs {} bytes ({}) of {} memory, and {} are free",
-                                needed, format_bytes(static_cast<double>(needed)), where,
-                                format_bytes(static_cast<double>(free)))};
-}
 
 void parallel_copy(std::byte* to, std::span<const std::byte> from) {
   gh::parallel_ranges(from.size(), grain, [&](std::size_t begin, std::size_t end) {

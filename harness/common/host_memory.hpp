@@ -35,12 +35,6 @@ class HostMemory {
   std::size_t size_ = 0;
 };
 
-// What the machine and this process's control group can still give.
-std::size_t available_host_bytes();
-
-// Throws a CaseFailure that gives both figures, unless it fits. `where` is "host" or "GPU".
-void demand_memory(const char* where, std::size_t needed, std::size_t free);
-
 // memcpy and memset on all cores.
 void parallel_copy(std::byte* to, std::span<const std::byte> from);
 void parallel_fill(std::span<std::byte> memory, std::byte value);

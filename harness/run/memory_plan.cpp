@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpuharness/cuda.hpp"
-#include "harness/common/host_memory.hpp"
+#include "harness/common/free_memory.hpp"
 #include "harness/validate/expectation.hpp"
 
 namespace gpuharness {
@@ -47,23 +47,30 @@ bool is_large(const Problem& problem) {
   return totals.inputs + totals.outputs >= std::size_t{64} << 20;
 }
 
-std::size_t plan_parts(const Problem& problem, const Backend& backend) {
+MemoryPlan plan_memory(const Problem& problem, BackendKind backend) {
   const gh_operation& operation = problem.operation().abi;
   const Totals totals = totals_of(problem);
   const std::size_t buffers = totals.inputs + totals.outputs;
-  const bool is_on_host = backend.info().backend == BackendKind::host;
-  if (!is_on_host) demand_memory("GPU", buffers + totals.in_place, backend.free_bytes());
-
-  const std::size_t others = other_host_bytes(totals, operation.review != nullptr, is_on_host);
+  const std::size_t others =
+      other_host_bytes(totals, operation.review != nullptr, backend == BackendKind::host);
   std::size_t parts = 1;
   if (is_large(problem) && (operation.flags & GH_OPERATION_IN_PARTS) != 0) {
     const std::size_t budget = 4 * buffers - buffers / 4;  // the rest is for the program itself
     const std::size_t room = std::max(budget, others + buffers / 4) - others;
     parts = std::max<std::size_t>(gh::ceil_div(totals.expected, room), 1);
   }
-  demand_memory("host", others + totals.expected / parts + problem.spec().working_bytes,
-                available_host_bytes());
-  return parts;
+  return {parts, others + totals.expected / parts + problem.spec().working_bytes};
+}
+
+std::size_t plan_parts(const Problem& problem, const Backend& backend) {
+  const BackendKind kind = backend.info().backend;
+  if (kind != BackendKind::host) {
+    const Totals totals = totals_of(problem);
+    demand_memory("GPU", totals.inputs + totals.outputs + totals.in_place, backend.free_bytes());
+  }
+  const MemoryPlan plan = plan_memory(problem, kind);
+  demand_memory("host", plan.host_bytes, available_host_bytes());
+  return plan.parts;
 }
 
 }  // namespace gpuharness

@@ -11,8 +11,15 @@ namespace gpuharness {
 // Whether its buffers are worth spending time to save memory.
 bool is_large(const Problem& problem);
 
-// The number of parts that the reference must state the outputs in, for the harness to keep under
-// four times the buffers on the host. Throws CaseFailure if the host or the backend has too little.
+struct MemoryPlan {
+  // That the reference states the outputs in, for the harness to keep under four times the buffers.
+  std::size_t parts;
+  std::size_t host_bytes;  // at most, but for a host variant's scratch and state
+};
+
+MemoryPlan plan_memory(const Problem& problem, BackendKind backend);
+
+// The plan's parts. Throws CaseFailure if the host or the backend has too little.
 std::size_t plan_parts(const Problem& problem, const Backend& backend);
 
 }  // namespace gpuharness
