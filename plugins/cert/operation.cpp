@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "gpuharness/error.hpp"
 #include "plugins/cert/pair.hpp"
 #include "plugins/cert/shapes.hpp"
+#include "plugins/cert/support_map.hpp"
 
 namespace cert {
 namespace {
@@ -55,10 +58,12 @@ Pool planned_pool(const char* part_name, std::size_t parts, std::size_t first, s
   return pool;
 }
 
+std::string ranges_name(const Pool& pool) { return std::string{pool.part_name} + "_ranges"; }
+
 void declare_ids(gh::Problem& p, Pool& pool, std::size_t queries) {
   if (!pool.has_ids()) return;
-  const std::string ranges = std::string{pool.part_name} + "_ranges";
-  pool.ranges = p.input<std::int32_t>(ranges.c_str(), {pool.planned.size(), 2}, {.constant = true});
+  pool.ranges = p.input<std::int32_t>(ranges_name(pool).c_str(), {pool.planned.size(), 2},
+                                      {.constant = true});
   pool.ids = p.input<std::int32_t>(pool.part_name, queries);
 }
 
@@ -77,6 +82,28 @@ gh::Work work_of(const Check& check, const std::vector<gh::Input<>>& inputs) {
           .flops = static_cast<std::uint64_t>(24 * pairs) * check.queries,
           .items = check.queries,
           .nominal = !check.has_debug};
+}
+
+// The generator and the reference hold each part as a list of doubles, beside two copies of the
+// largest, while a set-up may keep the pool packed. A user's ranges may overlap.
+std::uint64_t pool_bytes(gh::Problem& p, const Pool& pool) {
+  const std::size_t parts = pool.planned.size();
+  const std::size_t entries =
+      p.given(ranges_name(pool).c_str()) ? parts * pool.largest() : pool.pitch;
+  return sizeof(references::cert::Face) * (entries + 2 * pool.largest()) + 128 * parts +
+         sizeof(Vec4) * pool.pitch;
+}
+
+// A thread turns the largest body, rates the faces, and for flags keeps each pair's maximum. A
+// set-up maps each body's support, in a list that grows by doubling.
+std::uint64_t working_bytes(gh::Problem& p, const Check& check) {
+  const std::size_t threads =
+      std::min<std::size_t>(std::thread::hardware_concurrency(), check.queries);
+  const std::size_t in_a_thread = 3 * check.vertices.largest() + check.faces.largest() +
+                                  (check.has_debug ? check.most_pairs() : 0);
+  return pool_bytes(p, check.vertices) + pool_bytes(p, check.faces) +
+         threads * in_a_thread * sizeof(double) +
+         2 * check.vertices.planned.size() * map_cells * sizeof(Vec4);
 }
 
 }  // namespace
@@ -134,6 +161,7 @@ Check::Check(gh::Problem& p, const char* kernel_name, Form its_form, bool is_deb
     debug = p.output<float>("debug", {queries, recorded_pairs, record_floats});
   }
   p.work(work_of(*this, p.inputs()));
+  p.working_memory(working_bytes(p, *this));
 }
 
 }  // namespace cert

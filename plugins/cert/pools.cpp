@@ -12,6 +12,7 @@ PackedPool packed(const Pool& pool, const gh::Setup& setup, const Size& size_of)
     return row * pool.pitch < rows.size() ? rows[row * pool.pitch + i] : 0;
   };
   PackedPool result;
+  result.entries.reserve(pool.pitch);
   for (std::size_t i = 0; i < pool.pitch; ++i) {
     result.entries.push_back({{at(0, i), at(1, i), at(2, i)}, at(3, i)});
   }

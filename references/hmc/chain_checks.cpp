@@ -103,22 +103,25 @@ double check_acceptance(const ChainRecord& chain) {
 
 double check_gibbs_draws(const ChainRecord& chain, const Data& data) {
   const Reals shape = alpha_conditionals(data, Reals(data.studies())).shape;
-  Reals scores;
+  double sum = 0;
+  double squares = 0;
   for (std::size_t step = 0; step < chain.alpha_draws.size(); ++step) {
     for (std::size_t p = 0; p < shape.size(); ++p) {
       const double unit_rate = chain.alpha_draws[step][p] * chain.alpha_rates[step][p];
-      scores.push_back((unit_rate - shape[p]) / std::sqrt(shape[p]));
+      const double score = (unit_rate - shape[p]) / std::sqrt(shape[p]);
+      sum += score;
+      squares += score * score;
     }
   }
-  if (scores.empty()) return 0;
+  if (chain.alpha_draws.empty()) return 0;
   // The square of a score has the variance 2 + 6 / shape, and a long tail that few draws do not
   // tame.
-  const auto count = static_cast<double>(scores.size());
+  const auto count = static_cast<double>(chain.alpha_draws.size() * shape.size());
   const double square_error = std::sqrt((2 + 6 / effect_precision) / count) + 3 / count;
-  return std::max(demand_near("the mean of the standardised Gibbs draws", mean_of(scores), 0,
-                              1 / std::sqrt(count)),
-                  demand_near("the variance of the standardised Gibbs draws",
-                              mean_of(squares_about(scores, 0)), 1, square_error));
+  return std::max(
+      demand_near("the mean of the standardised Gibbs draws", sum / count, 0, 1 / std::sqrt(count)),
+      demand_near("the variance of the standardised Gibbs draws", squares / count, 1,
+                  square_error));
 }
 
 std::size_t longest_stall(const ChainRecord& chain, const ChainPlan& plan) {

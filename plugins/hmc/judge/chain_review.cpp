@@ -14,6 +14,7 @@ namespace {
 template <class T>
 std::vector<ref::Reals> rows_of(std::span<const T> values, std::size_t columns) {
   std::vector<ref::Reals> rows;
+  rows.reserve(values.size() / columns);
   for (auto row = values.begin(); row != values.end();
        row += static_cast<std::ptrdiff_t>(columns)) {
     rows.emplace_back(row, row + static_cast<std::ptrdiff_t>(columns));
@@ -26,7 +27,8 @@ ref::ChainRecord record_of(const Chain& op, const gh::Review& result) {
                           rows_of(result[op.draws], op.sizes.scalars()),
                           rows_of(result[op.alpha_draws], op.sizes.publications),
                           rows_of(result[op.alpha_rates], op.sizes.publications)};
-  for (const ref::Reals& row : rows_of(result[op.trace], 5)) {
+  record.trace.reserve(op.plan.total());
+  for (std::span row = result[op.trace]; !row.empty(); row = row.subspan(5)) {
     record.trace.push_back({row[0], row[1], row[2], row[3], row[4]});
   }
   return record;

@@ -39,6 +39,13 @@ void charge(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint6
   p.work({.bytes = stacks * sizes.stack() * sizeof(float), .items = items});
 }
 
+// The reference holds the covariates and the foci up to twice, in lists that grow by doubling. A
+// set-up sorts the studies into groups, which takes up to 32 words for each.
+std::uint64_t study_bytes(const Sizes& sizes) {
+  return sizeof(double) * (std::uint64_t{sizes.studies} * (3 * sizes.covariates + 32) +
+                           4 * std::uint64_t{sizes.foci});
+}
+
 // The reference holds so many stacks of fields in double. An evaluation adds grids for its
 // transforms, roots on the octant, fields and residuals on the box, and partial sums. Once
 // that is freed, a variant's set-up may fit its table.
@@ -47,7 +54,8 @@ void reserve(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks, std::uint
   const std::uint64_t on_box = std::uint64_t{sizes.box.volume()} * (3 * sizes.fields + 2);
   const std::uint64_t sums = std::uint64_t{sizes.box.volume()} / 512 * sizes.studies;
   const std::uint64_t evaluation = 3 * sites + sizes.stack() / 6 + on_box + sums;
-  p.working_memory(std::max(sizeof(double) * (stacks * sizes.stack() + evaluation + further),
+  p.working_memory(study_bytes(sizes) +
+                   std::max(sizeof(double) * (stacks * sizes.stack() + evaluation + further),
                             fitting_bytes(sizes)));
 }
 
@@ -153,7 +161,8 @@ RandomEffects::RandomEffects(gh::Problem& p)
   p.work({.bytes = sizeof(float) * sizes.fields * sizes.box.volume(),
           .items = sizes.studies,
           .nominal = true});
-  p.working_memory(sizeof(double) * (2 * sizes.fields + 4) * sizes.box.volume());
+  p.working_memory(study_bytes(sizes) +
+                   sizeof(double) * (2 * sizes.fields + 4) * sizes.box.volume());
 }
 
 Accumulate::Accumulate(gh::Problem& p)
@@ -189,7 +198,10 @@ Chain::Chain(gh::Problem& p)
     true_maps = p.input<float>("true_maps", stack_of(sizes.fields, sizes.box));
   }
   charge(p, sizes, 4 * std::uint64_t{plan.steps} * plan.total(), plan.total());
-  reserve(p, sizes, 1, 2 * mean.count);
+  // The review holds the record in double, in a list for each row, and a few series from it.
+  const std::uint64_t record =
+      draws.count + 2 * alpha_draws.count + 32 * std::uint64_t{plan.total()};
+  reserve(p, sizes, 1, 2 * mean.count + record);
 }
 
 }  // namespace hmc

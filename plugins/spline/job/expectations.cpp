@@ -25,6 +25,19 @@ class Statement {
     return {job_.system, job_.body, points_of(ref_[job_.electrons], w * job_.n, job_.n)};
   }
 
+  // Calls use(numbers, their walkers) for one stretch of the sample after another.
+  template <class Use>
+  void for_each_batch(const Use& use) const {
+    for (std::span rest{sample}; !rest.empty();) {
+      const auto numbers = rest.first(std::min(rest.size(), job_.batch_of_walkers()));
+      std::vector<exact::Walker> walkers;
+      walkers.reserve(numbers.size());
+      for (const std::size_t w : numbers) walkers.push_back(walker(w));
+      use(numbers, walkers);
+      rest = rest.subspan(numbers.size());
+    }
+  }
+
   void state(std::size_t i, const exact::Bounded& it) {
     if (!std::isfinite(it.allowed)) is_defined_ = false;
     ref_.expect(output_, i, it.value, it.allowed);
@@ -44,16 +57,37 @@ class Statement {
 // Calls use(walker number, each electron's field). Few large walkers must fill the cores too.
 template <class Use>
 void for_each_walker(const Ensemble& job, const Statement& statement, const Use& use) {
-  std::vector<exact::Walker> walkers;
-  walkers.reserve(statement.sample.size());
-  for (const std::size_t w : statement.sample) walkers.push_back(statement.walker(w));
-  std::vector<exact::Field> fields(walkers.size() * job.n);
-  in_parallel(fields.size(), [&](std::size_t k) {
-    fields[k] = walkers[k / job.n].field(static_cast<int>(k % job.n));
+  std::vector<exact::Field> fields;
+  statement.for_each_batch([&](auto numbers, const auto& walkers) {
+    fields.resize(walkers.size() * job.n);
+    in_parallel(fields.size(), [&](std::size_t k) {
+      fields[k] = walkers[k / job.n].field(static_cast<int>(k % job.n));
+    });
+    in_parallel(walkers.size(), [&](std::size_t k) {
+      use(numbers[k], walkers[k], std::span{fields}.subspan(k * job.n, job.n));
+    });
   });
-  in_parallel(walkers.size(), [&](std::size_t k) {
-    use(statement.sample[k], walkers[k], std::span{fields}.subspan(k * job.n, job.n));
-  });
+}
+
+// The rows of `jobs` that belong to the sample's walkers.
+std::vector<std::uint32_t> sampled_jobs(const NlRatio& job, std::span<const int> jobs,
+                                        const std::vector<std::size_t>& sample) {
+  std::vector<std::uint32_t> chosen;
+  for (std::size_t k = 0; k < job.job_count; ++k) {
+    const int w = jobs[2 * k];
+    const int i = jobs[2 * k + 1];
+    if (w < 0 || i < 0 || std::cmp_greater_equal(w, job.walkers) ||
+        std::cmp_greater_equal(i, job.n)) {
+      throw gh::BadInput{
+          fmt::format("row {} of the input \"jobs\" names walker {} and electron {},"
+                      " but there are {} walkers of {} electrons",
+                      k, w, i, job.walkers, job.n)};
+    }
+    if (std::ranges::binary_search(sample, static_cast<std::size_t>(w))) {
+      chosen.push_back(static_cast<std::uint32_t>(k));
+    }
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -115,32 +149,27 @@ void expect(const NlRatio& job, gh::Reference& ref) {
   require_moderate(ref[job.points], "points");
   require_moderate(ref[job.ratios], "ratios");
   const auto jobs = ref[job.jobs];
-  std::vector<std::optional<exact::Walker>> walkers(job.walkers);
-  for (const std::size_t w : statement.sample) walkers[w] = statement.walker(w);
-  std::vector<std::pair<std::size_t, const exact::Walker*>> chosen;
-  for (std::size_t k = 0; k < job.job_count; ++k) {
-    const int w = jobs[2 * k];
-    const int i = jobs[2 * k + 1];
-    if (w < 0 || i < 0 || std::cmp_greater_equal(w, job.walkers) ||
-        std::cmp_greater_equal(i, job.n)) {
-      throw gh::BadInput{
-          fmt::format("row {} of the input \"jobs\" names walker {} and electron {},"
-                      " but there are {} walkers of {} electrons",
-                      k, w, i, job.walkers, job.n)};
-    }
-    if (const auto& walker = walkers[w]) chosen.emplace_back(k, &*walker);
-  }
-  in_parallel(chosen.size(), [&](std::size_t c) {
-    const auto [k, walker] = chosen[c];
-    const exact::Field before = walker->field(jobs[2 * k + 1]);
+  const auto state_job = [&](std::size_t k, const exact::Walker& walker) {
+    const exact::Field before = walker.field(jobs[2 * k + 1]);
     for (std::size_t p = k * q; p < (k + 1) * q; ++p) {
-      const exact::Field after =
-          walker->field(jobs[2 * k + 1], points_of(ref[job.points], p, 1)[0]);
+      const exact::Field after = walker.field(jobs[2 * k + 1], points_of(ref[job.points], p, 1)[0]);
       const exact::Bounded change = exact::change(before, after).bounded();
       const double ratio = ref[job.ratios][p] * std::exp(-change.value);
       const double share = std::expm1(change.allowed + gh::roundings<float>(5 * job.functors()));
       statement.state(p, {ratio, share * std::abs(ratio) + 0x1p-126});
     }
+  };
+
+  const auto walker_of = [&](std::size_t k) { return static_cast<std::size_t>(jobs[2 * k]); };
+  std::vector<std::uint32_t> chosen = sampled_jobs(job, jobs, statement.sample);
+  std::ranges::sort(chosen, {}, walker_of);
+  statement.for_each_batch([&](auto numbers, const auto& walkers) {
+    const std::span batch{std::ranges::lower_bound(chosen, numbers.front(), {}, walker_of),
+                          std::ranges::upper_bound(chosen, numbers.back(), {}, walker_of)};
+    in_parallel(batch.size(), [&](std::size_t c) {
+      const auto place = std::ranges::lower_bound(numbers, walker_of(batch[c])) - numbers.begin();
+      state_job(batch[c], walkers[place]);
+    });
   });
 }
 

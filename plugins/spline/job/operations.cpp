@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "gpuharness/error.hpp"
 #include "plugins/spline/system/choice.hpp"
@@ -20,6 +21,21 @@ gh::Work pair_work(const Ensemble& job, std::size_t pairs, std::size_t floats) {
 
 std::size_t all_pairs(const Ensemble& job) {
   return job.electrons.count / 3 * job.partners() / (job.body == Body::two ? 2 : 1);
+}
+
+// In the reference, an electron has its position three times and its sums, in lists that grow by
+// doubling. So do the ions' positions. A functor has up to 64 coefficients.
+std::size_t walker_bytes(const Ensemble& job) {
+  return 320 * job.n + 16 * job.described.ions.count +
+         640 * (first_species + job.system.species.size());
+}
+
+// The reference lists the walkers, and holds a batch of them or one for each thread.
+void reserve(gh::Problem& p, const Ensemble& job, std::size_t further = 0) {
+  const std::size_t held =
+      std::max<std::size_t>(job.batch_of_walkers(), std::thread::hardware_concurrency());
+  p.working_memory(sizeof(std::size_t) * job.walkers +
+                   std::min(held, job.walkers) * walker_bytes(job) + further);
 }
 
 int chosen_electron(gh::Problem& p, std::size_t n) {
@@ -55,6 +71,7 @@ Ensemble::Ensemble(gh::Problem& p, Body which)
           "distribution", {"uniform", "drifted", "clumped", "close"}, "of the electrons")},
       electrons{p.input<float>("electrons", {walkers, n, 3})},
       described{p, system} {
+  reserve(p, *this);
   if (walkers * n <= std::size_t{1} << 30) return;
   throw gh::BadInput{fmt::format("{} walkers of {} electrons exceed 2^30 in all", walkers, n),
                      "walkers"};
@@ -68,6 +85,10 @@ std::size_t Ensemble::partners() const {
 int Ensemble::functors() const {
   const auto species = static_cast<int>(system.species.size());
   return first_species + (body == Body::two ? 0 : species) - first_functor();
+}
+
+std::size_t Ensemble::batch_of_walkers() const {
+  return gh::ceil_div(std::size_t{8} << 20, walker_bytes(*this));
 }
 
 Sum::Sum(gh::Problem& p, Body which) : Ensemble{p, which}, sum{p.output<float>("sum", walkers)} {
@@ -103,6 +124,8 @@ NlRatio::NlRatio(gh::Problem& p, Body which)
   ratios = p.inout<float>("ratios", {job_count, q});
   p.work(pair_work(*this, job_count * (q + 1) * partners(),
                    electrons.count + jobs.count + points.count + 2 * ratios.count));
+  // The reference lists the jobs. After it, `host` keeps a copy of every walker.
+  reserve(p, *this, std::max(8 * job_count, sizeof(float) * electrons.count + 64 * walkers));
 }
 
 Derivs::Derivs(gh::Problem& p, Body which)
@@ -135,6 +158,7 @@ Sweep::Sweep(gh::Problem& p)
       accepted{p.output<int>("accepted", {walkers, n})},
       moved{p.output<float>("moved", {walkers, n, 3})} {
   p.work(pair_work(*this, 2 * walkers * n * partners(), 15 * walkers * n));
+  reserve(p, *this, 48 * walkers);  // the review's outcome for each
 }
 
 }  // namespace spline

@@ -29,6 +29,9 @@ struct Ensemble {
   [[nodiscard]] int first_functor() const { return body == Body::one ? first_species : 0; }
   [[nodiscard]] int functors() const;
 
+  // How many the reference holds at once.
+  [[nodiscard]] std::size_t batch_of_walkers() const;
+
   Body body;
   System system;
   std::size_t walkers;

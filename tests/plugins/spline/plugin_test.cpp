@@ -134,6 +134,22 @@ BOOST_AUTO_TEST_CASE(a_sample_of_walkers_is_reported) {
   BOOST_TEST(ran.only_case()["accuracy"]["total"] == 16);
 }
 
+// The reference holds about 2,000 of these walkers at a time.
+BOOST_AUTO_TEST_CASE(no_element_is_lost_between_batches_of_walkers) {
+  const Ran ran = run_config(R"(benchmarks:
+  - op: spline/two_body_grad_lapl
+    params: &sizes {electrons: 3, walkers: 5000, checked_walkers: 4999}
+  - op: spline/two_body_nl_ratio
+    params: {<<: *sizes, points: 2}
+  - op: spline/one_body_nl_ratio
+    params: {<<: *sizes, checked_walkers: 5000, points: 2, jobs: 7000})",
+                             {"--device", "host", "--check-only"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case("grad_lapl")["accuracy"]["checked"] == 4999 * 3 * 4);
+  BOOST_TEST(ran.only_case("two_body_nl")["accuracy"]["checked"] == 4999 * 3 * 2);
+  BOOST_TEST(ran.only_case("one_body_nl")["accuracy"]["checked"] == 7000 * 2);
+}
+
 BOOST_AUTO_TEST_CASE(bad_input_exits_with_2_and_its_cause) {
   const Folder folder;
   folder.write("known.xml", known_file());
