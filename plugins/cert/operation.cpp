@@ -1,9 +1,9 @@
 #include "plugins/cert/operation.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "gpuharness/error.hpp"
@@ -97,8 +97,7 @@ std::uint64_t pool_bytes(gh::Problem& p, const Pool& pool) {
 // A thread turns the largest body, rates the faces, and for flags keeps each pair's maximum. A
 // set-up maps each body's support, in a list that grows by doubling.
 std::uint64_t working_bytes(gh::Problem& p, const Check& check) {
-  const std::size_t threads =
-      std::min<std::size_t>(std::thread::hardware_concurrency(), check.queries);
+  const std::size_t threads = std::min<std::size_t>(omp_get_max_threads(), check.queries);
   const std::size_t in_a_thread = 3 * check.vertices.largest() + check.faces.largest() +
                                   (check.has_debug ? check.most_pairs() : 0);
   return pool_bytes(p, check.vertices) + pool_bytes(p, check.faces) +

@@ -2,6 +2,7 @@
 // here is large in one of its sizes, and small in the others.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <omp.h>
 
 #include "harness/run/memory_plan.hpp"
 #include "tests/support/npy_file.hpp"
@@ -12,10 +13,15 @@ BOOST_AUTO_TEST_SUITE(stated_need)
 
 using Params = std::map<std::string, std::string>;
 
+// Runs with as many threads as this process has, which makes the plan.
 Ran check_on_host(const std::string& op, const Params& params, const Params& inputs = {}) {
   const nlohmann::json entry{
       {"op", op}, {"variants", "host"}, {"params", params}, {"inputs", inputs}};
-  Ran ran = run_config("benchmarks: [" + entry.dump() + "]", {"--check-only", "--device", "host"});
+  const Folder folder;
+  folder.write("test.yaml", "benchmarks: [" + entry.dump() + "]");
+  const std::string threads = fmt::format("OMP_NUM_THREADS={}", omp_get_max_threads());
+  Ran ran = finish(folder, start(folder, {"env", threads, program_path(), "run", "test.yaml",
+                                          "--check-only", "--device", "host"}));
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   return ran;
 }
@@ -58,6 +64,16 @@ BOOST_AUTO_TEST_CASE(covers_a_large_grid) {
     expect_within_stated(op, sizes);
   }
   expect_within_four_times_too("hmc/accumulate", {{"grid", "96x128x96"}});
+}
+
+struct SixteenThreads {
+  SixteenThreads() { omp_set_num_threads(16); }
+  ~SixteenThreads() { omp_set_num_threads(usual); }
+  int usual = omp_get_max_threads();
+};
+
+BOOST_FIXTURE_TEST_CASE(covers_more_threads_than_cores, SixteenThreads) {
+  expect_within_stated("hmc/eigenvalues", {{"grid", "64x96x64"}});
 }
 
 BOOST_AUTO_TEST_CASE(covers_many_studies) {

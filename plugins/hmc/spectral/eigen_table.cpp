@@ -1,9 +1,10 @@
 #include "plugins/hmc/spectral/eigen_table.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <thread>
 
 #include "gpuharness/parallel.hpp"
 
@@ -110,7 +111,7 @@ std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Pi
 
 // Each thread has a piece in double, and a transform's input and output.
 std::uint64_t fitting_bytes(const Sizes& sizes) {
-  const std::uint64_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, table_pieces);
+  const std::uint64_t threads = std::min<std::uint64_t>(omp_get_max_threads(), table_pieces);
   const std::uint64_t doubles = threads * (table_terms + 2) + 2;
   return sizes.grid.octant().volume() *
          (table_pieces * sizeof(Polynomial) + doubles * sizeof(double));

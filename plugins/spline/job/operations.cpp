@@ -1,9 +1,9 @@
 #include "plugins/spline/job/operations.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "gpuharness/error.hpp"
 #include "plugins/spline/system/choice.hpp"
@@ -32,8 +32,7 @@ std::size_t walker_bytes(const Ensemble& job) {
 
 // The reference lists the walkers, and holds a batch of them or one for each thread.
 void reserve(gh::Problem& p, const Ensemble& job, std::size_t further = 0) {
-  const std::size_t held =
-      std::max<std::size_t>(job.batch_of_walkers(), std::thread::hardware_concurrency());
+  const std::size_t held = std::max<std::size_t>(job.batch_of_walkers(), omp_get_max_threads());
   p.working_memory(sizeof(std::size_t) * job.walkers +
                    std::min(held, job.walkers) * walker_bytes(job) + further);
 }
