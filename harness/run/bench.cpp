@@ -63,6 +63,7 @@ void Bench::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& result
   };
   each_in(Phase::set_up, [&](const Job& job) {
     if (job.dump_folder) dump_problem(*job.dump_folder, problem);
+    problem.make_rehearsal_inputs();
     runs.emplace_back(job, operation.variant(job.variant), problem, on, results[current]);
   });
   try {

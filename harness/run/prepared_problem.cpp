@@ -26,8 +26,9 @@ InputSet make_inputs(const Problem& problem, std::int64_t seed, Draw draw) {
   const ProblemRequest& request = problem.request();
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const auto file = request.inputs.find(buffers[i].name);
-    const bool is_used = draw == Draw::checked || buffers[i].is_constant;
-    if (file != request.inputs.end() && !buffers[i].is_output && is_used) {
+    if (draw == Draw::rehearsal) {
+      if (buffers[i].is_constant) inputs[i] = {};
+    } else if (file != request.inputs.end() && !buffers[i].is_output) {
       read_npy(request.resolve(file->second), buffers[i].layout, inputs[i].bytes());
     }
     inputs[i].seal();
@@ -57,11 +58,14 @@ PreparedProblem::PreparedProblem(Problem problem, std::int64_t seed, const Backe
   run_reference();
 }
 
+void PreparedProblem::make_rehearsal_inputs() const {
+  if (!rehearsal_inputs_.empty()) return;
+  const NvtxRange range{word_of(Phase::inputs)};
+  rehearsal_inputs_ = make_inputs(problem_, seed_, Draw::rehearsal);
+}
+
 const InputSet& PreparedProblem::rehearsal_inputs() const {
-  if (rehearsal_inputs_.empty()) {
-    const NvtxRange range{word_of(Phase::inputs)};
-    rehearsal_inputs_ = make_inputs(problem_, seed_, Draw::rehearsal);
-  }
+  make_rehearsal_inputs();
   return rehearsal_inputs_;
 }
 

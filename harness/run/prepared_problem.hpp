@@ -28,8 +28,10 @@ class PreparedProblem {
   [[nodiscard]] const InputSet& inputs() const { return inputs_; }
 
   // Other data for a first, unchecked launch: whatever a variant keeps from that launch is wrong
-  // for the next.
+  // for the next. The constants are not among them.
   [[nodiscard]] const InputSet& rehearsal_inputs() const;
+  // Makes them now. Before a set-up, the generator's memory does not come on top of the variant's.
+  void make_rehearsal_inputs() const;
   // Drops them if they are large, until they are asked for again. Returns whether it did.
   bool spare_rehearsal_inputs() const;
 

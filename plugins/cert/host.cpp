@@ -1,5 +1,6 @@
 // The tuned arithmetic, a query at a time on each core.
 #include <memory>
+#include <utility>
 
 #include "plugins/cert/debug.hpp"
 #include "plugins/cert/support_map.hpp"
@@ -25,7 +26,7 @@ constexpr auto address_on_host = [](const auto& entries) { return entries.data()
 // `is_safe` takes a query's index, and keeps the pools that the batch points into alive.
 template <class IsSafe>
 gh::Launcher on_all_cores(const Check& check, const Batch& batch, IsSafe is_safe) {
-  return [batch, is_safe, name = check.name](gh::Launch& on) {
+  return [batch, is_safe = std::move(is_safe), name = check.name](gh::Launch& on) {
     const auto stage = on.stage(name);
     gh::parallel_ranges(batch.motions.count, 64, [&](std::size_t begin, std::size_t end) {
       for (std::size_t q = begin; q < end; ++q) batch.safe[q] = is_safe(q) ? 1 : 0;

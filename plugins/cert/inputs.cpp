@@ -7,54 +7,60 @@
 namespace cert {
 namespace {
 
-template <class T>
-std::vector<std::vector<T>> parts_of(const std::vector<T>& whole, const Pool& pool) {
-  std::vector<std::vector<T>> parts(pool.planned.size());
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    for (std::size_t i = 0; i < whole.size(); i += part + 1) parts[part].push_back(whole[i]);
-  }
-  return parts;
-}
-
-// Each face touches the whole body.
-Shapes touching_shapes(const Check& check) {
-  std::vector<exact::Vector> vertices = check.mesh.vertices;
-  for (exact::Vector& v : vertices) v = rounded(v);
-  std::vector<exact::Face> faces(check.mesh.normals.size());
-  gh::parallel_for(faces.size(), [&](std::size_t j) {
-    const exact::Vector normal = rounded(check.mesh.normals[j]);
-    const auto extent = [&](const exact::Vector& v) { return exact::dot(normal, v); };
-    faces[j] = {normal, extent(std::ranges::max(vertices, {}, extent))};
-  });
-  return {parts_of(vertices, check.vertices), parts_of(faces, check.faces)};
-}
-
 void store_column(std::span<float> rows, std::size_t pitch, std::size_t i, const exact::Vector& v) {
   for (std::size_t row = 0; row < 3; ++row) rows[row * pitch + i] = static_cast<float>(v[row]);
 }
 
-// Unused entries are NaN, so that reading one spoils the answer.
-template <class Store>
-void store_pool(const gh::Inputs& in, const Pool& pool, const Store& store) {
-  std::ranges::fill(in[pool.rows], std::numeric_limits<float>::quiet_NaN());
+// Calls `visit` with each planned entry's place in the pool and in the first part, which is whole.
+template <class Visit>
+void for_each_entry(const Pool& pool, const Visit& visit) {
   for (std::size_t part = 0; part < pool.planned.size(); ++part) {
     const auto [first, count] = pool.planned[part];
-    for (std::size_t i = 0; i < count; ++i) store(in[pool.rows], first + i, part, i);
-    if (!pool.has_ids()) continue;
-    in[pool.ranges][2 * part] = static_cast<std::int32_t>(first);
-    in[pool.ranges][2 * part + 1] = static_cast<std::int32_t>(count);
+    for (std::size_t i = 0; i < count; ++i) visit(first + i, i * (part + 1));
   }
 }
 
-void store_shapes(const Check& check, const gh::Inputs& in, const Shapes& shapes) {
-  store_pool(in, check.vertices, [&](auto rows, std::size_t at, std::size_t body, std::size_t i) {
-    store_column(rows, check.vertices.pitch, at, shapes.bodies[body][i]);
+// Unused entries are NaN, so that reading one spoils the answer.
+void store_pool(const gh::Inputs& in, const Pool& pool, const List<exact::Vector>& whole) {
+  std::ranges::fill(in[pool.rows], std::numeric_limits<float>::quiet_NaN());
+  for_each_entry(pool, [&](std::size_t at, std::size_t i) {
+    store_column(in[pool.rows], pool.pitch, at, whole[i]);
   });
-  store_pool(in, check.faces, [&](auto rows, std::size_t at, std::size_t polytope, std::size_t i) {
-    const exact::Face& face = shapes.polytopes[polytope][i];
-    store_column(rows, check.faces.pitch, at, face.normal);
-    rows[3 * check.faces.pitch + at] = static_cast<float>(face.offset);
+  for (std::size_t part = 0; pool.has_ids() && part < pool.planned.size(); ++part) {
+    in[pool.ranges][2 * part] = static_cast<std::int32_t>(pool.planned[part].first);
+    in[pool.ranges][2 * part + 1] = static_cast<std::int32_t>(pool.planned[part].count);
+  }
+}
+
+// The offsets at which the faces of the whole polytope touch the whole body.
+std::vector<double> touching_offsets(const Shapes& shapes) {
+  const List<exact::Vector> body = shapes.bodies[0];
+  const List<exact::Face> faces = shapes.polytopes[0];
+  std::vector<double> offsets(faces.size(), -std::numeric_limits<double>::infinity());
+  gh::parallel_for(faces.size(), [&](std::size_t j) {
+    const exact::Vector normal = faces[j].normal;
+    for (const exact::Vector& v : body) offsets[j] = std::max(offsets[j], exact::dot(normal, v));
   });
+  return offsets;
+}
+
+// Stores offsets that leave the workload its room, and returns that room.
+double place_faces(const Check& check, const gh::Inputs& in, const Shapes& shapes,
+                   const MotionSource& source) {
+  const std::vector<double> offsets = touching_offsets(shapes);
+  const auto touching = [&](std::size_t part) {
+    const auto face = [&offsets, part, stored = shapes.polytopes[part]](std::size_t i) {
+      return exact::Face{stored[i].normal, offsets[i * (part + 1)]};
+    };
+    return List<exact::Face>{check.faces.planned[part].count, face};
+  };
+  gh::Random pilot = in.random(check.faces.rows);
+  const double room = source.room({shapes.bodies, {shapes.polytopes.size(), touching}}, pilot);
+  const std::span<float> row = in[check.faces.rows].last(check.faces.pitch);
+  for_each_entry(check.faces, [&](std::size_t at, std::size_t i) {
+    row[at] = static_cast<float>(offsets[i] + (check.form == Form::stored ? room : 0));
+  });
+  return room;
 }
 
 void store_motion(const Check& check, const gh::Inputs& in, std::size_t query,
@@ -86,17 +92,14 @@ void spoil(const Check& check, const gh::Inputs& in) {
 }  // namespace
 
 void generate(const Check& check, gh::Inputs& in) {
-  Shapes shapes = touching_shapes(check);
-  const double radius = exact::length(std::ranges::max(shapes.bodies[0], {}, exact::length));
+  store_pool(in, check.vertices, check.geometry.vertices);
+  store_pool(in, check.faces, check.geometry.normals);
+  const Shapes shapes{bodies_in(in[check.vertices.rows], check.vertices.planned),
+                      polytopes_in(in[check.faces.rows], check.faces.planned)};
+  double radius = 0;
+  for (const exact::Vector& v : shapes.bodies[0]) radius = std::max(radius, exact::length(v));
   const MotionSource source{check.form, check.workload, radius};
-  gh::Random pilot = in.random(check.faces.rows);
-  const double room = source.room(shapes, pilot);
-  for (auto& polytope : shapes.polytopes) {
-    for (exact::Face& face : polytope) {
-      face.offset = static_cast<float>(face.offset + (check.form == Form::stored ? room : 0));
-    }
-  }
-  store_shapes(check, in, shapes);
+  const double room = place_faces(check, in, shapes, source);
 
   // Placing a motion can be costly, so the ranges are short.
   constexpr std::size_t grain = 16;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "gpuharness/error.hpp"
+#include "plugins/cert/mesh/mesh.hpp"
 #include "plugins/cert/pair.hpp"
 #include "plugins/cert/shapes.hpp"
 #include "plugins/cert/support_map.hpp"
@@ -18,7 +19,7 @@ enum class Normals : std::uint8_t { spiral, axes, mesh };
 
 constexpr std::int64_t most_entries = 1 << 24;
 
-Mesh chosen_mesh(gh::Problem& p) {
+Geometry chosen_geometry(gh::Problem& p) {
   const std::string file = p.path("mesh", "the body, as an STL or OBJ file");
   const std::size_t vertices = p.size(
       "vertices", 152, "of the built-in link, which stands in for a mesh", {1, most_entries});
@@ -33,18 +34,23 @@ Mesh chosen_mesh(gh::Problem& p) {
                        "normals"};
   }
 
-  Mesh mesh = file.empty() ? Mesh{synthetic_link(vertices), {}} : read_mesh(file);
-  if (normals == Normals::spiral) mesh.normals = spiral_directions(faces);
-  if (normals == Normals::axes) mesh.normals = axis_directions();
-  if (mesh.normals.empty()) {
+  Geometry geometry{synthetic_link(vertices), {}};
+  if (!file.empty()) {
+    Mesh read = read_mesh(file);
+    geometry = {List<Vector>::owning(std::move(read.vertices)),
+                List<Vector>::owning(std::move(read.normals))};
+  }
+  if (normals == Normals::spiral) geometry.normals = spiral_directions(faces);
+  if (normals == Normals::axes) geometry.normals = axis_directions();
+  if (geometry.normals.empty()) {
     throw gh::BadInput{R"(these normals need a "mesh" with a triangle of some area.)", "normals"};
   }
-  if (mesh.vertices.size() * mesh.normals.size() >= std::size_t{1} << 31) {
+  if (geometry.vertices.size() * geometry.normals.size() >= std::size_t{1} << 31) {
     throw gh::BadInput{fmt::format("{} vertices and {} faces make 2^31 pairs or more. Use fewer.",
-                                   mesh.vertices.size(), mesh.normals.size()),
+                                   geometry.vertices.size(), geometry.normals.size()),
                        "faces"};
   }
-  return mesh;
+  return geometry;
 }
 
 Pool planned_pool(const char* part_name, std::size_t parts, std::size_t first, std::size_t entries,
@@ -84,25 +90,19 @@ gh::Work work_of(const Check& check, const std::vector<gh::Input<>>& inputs) {
           .nominal = !check.has_debug};
 }
 
-// The generator and the reference hold each part as a list of doubles, beside two copies of the
-// largest, while a set-up may keep the pool packed. A user's ranges may overlap.
-std::uint64_t pool_bytes(gh::Problem& p, const Pool& pool) {
-  const std::size_t parts = pool.planned.size();
-  const std::size_t entries =
-      p.given(ranges_name(pool).c_str()) ? parts * pool.largest() : pool.pitch;
-  return sizeof(references::cert::Face) * (entries + 2 * pool.largest()) + 128 * parts +
-         sizeof(Vec4) * pool.pitch;
+// A set-up may keep the pool packed, and the list of its parts is there a few times.
+std::uint64_t pool_bytes(const Pool& pool) {
+  return sizeof(Vec4) * pool.pitch + 4 * sizeof(Extent) * pool.planned.size();
 }
 
-// A thread turns the largest body, rates the faces, and for flags keeps each pair's maximum. A
-// set-up maps each body's support, in a list that grows by doubling.
-std::uint64_t working_bytes(gh::Problem& p, const Check& check) {
+// The generator keeps each face's offset in double, and for flags a thread keeps each pair's
+// maximum. A set-up maps each body's support.
+std::uint64_t working_bytes(const Check& check) {
   const std::size_t threads = std::min<std::size_t>(omp_get_max_threads(), check.queries);
-  const std::size_t in_a_thread = 3 * check.vertices.largest() + check.faces.largest() +
-                                  (check.has_debug ? check.most_pairs() : 0);
-  return pool_bytes(p, check.vertices) + pool_bytes(p, check.faces) +
-         threads * in_a_thread * sizeof(double) +
-         2 * check.vertices.planned.size() * map_cells * sizeof(Vec4);
+  const std::size_t maxima = check.has_debug ? threads * check.most_pairs() : 0;
+  return pool_bytes(check.vertices) + pool_bytes(check.faces) +
+         sizeof(double) * (check.faces.largest() + maxima) +
+         sizeof(Vec4) * map_cells * check.vertices.planned.size();
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ Check::Check(gh::Problem& p, const char* kernel_name, Form its_form, bool is_deb
     : name{kernel_name},
       form{its_form},
       has_debug{is_debug},
-      mesh{chosen_mesh(p)},
+      geometry{chosen_geometry(p)},
       queries{p.size("queries", is_debug ? 256 : 1 << 20, "motions", {0, 1 << 30})},
       workload{p.choice<Workload>("workload", {"step", "swing", "arc", "edge"},
                                   "short moves, wide turns, failures mid-motion, near contact")},
@@ -140,8 +140,8 @@ Check::Check(gh::Problem& p, const char* kernel_name, Form its_form, bool is_deb
   const std::size_t first_vertex = unused("first_vertex", "unused entries before the first body");
   const std::size_t first_face = unused("first_face", "unused entries before the first polytope");
   const std::size_t padding = unused("padding", "unused entries at the end of each pool's rows");
-  vertices = planned_pool("body", bodies, first_vertex, mesh.vertices.size(), padding);
-  faces = planned_pool("polytope", polytopes, first_face, mesh.normals.size(), padding);
+  vertices = planned_pool("body", bodies, first_vertex, geometry.vertices.size(), padding);
+  faces = planned_pool("polytope", polytopes, first_face, geometry.normals.size(), padding);
 
   vertices.rows = p.input<float>("vertices", {3, vertices.pitch}, {.constant = true});
   faces.rows = p.input<float>("faces", {4, faces.pitch}, {.constant = true});
@@ -160,7 +160,7 @@ Check::Check(gh::Problem& p, const char* kernel_name, Form its_form, bool is_deb
     debug = p.output<float>("debug", {queries, recorded_pairs, record_floats});
   }
   p.work(work_of(*this, p.inputs()));
-  p.working_memory(working_bytes(p, *this));
+  p.working_memory(working_bytes(*this));
 }
 
 }  // namespace cert

@@ -7,14 +7,20 @@
 #include "gpuharness/inputs.hpp"
 #include "gpuharness/problem.hpp"
 #include "gpuharness/reference.hpp"
-#include "plugins/cert/mesh/mesh.hpp"
 #include "references/cert/scene.hpp"
 
 namespace cert {
 
+using references::List;
 using references::cert::Form;
 
 enum class Workload : std::uint8_t { step, swing, arc, edge };
+
+// What the generator cuts the pools' parts from.
+struct Geometry {
+  List<references::cert::Vector> vertices;  // of the body
+  List<references::cert::Vector> normals;   // of the polytope
+};
 
 struct Extent {
   std::size_t first;
@@ -51,7 +57,7 @@ struct Check {
   const char* name;
   Form form;
   bool has_debug;
-  Mesh mesh;  // its normals are those of the polytope
+  Geometry geometry;
   std::size_t queries;
   Workload workload;
   bool non_finite;

@@ -13,6 +13,7 @@ PackedPool packed(const Pool& pool, const gh::Setup& setup, const Size& size_of)
   };
   PackedPool result;
   result.entries.reserve(pool.pitch);
+  result.parts.reserve(pool.planned.size());
   for (std::size_t i = 0; i < pool.pitch; ++i) {
     result.entries.push_back({{at(0, i), at(1, i), at(2, i)}, at(3, i)});
   }
@@ -38,6 +39,7 @@ PackedPools::PackedPools(const Check& check, const gh::Setup& setup)
 
 std::vector<Vec4> PackedPools::support_maps() const {
   std::vector<Vec4> maps;
+  maps.reserve(vertices.parts.size() * map_cells);
   for (const Part& body : vertices.parts) {
     const std::vector<Vec4> map =
         support_map_of(std::span{vertices.entries}.subspan(body.first, body.count), body.size);

@@ -16,42 +16,43 @@ bool is_off(double value, double wanted) {
   return std::isfinite(value) && std::abs(value - wanted) > unit_slack;
 }
 
-exact::Vector column_of(std::span<const float> rows, std::size_t pitch, std::size_t i) {
-  return {rows[i], rows[pitch + i], rows[2 * pitch + i]};
-}
-
 exact::Matrix matrix_of(std::span<const float> rows, std::size_t i) {
   const std::size_t pitch = rows.size() / 9;
-  return {column_of(rows, pitch, i), column_of(rows, pitch, 3 * pitch + i),
-          column_of(rows, pitch, 6 * pitch + i)};
+  const auto row = [&](std::size_t k) { return column_of(&rows[3 * k * pitch], pitch, i); };
+  return {row(0), row(1), row(2)};
 }
 
-exact::Face face_of(std::span<const float> rows, std::size_t pitch, std::size_t i) {
-  const exact::Vector normal = column_of(rows, pitch, i);
-  if (is_off(exact::length(normal), 1)) {
-    throw gh::BadInput{fmt::format(
-        "the normal in faces[:, {}] has length {:.4g}. Divide the column by that length.", i,
-        exact::length(normal))};
-  }
-  return {normal, rows[3 * pitch + i]};
+exact::Face face_of(const float* rows, std::size_t pitch, std::size_t i) {
+  return {column_of(rows, pitch, i), rows[3 * pitch + i]};
+}
+
+template <class Entry, Entry (*entry_of)(const float*, std::size_t, std::size_t)>
+List<List<Entry>> parts_in(const float* rows, std::size_t pitch, std::vector<Extent> parts) {
+  const std::size_t count = parts.size();
+  auto part = [rows, pitch, extents = std::move(parts)](std::size_t number) {
+    const float* first = rows + extents[number].first;
+    return List<Entry>{extents[number].count,
+                       [first, pitch](std::size_t i) { return entry_of(first, pitch, i); }};
+  };
+  return {count, std::move(part)};
 }
 
 }  // namespace
 
+List<List<exact::Vector>> bodies_in(std::span<const float> rows, std::vector<Extent> parts) {
+  return parts_in<exact::Vector, column_of>(rows.data(), rows.size() / 3, std::move(parts));
+}
+
+List<List<exact::Face>> polytopes_in(std::span<const float> rows, std::vector<Extent> parts) {
+  return parts_in<exact::Face, face_of>(rows.data(), rows.size() / 4, std::move(parts));
+}
+
 Scenes::Scenes(const Check& check, const gh::Reference& ref) : check_{check}, ref_{ref} {
   const auto read = [&](auto input) { return ref[input]; };
-  for (const auto& [first, count] : check.vertices.parts(read)) {
-    auto& body = shapes_.bodies.emplace_back();
-    for (std::size_t i = first; i < first + count; ++i) {
-      body.push_back(column_of(ref[check.vertices.rows], check.vertices.pitch, i));
-    }
-  }
-  for (const auto& [first, count] : check.faces.parts(read)) {
-    auto& polytope = shapes_.polytopes.emplace_back();
-    for (std::size_t i = first; i < first + count; ++i) {
-      polytope.push_back(face_of(ref[check.faces.rows], check.faces.pitch, i));
-    }
-  }
+  shapes_.bodies = bodies_in(ref[check.vertices.rows], check.vertices.parts(read));
+  std::vector<Extent> polytopes = check.faces.parts(read);
+  check_normals(polytopes);
+  shapes_.polytopes = polytopes_in(ref[check.faces.rows], std::move(polytopes));
   check_ids(check.vertices);
   check_ids(check.faces);
   check_rotations("rv", check.rv);
@@ -61,8 +62,8 @@ Scenes::Scenes(const Check& check, const gh::Reference& ref) : check_{check}, re
 exact::Scene Scenes::operator[](std::size_t query) const {
   exact::Motion motion{.form = check_.form,
                        .rv = matrix_of(ref_[check_.rv], query),
-                       .t0 = column_of(ref_[check_.t0], check_.queries, query),
-                       .dt = column_of(ref_[check_.dt], check_.queries, query),
+                       .t0 = column_of(ref_[check_.t0].data(), check_.queries, query),
+                       .dt = column_of(ref_[check_.dt].data(), check_.queries, query),
                        .gamma = ref_[check_.gamma][query]};
   if (check_.form == Form::around_body) {
     motion.r0 = matrix_of(ref_[check_.r0], query);
@@ -70,6 +71,19 @@ exact::Scene Scenes::operator[](std::size_t query) const {
   }
   const auto id = [&](const Pool& pool) { return pool.has_ids() ? ref_[pool.ids][query] : 0; };
   return {shapes_.bodies[id(check_.vertices)], shapes_.polytopes[id(check_.faces)], motion};
+}
+
+void Scenes::check_normals(const std::vector<Extent>& polytopes) const {
+  const float* rows = ref_[check_.faces.rows].data();
+  for (const auto& [first, count] : polytopes) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      const double length = exact::length(column_of(rows, check_.faces.pitch, i));
+      if (!is_off(length, 1)) continue;
+      throw gh::BadInput{fmt::format(
+          "the normal in faces[:, {}] has length {:.4g}. Divide the column by that length.", i,
+          length)};
+    }
+  }
 }
 
 void Scenes::check_ids(const Pool& pool) const {

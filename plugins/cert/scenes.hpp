@@ -8,9 +8,17 @@ namespace cert {
 namespace exact = references::cert;
 
 struct Shapes {
-  std::vector<std::vector<exact::Vector>> bodies;
-  std::vector<std::vector<exact::Face>> polytopes;
+  List<List<exact::Vector>> bodies;
+  List<List<exact::Face>> polytopes;
 };
+
+inline exact::Vector column_of(const float* rows, std::size_t pitch, std::size_t i) {
+  return {rows[i], rows[pitch + i], rows[2 * pitch + i]};
+}
+
+// These borrow a pool's rows.
+List<List<exact::Vector>> bodies_in(std::span<const float> rows, std::vector<Extent> parts);
+List<List<exact::Face>> polytopes_in(std::span<const float> rows, std::vector<Extent> parts);
 
 // Refuses what the predicate is not defined for: a range or an id outside its pool, a normal that
 // is not a unit vector, and a matrix that is not orthonormal. Non-finite values are let through.
@@ -21,6 +29,7 @@ class Scenes {
   exact::Scene operator[](std::size_t query) const;
 
  private:
+  void check_normals(const std::vector<Extent>& polytopes) const;
   void check_ids(const Pool& pool) const;
   void check_rotations(const char* name, gh::Input<float> input) const;
 

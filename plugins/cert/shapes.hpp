@@ -1,20 +1,19 @@
 // The built-in body, and the directions that polytopes face.
 #pragma once
 
-#include <vector>
-
 #include "references/cert/scene.hpp"
 
 namespace cert {
 
+using references::List;
 using references::cert::Vector;
 
 // Unit vectors, spread evenly along a golden-angle spiral.
-std::vector<Vector> spiral_directions(std::size_t count);
+List<Vector> spiral_directions(std::size_t count);
 
-std::vector<Vector> axis_directions();
+List<Vector> axis_directions();
 
 // Points on a rounded box of a robot link's size, in metres. All are vertices of their hull.
-std::vector<Vector> synthetic_link(std::size_t count);
+List<Vector> synthetic_link(std::size_t count);
 
 }  // namespace cert

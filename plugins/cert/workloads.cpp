@@ -7,6 +7,11 @@
 namespace cert {
 namespace {
 
+// To float32, so that a motion is placed by the values that the kernels get.
+exact::Vector rounded(const exact::Vector& v) {
+  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+}
+
 exact::Vector random_direction(gh::Random& random) {
   const exact::Vector v{random.normal(), random.normal(), random.normal()};
   return exact::scaled(v, 1 / exact::length(v));
@@ -38,26 +43,19 @@ double edge_factor(gh::Random& random) {
 // is eased by dilating; form 2 by moving its start against `direction`, in the normals' frame.
 exact::Reach need_of(const exact::Scene& scene, const exact::Vector& direction) {
   if (scene.motion.form == Form::around_body) return exact::reach_of(scene);
-  std::vector<double> rates(scene.faces.size());
-  for (std::size_t j = 0; j < rates.size(); ++j) {
-    rates[j] = exact::dot(scene.faces[j].normal, direction);
-  }
-  return exact::reach_of(scene, rates);
+  const auto rate = [&](std::size_t j) { return exact::dot(scene.faces[j].normal, direction); };
+  return exact::reach_of(scene, {scene.faces.size(), rate});
 }
 
 // Roughly towards one of the faces, so that going that way ends in contact.
-exact::Vector way_out(std::span<const exact::Face> faces, gh::Random& random) {
+exact::Vector way_out(const List<exact::Face>& faces, gh::Random& random) {
   exact::Vector way = exact::scaled(random_direction(random), 0.5);
-  const exact::Vector& normal = faces[random.bits() % faces.size()].normal;
+  const exact::Vector normal = faces[random.bits() % faces.size()].normal;
   for (std::size_t i = 0; i < 3; ++i) way[i] += normal[i];
   return exact::scaled(way, 1 / exact::length(way));
 }
 
 }  // namespace
-
-exact::Vector rounded(const exact::Vector& v) {
-  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
 
 exact::Motion MotionSource::unplaced(gh::Random& random) const {
   double widest = workload_ == Workload::step ? 0.5 : 2;
@@ -83,8 +81,8 @@ double MotionSource::room(const Shapes& touching, gh::Random& random) const {
   const std::size_t pairs = touching.bodies[0].size() * touching.polytopes[0].size();
   std::vector<double> needs(std::clamp<std::size_t>(10'000'000 / pairs, 15, 2000));
   for (double& need : needs) {
-    const auto& body = touching.bodies[random.bits() % touching.bodies.size()];
-    const auto& polytope = touching.polytopes[random.bits() % touching.polytopes.size()];
+    const auto body = touching.bodies[random.bits() % touching.bodies.size()];
+    const auto polytope = touching.polytopes[random.bits() % touching.polytopes.size()];
     need = exact::reach_of({body, polytope, unplaced(random)}).overall;
   }
   std::ranges::sort(needs);

@@ -5,9 +5,6 @@
 
 namespace cert {
 
-// Rounds to float32, so that a motion is placed by the values that the kernels get.
-exact::Vector rounded(const exact::Vector& v);
-
 class MotionSource {
  public:
   // `radius` is the largest distance of a vertex from the body's origin.

@@ -19,12 +19,18 @@ inline double chord_bound(const Cubic& p) {
   return p[0] + positive_part(rise) + positive_part(bend - std::abs(rise)) / 4;
 }
 
-std::vector<Vector> axis_vertices(const Scene& scene) {
-  std::vector<Vector> turned(scene.vertices.size());
-  for (std::size_t i = 0; i < turned.size(); ++i) {
-    turned[i] = times(scene.motion.rv, scene.vertices[i]);
+// Visits the vertices in the axis frame, a block at a time, until `visit` returns false.
+template <class Visit>
+void in_axis_frame(const Scene& scene, const Visit& visit) {
+  constexpr std::size_t block = 1024;
+  std::vector<Vector> turned;
+  for (std::size_t first = 0; first < scene.vertices.size(); first += block) {
+    turned.resize(std::min(block, scene.vertices.size() - first));
+    for (std::size_t i = 0; i < turned.size(); ++i) {
+      turned[i] = times(scene.motion.rv, scene.vertices[first + i]);
+    }
+    if (!visit(turned)) return;
   }
-  return turned;
 }
 
 // Gives p for each vertex u of the axis frame.
@@ -84,7 +90,8 @@ Vector axis_normal(const Motion& motion, const Face& face) {
 std::vector<double> pair_maxima(const Scene& scene) {
   std::vector<double> maxima;
   maxima.reserve(scene.vertices.size() * scene.faces.size());
-  for (const Vector& u : axis_vertices(scene)) {
+  for (const Vector& v : scene.vertices) {
+    const Vector u = times(scene.motion.rv, v);
     for (const Face& face : scene.faces) {
       maxima.push_back(peak_of(AxisFace{scene.motion, face}(u)).value);
     }
@@ -126,32 +133,36 @@ Verdict verdict_on(double margin, double term_size) {
 Verdict verdict_on(const Scene& scene) {
   const double size = term_size(scene);
   if (!std::isfinite(size)) return Verdict::unsafe;
-  const std::vector<Vector> vertices = axis_vertices(scene);
   double highest = -4 * tolerance(size);  // no pair below this can change the verdict
-  for (const Face& face : scene.faces) {
-    const AxisFace cubic_of{scene.motion, face};
-    for (const Vector& u : vertices) {
-      const Cubic p = cubic_of(u);
-      if (chord_bound(p) <= highest) continue;
-      highest = std::max(highest, peak_of(p).value);
-      if (highest >= 0) return Verdict::unsafe;
+  in_axis_frame(scene, [&](std::span<const Vector> vertices) {
+    for (const Face& face : scene.faces) {
+      const AxisFace cubic_of{scene.motion, face};
+      for (const Vector& u : vertices) {
+        const Cubic p = cubic_of(u);
+        if (chord_bound(p) <= highest) continue;
+        highest = std::max(highest, peak_of(p).value);
+        if (highest >= 0) return false;
+      }
     }
-  }
+    return true;
+  });
   return verdict_on(-highest, size);
 }
 
-Reach reach_of(const Scene& scene, std::span<const double> rates) {
+Reach reach_of(const Scene& scene, const List<double>& rates) {
   const double gamma_squared = scene.motion.gamma * scene.motion.gamma;
-  const std::vector<Vector> vertices = axis_vertices(scene);
   const auto for_each_face = [&](const auto& visit) {
-    for (std::size_t j = 0; j < scene.faces.size(); ++j) {
-      const double rate = rates.empty() ? 1 : rates[j];
-      if (rate > 0) visit(AxisFace{scene.motion, scene.faces[j]}, rate);
-    }
+    in_axis_frame(scene, [&](std::span<const Vector> vertices) {
+      for (std::size_t j = 0; j < scene.faces.size(); ++j) {
+        const double rate = rates.empty() ? 1 : rates[j];
+        if (rate > 0) visit(vertices, AxisFace{scene.motion, scene.faces[j]}, rate);
+      }
+      return true;
+    });
   };
 
   double at_ends = -infinity;
-  for_each_face([&](const AxisFace& cubic_of, double rate) {
+  for_each_face([&](std::span<const Vector> vertices, const AxisFace& cubic_of, double rate) {
     double first = -infinity;
     double last = -infinity;
     for (const Vector& u : vertices) {
@@ -163,7 +174,7 @@ Reach reach_of(const Scene& scene, std::span<const double> rates) {
   });
 
   double overall = at_ends;
-  for_each_face([&](const AxisFace& cubic_of, double rate) {
+  for_each_face([&](std::span<const Vector> vertices, const AxisFace& cubic_of, double rate) {
     double level = overall * rate;
     for (const Vector& u : vertices) level = raised_level(level, cubic_of(u), gamma_squared);
     overall = std::max(overall, level / rate);

@@ -52,6 +52,6 @@ struct Reach {
 };
 
 // With `rates`, each face's distances are divided by its rate, and count only if that is positive.
-Reach reach_of(const Scene& scene, std::span<const double> rates = {});
+Reach reach_of(const Scene& scene, const List<double>& rates = {});
 
 }  // namespace references::cert

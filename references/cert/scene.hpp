@@ -4,7 +4,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <span>
+
+#include "references/list.hpp"
 
 namespace references::cert {
 
@@ -49,8 +50,8 @@ struct Motion {
 };
 
 struct Scene {
-  std::span<const Vector> vertices;
-  std::span<const Face> faces;
+  List<Vector> vertices;
+  List<Face> faces;
   Motion motion;
 };
 

@@ -13,11 +13,10 @@
 namespace references::hmc {
 namespace {
 
-Reals sample_of(const ChainRecord& chain, const ChainPlan& plan, std::size_t scalar) {
-  Reals sample;
-  for (const Reals& row : std::span{chain.draws}.last(plan.iterations)) {
-    sample.push_back(row[scalar]);
-  }
+Reals sample_of(const ChainView& chain, const ChainPlan& plan, std::size_t scalar) {
+  Reals sample(plan.iterations);
+  const std::size_t first = chain.draws.size() - sample.size();
+  for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = chain.draws[first + i][scalar];
   return sample;
 }
 
@@ -47,14 +46,15 @@ Scale normal_scale(const std::string& scalar) {
           }};
 }
 
-const char* bookkeeping_fault(const ChainRecord& chain, const ChainPlan& plan, const Point& start,
+const char* bookkeeping_fault(const ChainView& chain, const ChainPlan& plan, const Point& start,
                               std::size_t i) {
   const TraceRow& row = chain.trace[i];
-  const bool has_moved = chain.draws[i] != (i == 0 ? scalars_of(start) : chain.draws[i - 1]);
+  const Reals scalars = chain.draws[i];
+  const bool has_moved = scalars != (i == 0 ? scalars_of(start) : chain.draws[i - 1]);
   const bool may_move = row.accepted == 1 && i >= plan.warm_up;
-  const auto [low, high] = std::ranges::minmax(std::span{chain.draws[i]}.last(start.rho.size()));
+  const auto [low, high] = std::ranges::minmax(std::span{scalars}.last(start.rho.size()));
   // A mean of step sizes may be added up in any order.
-  if (std::abs(row.epsilon / next_step_size(plan, {chain.trace.data(), i}) - 1) > 1e-9) {
+  if (std::abs(row.epsilon / next_step_size(plan, chain.trace.first(i)) - 1) > 1e-9) {
     return "the step size does not follow the rule of adaptation";
   }
   if (i < plan.warm_up + plan.burn_in && row.steps != static_cast<double>(plan.steps)) {
@@ -71,8 +71,9 @@ const char* bookkeeping_fault(const ChainRecord& chain, const ChainPlan& plan, c
 
 }  // namespace
 
-void check_bookkeeping(const ChainRecord& chain, const ChainPlan& plan, const Point& start) {
+void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start) {
   Reals drawn_steps;
+  drawn_steps.reserve(plan.iterations);
   for (std::size_t i = 0; i < plan.total(); ++i) {
     if (const char* fault = bookkeeping_fault(chain, plan, start, i)) {
       throw std::runtime_error{fmt::format("in iteration {}, {}", i, fault)};
@@ -84,7 +85,7 @@ void check_bookkeeping(const ChainRecord& chain, const ChainPlan& plan, const Po
               std::sqrt(steps / static_cast<double>(plan.iterations)));
 }
 
-double check_acceptance(const ChainRecord& chain) {
+double check_acceptance(const ChainView& chain) {
   double accepted = 0;
   double expected = 0;
   double variance = 1;  // so that the normal approximation is safe for a short chain
@@ -101,13 +102,15 @@ double check_acceptance(const ChainRecord& chain) {
   return demand_near("the number of accepted proposals", accepted, expected, std::sqrt(variance));
 }
 
-double check_gibbs_draws(const ChainRecord& chain, const Data& data) {
+double check_gibbs_draws(const ChainView& chain, const Data& data) {
   const Reals shape = alpha_conditionals(data, Reals(data.studies())).shape;
   double sum = 0;
   double squares = 0;
   for (std::size_t step = 0; step < chain.alpha_draws.size(); ++step) {
+    const Reals alphas = chain.alpha_draws[step];
+    const Reals rates = chain.alpha_rates[step];
     for (std::size_t p = 0; p < shape.size(); ++p) {
-      const double unit_rate = chain.alpha_draws[step][p] * chain.alpha_rates[step][p];
+      const double unit_rate = alphas[p] * rates[p];
       const double score = (unit_rate - shape[p]) / std::sqrt(shape[p]);
       sum += score;
       squares += score * score;
@@ -124,20 +127,22 @@ double check_gibbs_draws(const ChainRecord& chain, const Data& data) {
                   square_error));
 }
 
-std::size_t longest_stall(const ChainRecord& chain, const ChainPlan& plan) {
+std::size_t longest_stall(const ChainView& chain, const ChainPlan& plan) {
   std::size_t longest = 0;
   std::size_t stall = 0;
-  for (const TraceRow& row : std::span{chain.trace}.last(plan.iterations)) {
+  for (const TraceRow& row : chain.trace.last(plan.iterations)) {
     stall = row.accepted == 0 ? stall + 1 : 0;
     longest = std::max(longest, stall);
   }
   return longest;
 }
 
-double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan) {
+double check_energy_balance(const ChainView& chain, const ChainPlan& plan) {
   Reals weights;
   Reals balance;
-  for (const TraceRow& row : std::span{chain.trace}.last(plan.iterations)) {
+  weights.reserve(plan.iterations);
+  balance.reserve(plan.iterations);
+  for (const TraceRow& row : chain.trace.last(plan.iterations)) {
     weights.push_back(std::exp(-row.delta_h));
     if (row.delta_h < 0) {
       balance.push_back(-1);
@@ -150,7 +155,7 @@ double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan) {
   return std::max(score, demand_mean("the mean of exp(-delta H)", weights, 1));
 }
 
-double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Point& truth) {
+double check_recovery(const ChainView& chain, const ChainPlan& plan, const Point& truth) {
   const Reals wanted = scalars_of(truth);
   double worst = 0;
   for (std::size_t j = 0; j < wanted.size(); ++j) {
@@ -176,7 +181,7 @@ double check_maps(const Reals& mean, const Reals& variance, const Reals& truth) 
       score)};
 }
 
-double check_priors(const ChainRecord& chain, const ChainPlan& plan, const Data& data) {
+double check_priors(const ChainView& chain, const ChainPlan& plan, const Data& data) {
   double worst = 0;
   for (std::size_t j = 0; j < data.covariates + 2 * data.fields; ++j) {
     const std::string name = scalar_name(j, data.covariates, data.fields);

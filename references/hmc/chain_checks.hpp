@@ -3,22 +3,40 @@
 #pragma once
 
 #include "references/hmc/chain.hpp"
+#include "references/list.hpp"
 
 namespace references::hmc {
+
+// Borrows a ChainRecord, or a variant's outputs of the same meaning.
+struct ChainView {
+  ChainView(const ChainRecord& record)
+      : ChainView{record.trace, record.draws, record.alpha_draws, record.alpha_rates} {}
+  ChainView(std::span<const TraceRow> rows, List<Reals> scalars, List<Reals> alphas,
+            List<Reals> rates)
+      : trace{rows},
+        draws{std::move(scalars)},
+        alpha_draws{std::move(alphas)},
+        alpha_rates{std::move(rates)} {}
+
+  std::span<const TraceRow> trace;
+  List<Reals> draws;
+  List<Reals> alpha_draws;
+  List<Reals> alpha_rates;
+};
 
 // These hold from the first iteration.
 
 // Step sizes and counts follow the plan, scalars move just when they should, and rho is in range.
-void check_bookkeeping(const ChainRecord& chain, const ChainPlan& plan, const Point& start);
+void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start);
 
 // Proposals are accepted as often as their changes of H demand, and some are.
-double check_acceptance(const ChainRecord& chain);
+double check_acceptance(const ChainView& chain);
 
 // The Gibbs draws have the mean shape / rate and the variance shape / rate^2.
-double check_gibbs_draws(const ChainRecord& chain, const Data& data);
+double check_gibbs_draws(const ChainView& chain, const Data& data);
 
 // The most proposals in a row that the sample rejects.
-std::size_t longest_stall(const ChainRecord& chain, const ChainPlan& plan);
+std::size_t longest_stall(const ChainView& chain, const ChainPlan& plan);
 
 // These hold at equilibrium, and need a sample of at least this many iterations.
 inline constexpr std::size_t fewest_for_statistics = 400;
@@ -27,16 +45,16 @@ inline constexpr std::size_t fewest_for_maps = 40;  // samples of them
 // The mean of exp(-delta H) is 1. Once H changes by more than 2, that mean rests on events too rare
 // to be seen, so there is also a bounded form of the same balance: H falls as often as a rise of it
 // is accepted.
-double check_energy_balance(const ChainRecord& chain, const ChainPlan& plan);
+double check_energy_balance(const ChainView& chain, const ChainPlan& plan);
 
 // For data that were simulated from `truth`, which is then like one more draw from the posterior.
-double check_recovery(const ChainRecord& chain, const ChainPlan& plan, const Point& truth);
+double check_recovery(const ChainView& chain, const ChainPlan& plan, const Point& truth);
 
 // The maps differ from the true ones by about their own standard deviations: the root mean square
 // of those ratios, which it returns, is within a factor of two of 1.
 double check_maps(const Reals& mean, const Reals& variance, const Reals& truth);
 
 // For an empty mask: each scalar has its prior's mean and variance.
-double check_priors(const ChainRecord& chain, const ChainPlan& plan, const Data& data);
+double check_priors(const ChainView& chain, const ChainPlan& plan, const Data& data);
 
 }  // namespace references::hmc

@@ -98,12 +98,15 @@ BOOST_AUTO_TEST_CASE(covers_many_walkers_with_few_jobs) {
 }
 
 BOOST_AUTO_TEST_CASE(covers_large_pools) {
-  for (Params sizes :
-       {Params{{"vertices", "3e5"}, {"bodies", "8"}}, Params{{"faces", "1e6"}, {"polytopes", "8"}},
-        Params{{"bodies", "1024"}}, Params{{"polytopes", "2^20"}}, Params{{"padding", "2^21"}}}) {
+  for (Params sizes : {Params{{"faces", "1.6e6"}, {"polytopes", "8"}},
+                       Params{{"faces", "2.2e5"}, {"polytopes", "2^20"}},
+                       Params{{"bodies", "1024"}, {"padding", "2.4e6"}}}) {
     sizes.merge(Params{{"vertices", "4"}, {"faces", "4"}, {"queries", "16"}});
-    expect_within_stated("cert/check_cert", sizes);
+    expect_within_four_times_too("cert/check_cert", sizes);
   }
+  expect_within_four_times_too(
+      "cert/check_cert2_dbg",
+      {{"vertices", "4e6"}, {"faces", "1"}, {"queries", "2"}, {"workload", "edge"}});
 }
 
 BOOST_AUTO_TEST_CASE(covers_polytopes_that_share_their_faces) {

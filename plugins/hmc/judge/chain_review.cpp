@@ -12,26 +12,21 @@ namespace hmc {
 namespace {
 
 template <class T>
-std::vector<ref::Reals> rows_of(std::span<const T> values, std::size_t columns) {
-  std::vector<ref::Reals> rows;
-  rows.reserve(values.size() / columns);
-  for (auto row = values.begin(); row != values.end();
-       row += static_cast<std::ptrdiff_t>(columns)) {
-    rows.emplace_back(row, row + static_cast<std::ptrdiff_t>(columns));
-  }
-  return rows;
+references::List<ref::Reals> rows_of(std::span<const T> values, std::size_t columns) {
+  const auto row = [values, columns](std::size_t i) {
+    const std::span<const T> items = values.subspan(i * columns, columns);
+    return ref::Reals(items.begin(), items.end());
+  };
+  return {values.size() / columns, row};
 }
 
-ref::ChainRecord record_of(const Chain& op, const gh::Review& result) {
-  ref::ChainRecord record{{},
-                          rows_of(result[op.draws], op.sizes.scalars()),
-                          rows_of(result[op.alpha_draws], op.sizes.publications),
-                          rows_of(result[op.alpha_rates], op.sizes.publications)};
-  record.trace.reserve(op.plan.total());
+std::vector<ref::TraceRow> trace_of(const Chain& op, const gh::Review& result) {
+  std::vector<ref::TraceRow> trace;
+  trace.reserve(op.plan.total());
   for (std::span row = result[op.trace]; !row.empty(); row = row.subspan(5)) {
-    record.trace.push_back({row[0], row[1], row[2], row[3], row[4]});
+    trace.push_back({row[0], row[1], row[2], row[3], row[4]});
   }
-  return record;
+  return trace;
 }
 
 // A review cannot know how a variant finds its eigenvalues, and grants both spreads.
@@ -69,7 +64,7 @@ void check_last_sample(const Chain& op, const gh::Review& result, const ref::Spr
 }
 
 void check_last_state(const Chain& op, const gh::Review& result, const ref::Data& data,
-                      const ref::ChainRecord& record) {
+                      const ref::ChainView& record) {
   const ref::Position at{result[op.last_gamma], scalars_as_point(op.sizes, record.draws.back())};
   const bool ends_with_gibbs_step = op.plan.iterations % 5 == 0;
   const std::size_t earlier = record.alpha_draws.size() - (ends_with_gibbs_step ? 1 : 0);
@@ -92,7 +87,7 @@ void check_last_state(const Chain& op, const gh::Review& result, const ref::Data
 }
 
 void check_equilibrium(const Chain& op, const gh::Review& result, const ref::Data& data,
-                       const ref::ChainRecord& record, const ref::ChainPlan& plan) {
+                       const ref::ChainView& record, const ref::ChainPlan& plan) {
   result.metric("energy_score", ref::check_energy_balance(record, plan));
   if (data.mask.empty()) result.metric("prior_score", ref::check_priors(record, plan, data));
   if (!op.has_truth) return;
@@ -131,7 +126,10 @@ void state(const Chain& op, gh::Reference& reference) {
 
 void review(const Chain& op, gh::Review& result) {
   const ref::Data data = data_of(op, result);
-  const ref::ChainRecord record = record_of(op, result);
+  const std::vector<ref::TraceRow> trace = trace_of(op, result);
+  const ref::ChainView record{trace, rows_of(result[op.draws], op.sizes.scalars()),
+                              rows_of(result[op.alpha_draws], op.sizes.publications),
+                              rows_of(result[op.alpha_rates], op.sizes.publications)};
   const ref::ChainPlan plan{op.plan.warm_up, op.plan.burn_in, op.plan.iterations,
                             op.plan.steps,   op.plan.epsilon, 0};
   double steps = 0;

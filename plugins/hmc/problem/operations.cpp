@@ -198,10 +198,8 @@ Chain::Chain(gh::Problem& p)
     true_maps = p.input<float>("true_maps", stack_of(sizes.fields, sizes.box));
   }
   charge(p, sizes, 4 * std::uint64_t{plan.steps} * plan.total(), plan.total());
-  // The review holds the record in double, in a list for each row, and a few series from it.
-  const std::uint64_t record =
-      draws.count + 2 * alpha_draws.count + 32 * std::uint64_t{plan.total()};
-  reserve(p, sizes, 1, 2 * mean.count + record);
+  // The review holds a copy of the trace, and up to three series of the sample.
+  reserve(p, sizes, 1, 2 * mean.count + trace.count + 3 * std::uint64_t{plan.iterations});
 }
 
 }  // namespace hmc

@@ -29,6 +29,7 @@ Matrix product(const Matrix& a, const Matrix& b) {
 // Wide swings of a small body in both forms, of which some are safe.
 struct Swings {
   Swings() {
+    for (const Vector& vertex : ::cert::synthetic_link(5)) vertices.push_back(vertex);
     for (const Vector& normal : ::cert::spiral_directions(7)) faces.push_back({normal, 0.15});
     std::mt19937 engine{1};
     const auto any = [&](double most) {
@@ -51,7 +52,7 @@ struct Swings {
                          any(0.02)}});
     }
   }
-  std::vector<Vector> vertices = ::cert::synthetic_link(5);
+  std::vector<Vector> vertices;
   std::vector<Face> faces;
   std::vector<Scene> scenes;
 };
@@ -143,6 +144,22 @@ BOOST_FIXTURE_TEST_CASE(skipping_pairs_changes_no_verdict, Swings) {
   BOOST_TEST(std::ranges::min(seen) >= 40);
 }
 
+// The other vertices lie at the origin, so one far down the list decides alone.
+BOOST_AUTO_TEST_CASE(any_vertex_of_a_large_body_can_decide) {
+  const std::array<Face, 1> lid{{{{0, 0, 1}, 0.875}}};
+  const Motion swing{.form = Form::stored, .gamma = 2};
+  for (const std::size_t outermost : {0, 1023, 1024, 2048, 2499}) {
+    std::vector<Vector> body(2500);
+    BOOST_TEST((verdict_on({body, lid, swing}) == Verdict::safe));
+    body[outermost] = {0, 1, 0};
+    BOOST_TEST((verdict_on({body, lid, swing}) == Verdict::unsafe));
+    // It ends at the height sin(2 atan 2) = 0.8, having passed the top of its circle.
+    const auto [at_ends, overall] = reach_of({body, lid, swing});
+    BOOST_TEST(std::abs(at_ends - (0.8 - 0.875)) < 1e-15);
+    BOOST_TEST(std::abs(overall - (1 - 0.875)) < 1e-12);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_verdict_turns_at_zero_and_at_two_tolerances) {
   BOOST_TEST((verdict_on(0, 1) == Verdict::unsafe));
   BOOST_TEST((verdict_on(1e-300, 1) == Verdict::undecided));
@@ -221,7 +238,9 @@ BOOST_FIXTURE_TEST_CASE(the_debug_record_holds_the_pose_and_the_path, Swings) {
     }
     expect_near(over_w(51, 4), 1);
     expect_near(over_w(66, 4), distance);
-    expect_near(distance, distance_at({{&vertices[1], 1}, {&faces[2], 1}, m}, s));
+    expect_near(
+        distance,
+        distance_at({std::array<Vector, 1>{vertices[1]}, std::array<Face, 1>{faces[2]}, m}, s));
   }
 }
 
