@@ -47,6 +47,12 @@ macro(gpuharness_enable_cuda)
   endif()
 endmacro()
 
+# The option that every plugin's host code needs. Without it, GCC 12 drops the rounding where it
+# vectorises neighbouring conversions from double to float and back.
+function(gpuharness_rounding_option variable)
+  set(${variable} -fno-tree-slp-vectorize PARENT_SCOPE)
+endfunction()
+
 # Tells a plugin its compilers and flags, which go into results.json.
 function(gpuharness_note_compilers target cxx_options cuda_options)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
@@ -98,7 +104,9 @@ function(gpuharness_add_plugin_target name)
     set(options -O3)
     target_compile_options(${target} PRIVATE ${options})
   endif()
-  set(cuda_options -lineinfo --expt-relaxed-constexpr)
+  gpuharness_rounding_option(rounding)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:${rounding}>)
+  set(cuda_options -lineinfo --expt-relaxed-constexpr -Xcompiler=${rounding})
   if(OpenMP_CXX_FOUND)
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX)
     list(APPEND cuda_options -Xcompiler=-fopenmp)
@@ -112,5 +120,6 @@ function(gpuharness_add_plugin_target name)
     set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
   endif()
   list(JOIN cuda_options " " cuda_options)
-  gpuharness_note_compilers(${target} "${options} ${OpenMP_CXX_FLAGS}" "${options} ${cuda_options}")
+  gpuharness_note_compilers(${target} "${options} ${rounding} ${OpenMP_CXX_FLAGS}"
+                            "${options} ${cuda_options}")
 endfunction()

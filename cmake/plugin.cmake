@@ -53,7 +53,8 @@ function(gpuharness_plugin name)
   gpuharness_library(${name}_objects ${arg_UNPARSED_ARGUMENTS} LIBRARIES ${arg_LIBRARIES})
 
   list(JOIN GPUHARNESS_CUDA_OPTIONS " " options)
-  gpuharness_note_compilers(${name}_objects "${OpenMP_CXX_FLAGS}" "${options}")
+  gpuharness_note_compilers(${name}_objects "${GPUHARNESS_HOST_OPTIONS} ${OpenMP_CXX_FLAGS}"
+                            "${options}")
 
   add_library(${name} MODULE)
   target_link_libraries(${name} PRIVATE ${name}_objects)

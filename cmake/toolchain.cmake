@@ -28,7 +28,9 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_CUDA_STANDARD 20)
 
 # Nothing here may turn on fast math or flush-to-zero: the allowances assume IEEE arithmetic.
-set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr -Xfatbin=-compress-all)
+gpuharness_rounding_option(GPUHARNESS_HOST_OPTIONS)
+set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr -Xfatbin=-compress-all
+                            -Xcompiler=${GPUHARNESS_HOST_OPTIONS})
 set(cuda_warnings -Xcompiler=-Wall,-Wextra)
 set(host_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
@@ -38,7 +40,7 @@ if(GPUHARNESS_WERROR)
   list(APPEND cuda_warnings -Werror=all-warnings -Xcompiler=-Werror)
   list(APPEND host_warnings -Werror)
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_warnings}>"
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${GPUHARNESS_HOST_OPTIONS};${host_warnings}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${GPUHARNESS_CUDA_OPTIONS};${cuda_warnings}>")
 
 if(GPUHARNESS_SANITIZE)

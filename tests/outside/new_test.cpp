@@ -19,7 +19,8 @@ BOOST_AUTO_TEST_CASE(the_commands_that_it_prints_pass_as_they_stand) {
   const Ran ran = shell(folder, commands);
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   BOOST_TEST(ran.results["summary"]["passed"] >= 4);
-  BOOST_TEST(contains(ran.results["environment"]["plugins"].back()["compiler_flags"], "-O3"));
+  BOOST_TEST(contains(ran.results["environment"]["plugins"].back()["compiler_flags"],
+                      "-O3 -fno-tree-slp-vectorize"));
 }
 
 BOOST_AUTO_TEST_CASE(one_compiler_line_builds_it_and_a_wrong_kernel_then_fails) {

@@ -12,7 +12,14 @@
 namespace spline {
 namespace {
 
-// Kernels and the reference are given the same float32 ions, in the cell.
+void refuse_if_given(gh::Problem& p, std::initializer_list<const char*> names, const char* why) {
+  for (const char* name : names) {
+    if (p.given(name)) throw gh::BadInput{fmt::format("{} {}", name, why), name};
+  }
+}
+
+}  // namespace
+
 void settle_ions(System& system) {
   for (Species& species : system.species) {
     for (Point& ion : species.ions) {
@@ -22,14 +29,6 @@ void settle_ions(System& system) {
     }
   }
 }
-
-void refuse_if_given(gh::Problem& p, std::initializer_list<const char*> names, const char* why) {
-  for (const char* name : names) {
-    if (p.given(name)) throw gh::BadInput{fmt::format("{} {}", name, why), name};
-  }
-}
-
-}  // namespace
 
 System chosen_system(gh::Problem& p, Body needed) {
   const std::string path =

@@ -6,6 +6,9 @@
 
 namespace spline {
 
+// Kernels and the reference are given the same float32 ions, in the cell.
+void settle_ions(System& system);
+
 System chosen_system(gh::Problem& p, Body needed);
 
 }  // namespace spline

@@ -1,6 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "gpuharness/error.hpp"
+#include "plugins/spline/system/choice.hpp"
 #include "plugins/spline/system/qmcpack.hpp"
 #include "tests/plugins/spline/known_file.hpp"
 #include "tests/support/needs.hpp"
@@ -19,6 +20,13 @@ System read_edited(const Edits& edits, spline::Copies supercell = {1, 1, 1}) {
     boost::replace_all(text, from, to);
   }
   return spline::read_qmcpack(Folder{}.write("mine.xml", text), supercell, Body::two);
+}
+
+BOOST_AUTO_TEST_CASE(the_reference_gets_the_ions_in_float32_as_the_kernels_do) {
+  System system;
+  system.species.emplace_back().ions = {{0.1, 0.2, 0.3}};
+  spline::settle_ions(system);
+  BOOST_TEST((system.species[0].ions[0] == Point{0x1.99999ap-4, 0x1.99999ap-3, 0x1.333334p-2}));
 }
 
 BOOST_AUTO_TEST_CASE(files_as_users_keep_them_give_the_known_answer) {
