@@ -2,7 +2,10 @@
 // here is large in one of its sizes, and small in the others.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <malloc.h>
 #include <omp.h>
+
+#include <fstream>
 
 #include "harness/run/memory_plan.hpp"
 #include "tests/support/npy_file.hpp"
@@ -13,6 +16,12 @@ BOOST_AUTO_TEST_SUITE(stated_need)
 
 using Params = std::map<std::string, std::string>;
 
+// A child's peak starts at its parent's, which an earlier case's plan may have raised.
+void forget_own_peak() {
+  malloc_trim(0);
+  std::ofstream{"/proc/self/clear_refs"} << 5;
+}
+
 // Runs with as many threads as this process has, which makes the plan.
 Ran check_on_host(const std::string& op, const Params& params, const Params& inputs = {}) {
   const nlohmann::json entry{
@@ -20,6 +29,7 @@ Ran check_on_host(const std::string& op, const Params& params, const Params& inp
   const Folder folder;
   folder.write("test.yaml", "benchmarks: [" + entry.dump() + "]");
   const std::string threads = fmt::format("OMP_NUM_THREADS={}", omp_get_max_threads());
+  forget_own_peak();
   Ran ran = finish(folder, start(folder, {"env", threads, program_path(), "run", "test.yaml",
                                           "--check-only", "--device", "host"}));
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
@@ -98,6 +108,15 @@ BOOST_AUTO_TEST_CASE(covers_many_walkers_with_few_jobs) {
 }
 
 BOOST_AUTO_TEST_CASE(covers_large_pools) {
+  for (Params sizes :
+       {Params{{"vertices", "3e5"}, {"bodies", "8"}}, Params{{"faces", "1e6"}, {"polytopes", "8"}},
+        Params{{"bodies", "1024"}}, Params{{"polytopes", "2^20"}}, Params{{"padding", "2^21"}}}) {
+    sizes.merge(Params{{"vertices", "4"}, {"faces", "4"}, {"queries", "16"}});
+    expect_within_stated("cert/check_cert", sizes);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(pools_of_64_mib_take_at_most_four_times_their_size) {
   for (Params sizes : {Params{{"faces", "1.6e6"}, {"polytopes", "8"}},
                        Params{{"faces", "2.2e5"}, {"polytopes", "2^20"}},
                        Params{{"bodies", "1024"}, {"padding", "2.4e6"}}}) {
