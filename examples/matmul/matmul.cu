@@ -20,16 +20,13 @@ struct Product {
   gh::Output<T> c;
 };
 
-// In float32 a term passes through one product and fewer than k additions, in any order. Tensor
-// cores add groups of four or more half-precision products to the sum, and truncate each term and
-// the result: two roundings' worth for each of five numbers in a group of four, so under 3k in all.
-// expect_dot adds the final rounding to half precision.
+// expect_dot allows any order of addition in float32. For half precision it also allows for the
+// truncation of tensor cores, and for the rounding of the result.
 template <class T>
 void reference(const Product<T>& op, gh::Reference& ref) {
-  const gh::SumOptions column{.stride = op.n, .depth = sizeof(T) == 2 ? 3 * op.k : op.k - 1};
   gh::parallel_for(op.m * op.n, [&](std::size_t i) {
     const auto row = ref[op.a].subspan(i / op.n * op.k, op.k);
-    ref.expect_dot<float>(op.c, i, row, ref[op.b].subspan(i % op.n), column);
+    ref.expect_dot(op.c, i, row, ref[op.b].subspan(i % op.n), {.stride = op.n});
   });
 }
 

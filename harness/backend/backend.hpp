@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "harness/common/device.hpp"
 
@@ -15,14 +16,18 @@ namespace gpuharness {
 using DeviceBytes = std::span<std::byte>;
 using Allocation = std::shared_ptr<std::byte>;
 
+// Long enough for any launch that does not wait for the GPU.
+inline constexpr double longest_hold_s = 2;
+
 // Records moments on the backend's stream.
 class Timeline {
  public:
   virtual ~Timeline() = default;
 
-  // Forgets earlier marks. With `hold`, nothing queued from now on starts before release(), so that
-  // the host's launch delays stay out of the times.
-  virtual void begin(bool hold) = 0;
+  // Forgets earlier marks, and holds the stream: nothing queued from now on starts before
+  // release(), so that the host's launch delays stay out of the times. The hold gives up after
+  // `hold_s`, and with zero there is none.
+  virtual void begin(double hold_s) = 0;
   virtual std::size_t mark() = 0;
   virtual void release() noexcept = 0;
 
@@ -45,13 +50,22 @@ class Timeline {
 // One stretch of a timeline. A held stream is released however the stretch ends.
 class [[nodiscard]] Stretch {
  public:
-  Stretch(Timeline& timeline, bool hold) : timeline_{timeline} { timeline_.begin(hold); }
+  Stretch(Timeline& timeline, double hold_s) : timeline_{timeline} { timeline_.begin(hold_s); }
   ~Stretch() { timeline_.release(); }
   Stretch(const Stretch&) = delete;
   Stretch& operator=(const Stretch&) = delete;
 
  private:
   Timeline& timeline_;
+};
+
+// What a process has allocated on a GPU, as far as the driver lets it be seen.
+struct Footprint {
+  std::int64_t used_bytes = 0;  // of the whole GPU, in steps of about 2 MiB
+  // Where allocations of several small sizes would lie. They move when such memory is leaked.
+  std::vector<std::uintptr_t> next_addresses;
+
+  bool operator==(const Footprint&) const = default;
 };
 
 // Calls take effect in order. Any of them may throw DeviceFault.
@@ -70,7 +84,8 @@ class Backend {
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
   // Aligned to 256 bytes. Throws CaseFailure if there is too little.
   [[nodiscard]] virtual Allocation allocate(std::size_t bytes) = 0;
-  // Whole pages, with an unmapped page on each side. `bytes` becomes their size.
+  // Whole pages, with an unmapped page on each side. `bytes` becomes their size. Throws
+  // Unsupported if the driver cannot map them.
   [[nodiscard]] virtual Allocation allocate_fenced(std::size_t& bytes) = 0;
 
   virtual void upload(std::byte* to, std::span<const std::byte> from) = 0;
@@ -78,7 +93,7 @@ class Backend {
   virtual void read(DeviceBytes from, const Reader& reader) = 0;
   virtual void copy(std::byte* to, DeviceBytes from) = 0;
   virtual void fill(DeviceBytes memory, std::byte value) = 0;
-  // See digest.hpp. The memory is whole, aligned 8-byte words.
+  // See digest.hpp.
   [[nodiscard]] virtual std::uint64_t digest(DeviceBytes memory) = 0;
   // Adds it to a word in the backend's memory, and waits for nothing.
   virtual void queue_digest(DeviceBytes memory, std::uint64_t* sum) = 0;
@@ -86,6 +101,11 @@ class Backend {
   [[nodiscard]] virtual void* stream() const = 0;
   // Waits for all work, on every stream.
   virtual void synchronise() = 0;
+  // While the stream is held: whether work that was queued on CUDA's default stream seems to wait.
+  [[nodiscard]] virtual bool is_default_stream_waiting() { return false; }
+  // Starts a short kernel beside the stream's next work, to disturb the order of its warps.
+  virtual void queue_competitor() {}
+  [[nodiscard]] virtual Footprint footprint() { return {}; }
   virtual void evict_cache() = 0;
   // Undoes what a variant may have done to keep its data in the cache.
   virtual void restore_cache_policy() = 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <limits>
 #include <vector>
 
@@ -73,6 +74,9 @@ class CudaBackend final : public Backend {
   explicit CudaBackend(int index) : info_{describe_and_select(index)} {
     info_.clocks = Clocks{timeline_.clock_hz(), 1e3 * attribute(cudaDevAttrClockRate, index),
                           1e3 * attribute(cudaDevAttrMemoryClockRate, index)};
+    if (!timeline_.can_hold()) return;
+    queue_competitor();  // loading a kernel may wait for the GPU, so it must not happen in a hold
+    synchronise();
   }
 
   const DeviceInfo& info() const override { return info_; }
@@ -162,13 +166,45 @@ class CudaBackend final : public Backend {
   }
 
   void queue_digest(DeviceBytes memory, std::uint64_t* sum) override {
-    cuda::queue_digest(reinterpret_cast<const std::uint64_t*>(memory.data()), memory.size() / 8,
-                       sum, stream_.get());
+    cuda::queue_digest(memory.data(), memory.size(), sum, stream_.get());
     check(cudaGetLastError());
   }
 
   void* stream() const override { return stream_.get(); }
   void synchronise() override { check(cudaDeviceSynchronize()); }
+
+  // Work on the default stream waits for the held one, and the idle witness then waits for it.
+  bool is_default_stream_waiting() override {
+    check(cudaEventRecord(signal_.get(), witness_.get()));
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{5};
+    while (cudaEventQuery(signal_.get()) == cudaErrorNotReady) {
+      if (std::chrono::steady_clock::now() > deadline) return true;
+    }
+    return false;
+  }
+
+  void queue_competitor() override {
+    check(cudaEventRecord(signal_.get(), stream_.get()));
+    check(cudaStreamWaitEvent(beside_.get(), signal_.get()));
+    cuda::queue_competitor(reinterpret_cast<const std::uint32_t*>(eviction_.get()),
+                           info_.processors, beside_.get());
+    timeline_.queue_pause();  // so that its blocks are there first
+    check(cudaGetLastError());
+  }
+
+  Footprint footprint() override {
+    Footprint found{static_cast<std::int64_t>(info_.memory_bytes - free_bytes()), {}};
+    if (attribute(cudaDevAttrMemoryPoolsSupported, info_.index) != 0) {
+      cudaMemPool_t pool = nullptr;
+      std::uint64_t from_pool = 0;
+      check(cudaDeviceGetMemPool(&pool, info_.index));
+      check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &from_pool));
+      found.used_bytes += static_cast<std::int64_t>(from_pool);
+    }
+    for (std::size_t bytes = 256; bytes <= std::size_t{1} << 20; bytes *= 8)
+      found.next_addresses.push_back(reinterpret_cast<std::uintptr_t>(allocate(bytes).get()));
+    return found;
+  }
 
   // Leaves the L2 full of dirty lines, as a kernel in the middle of a program finds it.
   void evict_cache() override {
@@ -210,7 +246,7 @@ class CudaBackend final : public Backend {
     std::vector<double> rates;
     for (int run = 0; run < 15; ++run) {
       evict_cache();
-      timeline_.begin(true);
+      timeline_.begin(longest_hold_s);
       const std::size_t start = timeline_.mark();
       const double amount = queue();
       const std::size_t end = timeline_.mark();
@@ -222,10 +258,13 @@ class CudaBackend final : public Backend {
 
   DeviceInfo info_;
   cuda::Stream stream_ = cuda::make_stream();
+  cuda::Stream witness_ = cuda::make_stream();
+  cuda::Stream beside_ = cuda::make_stream(cudaStreamNonBlocking);
+  cuda::Event signal_ = cuda::make_event();
   cuda::EventTimeline timeline_{stream_.get()};
   std::size_t first_persisting_bytes_ = persisting_bytes();
   std::array<Staging, 2> staging_;
-  Allocation eviction_ = allocate_on_gpu(2 * info_.cache_bytes);
+  Allocation eviction_ = allocate_on_gpu(std::max<std::size_t>(2 * info_.cache_bytes, 1 << 20));
   Allocation digest_sum_ = allocate_on_gpu(sizeof(std::uint64_t));
 };
 

@@ -24,7 +24,7 @@ void check_mapping(CUresult result) {
   if (result == CUDA_SUCCESS) return;
   const char* cause = "an unknown error";
   GPUHARNESS_DRIVER(cuGetErrorString)(result, &cause);
-  throw CaseFailure{fmt::format("the driver gave no memory between guard pages: {}", cause)};
+  throw Unsupported{fmt::format("the driver gave no memory between guard pages: {}", cause)};
 }
 
 class FencedMapping {

@@ -41,15 +41,43 @@ __global__ void harness_clock_probe(volatile TimerSignals* signals) {
   signals->clock_hz = 1e9 * static_cast<double>(clock64() - first_cycle) / (end - start);
 }
 
-__global__ void harness_digest(const std::uint64_t* words, std::size_t count, std::uint64_t* sum) {
+__global__ void harness_digest(DigestedBytes bytes, std::uint64_t* sum) {
   const std::size_t stride = std::size_t{gridDim.x} * block_threads;
-  unsigned long long own = 0;
+  const std::size_t first = blockIdx.x * block_threads + threadIdx.x;
+  unsigned long long own = first == 0 ? bytes.terms_of_the_ends() : 0;
 #pragma unroll 4
-  for (std::size_t i = blockIdx.x * block_threads + threadIdx.x; i < count; i += stride) {
-    own += digest_term(words[i], i);
-  }
+  for (std::size_t i = first; i < bytes.words; i += stride) own += bytes.term(i);
   for (int distance = 16; distance > 0; distance /= 2) own += __shfl_xor_sync(~0U, own, distance);
   if (threadIdx.x % 32 == 0) atomicAdd(reinterpret_cast<unsigned long long*>(sum), own);
+}
+
+// Each warp changes at random between arithmetic, conflicting reads of shared memory, scattered
+// reads of global memory, and waiting.
+__global__ void harness_competitor(const volatile std::uint32_t* words) {
+  __shared__ volatile std::uint32_t banks[32 * 32];
+  const unsigned lane = threadIdx.x % 32;
+  if (threadIdx.x < 32) banks[32 * lane] = lane;
+  __syncthreads();
+  const std::uint64_t end = nanoseconds() + 300'000;
+  std::uint64_t choice = blockIdx.x * blockDim.x + threadIdx.x / 32;
+  float values[chains] = {};
+  while (nanoseconds() < end) {
+    choice = digest_term(choice, 0);
+    if (choice % 4 == 0) {
+      for (int round = 0; round < 256; ++round) {
+        for (float& value : values) value = fmaf(value, 0.5F, static_cast<float>(lane));
+      }
+    } else if (choice % 4 == 1) {
+      for (int round = 0; round < 32; ++round) values[round % chains] += banks[32 * lane];
+    } else if (choice % 4 == 2) {
+      for (int i = 0; i < chains; ++i) values[i] += words[digest_term(choice, 32 * i + lane) >> 46];
+    } else {
+      wait_past(nanoseconds() + 1000);
+    }
+  }
+  float sum = 0;
+  for (const float value : values) sum += value;
+  if (sum < 0) banks[0] = 0;  // never true, which the compiler cannot know
 }
 
 __global__ void harness_noise(std::uint64_t* words, std::size_t count) {
@@ -86,9 +114,12 @@ void queue_clock_probe(volatile TimerSignals* signals, cudaStream_t stream) {
   harness_clock_probe<<<1, 1, 0, stream>>>(signals);
 }
 
-void queue_digest(const std::uint64_t* words, std::size_t count, std::uint64_t* sum,
-                  cudaStream_t stream) {
-  harness_digest<<<striding_blocks(count), block_threads, 0, stream>>>(words, count, sum);
+void queue_digest(const void* memory, std::size_t bytes, std::uint64_t* sum, cudaStream_t stream) {
+  harness_digest<<<striding_blocks(bytes / 8), block_threads, 0, stream>>>({memory, bytes}, sum);
+}
+
+void queue_competitor(const std::uint32_t* words, int multiprocessors, cudaStream_t stream) {
+  harness_competitor<<<multiprocessors, block_threads, 0, stream>>>(words);
 }
 
 void queue_noise(std::uint64_t* words, std::size_t count, cudaStream_t stream) {

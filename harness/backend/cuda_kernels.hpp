@@ -21,9 +21,12 @@ void queue_hold(volatile TimerSignals* signals, double patience_s, cudaStream_t 
 // Sets `clock_hz`, from one multiprocessor's cycles over 16 µs.
 void queue_clock_probe(volatile TimerSignals* signals, cudaStream_t stream);
 
-// Adds the words' digest to `sum`.
-void queue_digest(const std::uint64_t* words, std::size_t count, std::uint64_t* sum,
-                  cudaStream_t stream);
+// Adds the memory's digest to `sum`.
+void queue_digest(const void* memory, std::size_t bytes, std::uint64_t* sum, cudaStream_t stream);
+
+// For 0.3 ms it loads each multiprocessor's schedulers, shared memory and loads unevenly, and
+// leaves room for other blocks. It reads `words`, of which there are at least 2^18.
+void queue_competitor(const std::uint32_t* words, int multiprocessors, cudaStream_t stream);
 
 void queue_noise(std::uint64_t* words, std::size_t count, cudaStream_t stream);
 

@@ -30,10 +30,10 @@ using Event = std::unique_ptr<CUevent_st, Destroy<cudaEventDestroy>>;
 template <class T>
 using Pinned = std::unique_ptr<T, Destroy<cudaFreeHost>>;
 
-// Work on the default stream orders with it, so that such work is timed and checked too.
-inline Stream make_stream() {
+// By default, work on CUDA's default stream orders with it, so that such work is timed too.
+inline Stream make_stream(unsigned flags = cudaStreamDefault) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreate(&stream));
+  check(cudaStreamCreateWithFlags(&stream, flags));
   return Stream{stream};
 }
 

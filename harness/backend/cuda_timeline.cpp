@@ -7,7 +7,6 @@
 namespace gpuharness::cuda {
 namespace {
 
-constexpr double patience_for_a_launch_s = 2;
 constexpr double patience_for_nothing_s = 0.25;
 
 }  // namespace
@@ -28,11 +27,11 @@ void EventTimeline::hold_for(double patience_s) {
   check(cudaGetLastError());
 }
 
-void EventTimeline::begin(bool hold) {
+void EventTimeline::begin(double hold_s) {
   marks_ = 0;
   signals()->gave_up = 0;
-  if (hold && can_hold_) {
-    hold_for(patience_for_a_launch_s);
+  if (hold_s > 0 && can_hold_) {
+    hold_for(hold_s);
   } else {
     // Otherwise earlier work would hide a part of the launch's delay.
     check(cudaStreamSynchronize(stream_));

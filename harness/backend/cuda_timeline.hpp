@@ -13,7 +13,7 @@ class EventTimeline final : public Timeline {
  public:
   explicit EventTimeline(cudaStream_t stream);
 
-  void begin(bool hold) override;
+  void begin(double hold_s) override;
   std::size_t mark() override;
   void release() noexcept override;
   bool finish() override;
@@ -22,6 +22,8 @@ class EventTimeline final : public Timeline {
   bool can_hold() const override { return can_hold_; }
   std::function<void()> record_graph(const std::function<void()>& queue) override;
 
+  // Keeps the stream busy for about 16 µs.
+  void queue_pause() const { queue_clock_probe(signals(), stream_); }
   [[nodiscard]] double clock_hz() const { return signals()->clock_hz; }
 
  private:

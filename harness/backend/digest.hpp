@@ -5,6 +5,7 @@
 // chance near 2^-64.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "gpuharness/cuda.hpp"
@@ -18,5 +19,32 @@ GH_HOST_DEVICE constexpr std::uint64_t digest_term(std::uint64_t word, std::uint
   z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
   return z ^ (z >> 31);
 }
+
+// Any memory as whole, aligned words, and the few bytes before and after them.
+struct DigestedBytes {
+  DigestedBytes(const void* memory, std::size_t size)
+      : bytes{static_cast<const unsigned char*>(memory)} {
+    const std::size_t to_boundary = -reinterpret_cast<std::uintptr_t>(memory) % 8;
+    head = to_boundary < size ? to_boundary : size;
+    words = (size - head) / 8;
+    tail = (size - head) % 8;
+  }
+
+  [[nodiscard]] GH_HOST_DEVICE std::uint64_t term(std::size_t word) const {
+    return digest_term(reinterpret_cast<const std::uint64_t*>(bytes + head)[word], word);
+  }
+
+  [[nodiscard]] GH_HOST_DEVICE std::uint64_t terms_of_the_ends() const {
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < head + tail; ++i)
+      sum += digest_term(bytes[i < head ? i : i + 8 * words], words + i);
+    return sum;
+  }
+
+  const unsigned char* bytes;
+  std::size_t head;
+  std::size_t words;
+  std::size_t tail;
+};
 
 }  // namespace gpuharness

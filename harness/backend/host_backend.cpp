@@ -22,7 +22,7 @@ namespace {
 
 class HostTimeline final : public Timeline {
  public:
-  void begin(bool /*hold*/) override { marks_.clear(); }
+  void begin(double /*hold_s*/) override { marks_.clear(); }
 
   std::size_t mark() override {
     marks_.emplace_back() = std::chrono::steady_clock::now();
@@ -86,7 +86,8 @@ class HostBackend final : public Backend {
     bytes = gh::ceil_div(bytes, page) * page;
     const Allocation all = allocate(bytes + 2 * page);
     for (std::byte* fence : {all.get(), all.get() + page + bytes}) {
-      if (mprotect(fence, page, PROT_NONE) != 0) throw CaseFailure{"a guard page was refused"};
+      if (mprotect(fence, page, PROT_NONE) != 0)
+        throw Unsupported{"the system refused a guard page"};
     }
     return {all, all.get() + page};
   }
@@ -97,11 +98,10 @@ class HostBackend final : public Backend {
   void fill(DeviceBytes memory, std::byte value) override { parallel_fill(memory, value); }
 
   std::uint64_t digest(DeviceBytes memory) override {
-    const auto* words = reinterpret_cast<const std::uint64_t*>(memory.data());
-    const std::size_t count = memory.size() / sizeof *words;
-    std::uint64_t sum = 0;
-#pragma omp parallel for reduction(+ : sum) if (count > 65536)
-    for (std::size_t i = 0; i < count; ++i) sum += digest_term(words[i], i);
+    const DigestedBytes bytes{memory.data(), memory.size()};
+    std::uint64_t sum = bytes.terms_of_the_ends();
+#pragma omp parallel for reduction(+ : sum) if (bytes.words > 65536)
+    for (std::size_t i = 0; i < bytes.words; ++i) sum += bytes.term(i);
     return sum;
   }
 

@@ -28,7 +28,9 @@ int audit_command(const RunOptions& options) {
 
   if (results.environment.interrupted) return exit_signal_base + interrupting_signal();
   if (!supervisor.bad_inputs().empty()) return exit_bad_input;
-  if (results.summary().failed > 0 || !report.blind_spots().empty()) return exit_gate_failed;
+  if (results.summary().failed + results.summary().inconclusive > 0 ||
+      !report.blind_spots().empty())
+    return exit_gate_failed;
   if (!report.operations.empty()) return exit_passed;
   tell("Nothing could be audited: " +
        (results.cases.empty() ? "no case is for this device" : results.cases.front().reason) + ".");

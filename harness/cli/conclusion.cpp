@@ -37,7 +37,7 @@ int conclude(const Results& results, const std::string& folder, std::vector<std:
   const Summary summary = results.summary();
   if (results.environment.interrupted) return exit_signal_base + interrupting_signal();
   if (!errors.empty()) return exit_bad_input;
-  if (summary.failed + summary.requirements_missed > 0) return exit_gate_failed;
+  if (summary.fails_the_gate()) return exit_gate_failed;
   if (summary.passed == 0 && !may_be_idle) {
     tell("Nothing could run: " +
          (results.cases.empty() ? "there is no case" : results.cases.front().reason) + ".");

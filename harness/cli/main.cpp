@@ -52,6 +52,8 @@ int dispatch(int argc, char** argv) {
     return exit_passed;
   }
 
+  if (argc == 3 && std::string_view{argv[1]} == worker_argument) return run_batch_file(argv[2]);
+
   CLI::App app{"Checks GPU kernels against a CPU reference, and times them.", "gpuharness"};
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", version_line());

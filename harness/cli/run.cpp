@@ -87,7 +87,9 @@ void add_run(CLI::App& app, int& status) {
       ->type_name("DIR");
   auto* guard_pages =
       line.add_flag("--guard-pages", options.guard_pages,
-                    "Put buffers against unmapped pages, so that a stray read faults");
+                    "Put every case's buffers against unmapped pages in all three ways");
+  line.add_flag("--thorough", options.thorough, "Apply every defence and input set to every case");
+  line.add_flag("--no-cache", options.no_cache, "Run the sanitizer even where it was clean before");
   line.add_flag("--bare-buffers", options.bare_buffers,
                 "No guard bands, so that a sanitizer sees where buffers end")
       ->excludes(guard_pages);

@@ -36,8 +36,7 @@ int tune_command(const TuneArguments& options) {
   try {
     for (const Case* it : cases) {
       show_progress(tunings.size() + 1, cases.size(), it->id);
-      const Tuning& tuning = tunings.emplace_back(
-          tune_case(*it, supervisor.job_of(*it), supervisor.executor(), options.budget_s));
+      const Tuning& tuning = tunings.emplace_back(tune_case(*it, supervisor, options.budget_s));
       show_status("");
       if (tuning.winner) {
         ++winners;

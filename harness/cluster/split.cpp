@@ -18,10 +18,11 @@ std::string config_digest(const Plan& plan, const RunOptions& options, std::int6
     const std::string text = json_text(Json::array({encode(parts)...}), -1);
     SHA256Update(&context, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
   };
-  add(seed, options.check_only, options.guard_pages);
+  add(seed, options.check_only, options.guard_pages, options.thorough);
   for (const Case& it : plan.cases) {
     if (matches_filters(it, options.filters))
-      add(it.id, it.problem->params, it.knobs, it.repeat, it.timing,
+      add(it.id, it.problem->params, it.knobs, it.repeat, it.timing, it.has_default_input_sets,
+          std::vector(it.input_sets.begin(), it.input_sets.end()),
           std::vector(it.wanted_on.begin(), it.wanted_on.end()));
   }
   for (const auto& [need, id] : plan.demands) {

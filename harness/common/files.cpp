@@ -52,6 +52,21 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
   throw BadInput{fmt::format("{}: cannot be written: {}.", file.string(), cause)};
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  std::string name = fs::temp_directory_path(error) / "gpuharness-XXXXXX";
+  if (error || mkdtemp(name.data()) == nullptr) {
+    throw BadInput{fmt::format("cannot make a temporary folder: {}. TMPDIR says where.",
+                               error ? error.message() : std::strerror(errno))};
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code left_behind;
+  fs::remove_all(path_, left_behind);
+}
+
 fs::path executable_path() { return fs::read_symlink("/proc/self/exe"); }
 
 }  // namespace gpuharness

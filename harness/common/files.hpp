@@ -16,6 +16,20 @@ void prepare_folder(const std::filesystem::path& folder);
 // The file appears whole or not at all; an earlier one survives a failure.
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
+// A new folder that only this user can enter. It is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // The running program.
 std::filesystem::path executable_path();
 

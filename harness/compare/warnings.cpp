@@ -47,9 +47,6 @@ Warnings warnings_about(const Environment& before, const Environment& after) {
   }
   warn_of_run(warnings, before, "the baseline");
   warn_of_run(warnings, after, "this run");
-  if (before.guard_pages != after.guard_pages) {
-    warnings.emplace_back("only one of the runs had guard pages, which move the buffers");
-  }
   if (before.seed != after.seed) {
     warnings.push_back(fmt::format("the seed changed from {} to {}, and the inputs with it",
                                    before.seed, after.seed));

@@ -91,11 +91,24 @@ std::optional<TimingRule> read_timing(const YamlNode& node) {
   return rule;
 }
 
+// The declared inputs are always checked, so they have no name here.
+std::set<InputSet> read_input_sets(const YamlNode& node) {
+  if (node.is_empty() && !node.is_list())
+    refuse_at(node.place(), R"("input_sets" has no value. List the sets, or write [] for none.)");
+  constexpr auto words = words_of(InputSet{});
+  const std::vector<std::string> names{words.begin() + 1, words.end()};
+  std::set<InputSet> sets;
+  for (const YamlNode& item : node.items())
+    sets.insert(static_cast<InputSet>(1 + item.parsed(choice_setting, names)));
+  return sets;
+}
+
 Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
   Benchmark benchmark;
   benchmark.folder = folder;
-  for (const auto& [key, value] : node.entries({"op", "variants", "when", "params", "inputs",
-                                                "knobs", "zip", "require", "repeat", "timing"})) {
+  for (const auto& [key, value] :
+       node.entries({"op", "variants", "when", "params", "inputs", "knobs", "zip", "require",
+                     "repeat", "timing", "input_sets"})) {
     if (key.text == "op") benchmark.op = value.scalar();
     if (key.text == "variants") benchmark.variants = read_values(value);
     if (key.text == "params") benchmark.params = read_axes(value);
@@ -104,6 +117,7 @@ Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
     if (key.text == "zip") benchmark.zips = read_zips(value);
     if (key.text == "repeat") benchmark.repeat = value.parsed(integer_setting, 1, 1'000'000);
     if (key.text == "timing") benchmark.timing = read_timing(value);
+    if (key.text == "input_sets") benchmark.input_sets = read_input_sets(value);
     if (key.text == "when") {
       const std::vector<std::string> backends{"host", "cuda"};
       benchmark.when = static_cast<BackendKind>(value.parsed(choice_setting, backends));

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "harness/common/device.hpp"
 #include "harness/measure/stopping_rule.hpp"
+#include "harness/validate/input_sets.hpp"
 
 namespace gpuharness {
 
@@ -52,6 +54,7 @@ struct Benchmark {
   std::vector<Requirement> requirements;
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing = TimingRule{};  // none: check only
+  std::optional<std::set<InputSet>> input_sets;     // none: the default ones
 };
 
 struct Config {

@@ -180,6 +180,12 @@ class Planner {
     auto planned = std::make_shared<PlannedProblem>();
     const ProblemRequest& request = planned->request = problem.request();
     planned->work = problem.spec().work;
+    for (const BufferSpec& buffer : problem.spec().buffers) {
+      planned->buffer_bytes += buffer.bytes();
+      planned->longest_buffer = std::max(planned->longest_buffer, buffer.count);
+      planned->buffer_kinds +=
+          fmt::format("{}{}", buffer.layout.type, buffer.offset == 0 ? ' ' : '+');
+    }
     std::vector<std::string> identity{request.op};
     for (Parameter parameter : problem.spec().parameters) {
       const bool is_written = request.params.contains(parameter.name);
@@ -213,6 +219,8 @@ class Planner {
     for (const auto& [name, value] : knobs) add_setting(settings, "knobs", name, value);
     made.repeat = benchmark.repeat;
     made.timing = benchmark.timing;
+    made.has_default_input_sets = !benchmark.input_sets;
+    made.input_sets = benchmark.input_sets.value_or(std::set<InputSet>{});
     made.wanted_on =
         benchmark.when ? std::set{*benchmark.when} : std::set{BackendKind::host, BackendKind::cuda};
     if (!benchmark.variants.empty()) made.named_on = made.wanted_on;
@@ -230,6 +238,8 @@ class Planner {
     Case& earlier = plan_.cases[slot->second];
     earlier.repeat = std::max(earlier.repeat, made.repeat);
     if (!earlier.timing) earlier.timing = made.timing;
+    earlier.has_default_input_sets = earlier.has_default_input_sets || made.has_default_input_sets;
+    earlier.input_sets.merge(made.input_sets);
     earlier.wanted_on.merge(made.wanted_on);
     earlier.named_on.merge(made.named_on);
   }

@@ -23,6 +23,9 @@ struct PlannedProblem {
   Named<std::string> inputs;
   std::string label;  // the parameters and inputs that the config wrote
   gh_work work{};
+  std::size_t buffer_bytes = 0;
+  std::size_t longest_buffer = 0;  // in elements
+  std::string buffer_kinds;        // their types, and which are misaligned
 };
 
 struct Case {
@@ -33,6 +36,8 @@ struct Case {
   std::string knob_label;     // those that the config wrote
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing;
+  bool has_default_input_sets = true;
+  std::set<InputSet> input_sets;  // those that the config lists
   // For a run on each backend: whether the config wants this case, and whether by name.
   std::set<BackendKind> wanted_on;
   std::set<BackendKind> named_on;

@@ -28,20 +28,21 @@ constexpr double most_sample_launches = 8;
 constexpr double warm_batch_s = 2e-3;
 constexpr double most_warm_launches = 200;
 
+// The launch waited for the GPU while the stream was held.
+struct HoldGaveUp : std::exception {};
+
 void finish(Timeline& timeline) {
-  if (timeline.finish()) return;
-  throw CaseFailure{
-      "the launch waited for the GPU while the timer held the stream",
-      {"A variant that synchronises, allocates, or queues more launches than the driver holds",
-       "must declare it: register it with {.synchronises = true}."}};
+  if (!timeline.finish()) throw HoldGaveUp{};
 }
+
+double hold_for(const Subject& subject) { return subject.synchronises ? 0 : longest_hold_s; }
 
 // To the nanosecond, which is finer than any timer here, and never zero.
 double rounded(double seconds) { return std::max(std::round(seconds * 1e9), 1.0) / 1e9; }
 
 template <class Queue>
 double time_queued(const Subject& subject, Timeline& timeline, const Queue& queue) {
-  const Stretch stretch{timeline, !subject.synchronises};
+  const Stretch stretch{timeline, hold_for(subject)};
   const std::size_t start = timeline.mark();
   queue();
   const std::size_t end = timeline.mark();
@@ -124,7 +125,7 @@ void time_stages(const Subject& subject, Timeline& timeline, int passes, Timing&
     subject.reset();
     subject.evict_cache();
     StageMarks marks{timeline};
-    const Stretch stretch{timeline, !subject.synchronises};
+    const Stretch stretch{timeline, hold_for(subject)};
     subject.launch(&marks);
     finish(timeline);
     for (const auto& [name, seconds] : marks.seconds()) entry(samples, name).push_back(seconds);
@@ -175,10 +176,8 @@ void time_the_rest(const Subject& subject, Timeline& timeline, const TimingRule&
   }
 }
 
-}  // namespace
-
-std::vector<Timed> time_subjects(std::span<const Subject> subjects, Timeline& timeline,
-                                 const TimingRule& rule, std::size_t& current) {
+std::vector<Timed> time_all(std::span<const Subject> subjects, Timeline& timeline,
+                            const TimingRule& rule, std::size_t& current) {
   std::vector<Timed> times(subjects.size());
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     times[i].timing.held = timeline.can_hold() && !subjects[i].synchronises;
@@ -189,6 +188,31 @@ std::vector<Timed> time_subjects(std::span<const Subject> subjects, Timeline& ti
     time_the_rest(subjects[current], timeline, rule, times[current]);
   }
   return times;
+}
+
+}  // namespace
+
+std::vector<Timed> time_subjects(std::vector<Subject> subjects, Timeline& timeline,
+                                 const TimingRule& rule, std::size_t& current) {
+  while (true) {
+    try {
+      return time_all(subjects, timeline, rule, current);
+    } catch (const HoldGaveUp&) {
+      subjects[current].synchronises = true;
+    }
+  }
+}
+
+double timer_overhead_s(Timeline& timeline) {
+  std::vector<double> times;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    const Stretch stretch{timeline, longest_hold_s};
+    const std::size_t start = timeline.mark();
+    const std::size_t end = timeline.mark();
+    [[maybe_unused]] const bool was_held = timeline.finish();
+    times.push_back(timeline.seconds_between(start, end));
+  }
+  return std::ranges::min(times);
 }
 
 }  // namespace gpuharness

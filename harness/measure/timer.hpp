@@ -39,9 +39,12 @@ struct Timed {
 
 // The subjects' cold samples take turns, in an order that changes each round, so that a drift of
 // the machine falls on all alike. Every cold launch gets a glance, and the last launch of each pass
-// a check. Throws CaseFailure if a variant waits for the GPU without having declared so; `current`
-// is the index of the subject that an exception is about.
-std::vector<Timed> time_subjects(std::span<const Subject> subjects, Timeline& timeline,
+// a check. If a subject turns out to wait for the GPU, the timing starts again without its hold.
+// `current` is the index of the subject that an exception is about.
+std::vector<Timed> time_subjects(std::vector<Subject> subjects, Timeline& timeline,
                                  const TimingRule& rule, std::size_t& current);
+
+// The time that is measured when nothing is launched.
+double timer_overhead_s(Timeline& timeline);
 
 }  // namespace gpuharness

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 #include <span>
 
 #include "harness/common/files.hpp"
-#include "harness/common/text.hpp"
+#include "harness/profile/sanitizer_report.hpp"
 #include "harness/report/read_results.hpp"
 
 namespace gpuharness {
@@ -15,40 +14,21 @@ namespace {
 
 constexpr std::size_t most_lines_shown = 6;
 
-// Those that say something, without the sanitizer's prefix.
-Words lines_of(const std::filesystem::path& file) {
-  Words lines;
-  std::ifstream in{file};
-  for (std::string line; std::getline(in, line);) {
-    const std::string_view text =
-        trim(line.starts_with("=========") ? std::string_view{line}.substr(9) : line);
-    if (!text.empty() && text != "COMPUTE-SANITIZER") lines.emplace_back(text);
-  }
-  return lines;
-}
-
 void fail_with_log(Outcome& outcome, Status status, const std::string& reason,
                    const std::filesystem::path& log) {
   outcome.status = status;
   outcome.reason = fmt::format("{}; see {}", reason, log.string());
-  const Words lines = lines_of(log);
+  const Words lines = log_lines(log);
   const auto last = std::span{lines}.last(std::min(lines.size(), most_lines_shown));
   outcome.details.assign(last.begin(), last.end());
 }
 
-// Its last word is "ERROR SUMMARY: 2 errors", or "RACECHECK SUMMARY: 1 hazard displayed ...".
-void add_findings(Outcome& outcome, const std::filesystem::path& report) {
-  Words lines = lines_of(report);
-  const auto summary = std::ranges::find_if(
-      lines, [](const std::string& line) { return line.find(" SUMMARY: ") != std::string::npos; });
-  if (summary != lines.end() && summary->find(" SUMMARY: 0 ") != std::string::npos) return;
-  if (summary == lines.end() && outcome.is_failure()) return;
+void add_findings(Outcome& outcome, const std::filesystem::path& file) {
+  const SanitizerReport report{file};
+  if (!report.findings && (report.has_verdict || outcome.is_failure())) return;
   outcome.status = Status::failed;
-  outcome.reason = summary == lines.end()
-                       ? "the sanitizer gave no verdict"
-                       : fmt::format("the sanitizer found: {} ({})", lines.front(), *summary);
-  lines.resize(std::min(lines.size(), most_lines_shown));
-  outcome.details = lines;
+  outcome.reason = report.reason();
+  outcome.details = report.first_lines;
 }
 
 }  // namespace

@@ -58,6 +58,11 @@ fs::path Tool::report_in(const fs::path& folder) const {
   return folder / facts_of(options_.kind).report;
 }
 
+// Each tool expands macros that start with % in a file's name.
+std::string Tool::report_argument(const fs::path& folder) const {
+  return boost::replace_all_copy(report_in(folder).string(), "%", "%%");
+}
+
 Words Tool::command(const Words& run, BackendKind backend, const fs::path& folder) const {
   Words words{program_};
   const auto add = [&](const Words& more) { words.insert(words.end(), more.begin(), more.end()); };
@@ -70,8 +75,7 @@ Words Tool::command(const Words& run, BackendKind backend, const fs::path& folde
   const auto prefer = [&](const std::string& flag, const std::string& value) {
     if (!is_given(flag)) add({flag, value});
   };
-  // Each tool expands macros that start with % in a file's name.
-  const std::string report = boost::replace_all_copy(report_in(folder).string(), "%", "%%");
+  const std::string report = report_argument(folder);
 
   Words own{"--capture"};
   if (options_.kind == Profiler::ncu) {
@@ -88,7 +92,7 @@ Words Tool::command(const Words& run, BackendKind backend, const fs::path& folde
     if (backend == BackendKind::cuda)
       add({"--capture-range", "cudaProfilerApi", "--capture-range-end", "stop"});
   } else {
-    add({"--kernel-name-exclude", "kns=harness_", "--log-file", report});
+    add({"--log-file", report});
     const bool is_memcheck = !is_given("--tool") || is_given("memcheck");
     own = is_memcheck ? Words{"--bare-buffers"} : Words{};
   }

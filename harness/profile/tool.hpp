@@ -25,6 +25,9 @@ class Tool {
 
   [[nodiscard]] const ToolOptions& options() const { return options_; }
   [[nodiscard]] std::filesystem::path report_in(const std::filesystem::path& folder) const;
+  // The same, as the tool's command line takes it.
+  [[nodiscard]] std::string report_argument(const std::filesystem::path& folder) const;
+  [[nodiscard]] const std::string& program() const { return program_; }
 
   // `run` holds the arguments of gpuharness for one case. Reports and results go to `folder`.
   [[nodiscard]] Words command(const Words& run, BackendKind backend,

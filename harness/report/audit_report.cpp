@@ -12,33 +12,47 @@ namespace {
 
 constexpr int audit_schema_version = 1;
 
-void include(Audit& into, const Audit& part) {
-  for (const auto& [spoiling, finding] : part.findings) {
-    Finding& strictest = entry(into.findings, spoiling);
-    strictest = std::max(strictest, finding);
+// Each finding of an audit. A mutation carries its output's name where there are several.
+Named<Finding> all_findings(const Audit& audit) {
+  Named<Finding> all = audit.findings;
+  for (const auto& [output, findings] : audit.outputs) {
+    for (const auto& [mutation, finding] : findings)
+      all.emplace_back(
+          audit.outputs.size() == 1 ? mutation : fmt::format("{} of {}", mutation, output),
+          finding);
   }
-  for (const std::string& output : part.exempt) {
-    if (std::ranges::count(into.exempt, output) == 0) into.exempt.push_back(output);
-  }
+  return all;
 }
 
-std::string spoilings_with(const Audit& audit, Finding wanted) {
+std::string mutations_with(const Audit& audit, Finding wanted) {
   std::vector<std::string> names;
-  for (const auto& [spoiling, finding] : audit.findings) {
-    if (finding == wanted) names.push_back(spoiling);
+  for (const auto& [mutation, finding] : all_findings(audit)) {
+    if (finding == wanted) names.push_back(mutation);
   }
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
+// `spoilings` has each mutation once: accepted if any output accepts it, else its strictest
+// finding.
+Json encode_audit(Audit audit) {
+  for (const auto& [output, findings] : audit.outputs) {
+    for (const auto& [mutation, finding] : findings) {
+      Finding& overall = entry(audit.findings, mutation);
+      const bool is_accepted = overall == Finding::accepted || finding == Finding::accepted;
+      overall = is_accepted ? Finding::accepted : std::max(overall, finding);
+    }
+  }
+  return encode(audit);
+}
+
 void add_audit_row(Table& table, const std::string& name, const Audit& audit, Style accepted) {
+  const Named<Finding> findings = all_findings(audit);
   const auto rejected =
-      std::ranges::count(audit.findings, Finding::rejected, &Named<Finding>::value_type::second);
-  table.add_row(
-      {{name},
-       {audit.findings.empty() ? "exempt"
-                               : fmt::format("{} of {}", rejected, audit.findings.size())},
-       {spoilings_with(audit, Finding::accepted), accepted},
-       {spoilings_with(audit, Finding::unchanged), Style::dim}});
+      std::ranges::count(findings, Finding::rejected, &Named<Finding>::value_type::second);
+  table.add_row({{name},
+                 {findings.empty() ? "exempt" : fmt::format("{} of {}", rejected, findings.size())},
+                 {mutations_with(audit, Finding::accepted), accepted},
+                 {mutations_with(audit, Finding::unchanged), Style::dim}});
 }
 
 }  // namespace
@@ -49,16 +63,25 @@ AuditReport::AuditReport(const Results& run) : results{run} {
     auto operation = std::ranges::find(operations, it.op, &OperationAudit::op);
     if (operation == operations.end()) operation = operations.insert(operation, {it.op, 0, {}});
     ++operation->problems;
-    include(operation->audit, *it.audit);
+    operation->audit.include(*it.audit);
+    operation->audit.is_timed = operation->audit.is_timed || it.audit->is_timed;
   }
 }
 
 std::vector<std::string> AuditReport::blind_spots() const {
   std::vector<std::string> spots;
   for (const OperationAudit& it : operations) {
-    const std::string spoilings = spoilings_with(it.audit, Finding::accepted);
-    if (!spoilings.empty())
-      spots.push_back(fmt::format("{}: no case rejects {}", it.op, spoilings));
+    const std::string accepted = mutations_with(it.audit, Finding::accepted);
+    if (!accepted.empty()) spots.push_back(fmt::format("{}: no case rejects {}", it.op, accepted));
+  }
+  for (const CaseResult& it : results.cases) {
+    if (!it.audit || it.audit->outputs.empty()) continue;
+    const std::string accepted = mutations_with(*it.audit, Finding::accepted);
+    if (mutations_with(*it.audit, Finding::rejected).empty()) {
+      spots.push_back(it.id + ": this problem rejects no mutation");
+    } else if (it.audit->is_timed && !accepted.empty()) {
+      spots.push_back(fmt::format("{}: this timed problem accepts {}", it.id, accepted));
+    }
   }
   return spots;
 }
@@ -72,13 +95,13 @@ void AuditReport::write_json(std::ostream& out) const {
   for (const OperationAudit& it : operations) {
     json["operations"]
         .emplace_back(Json{{"op", it.op}, {"problems", it.problems}})
-        .update(encode(it.audit));
+        .update(encode_audit(it.audit));
   }
   for (const CaseResult& it : results.cases) {
     if (!it.audit && !it.is_failure()) continue;
     const Json problem{
         {"id", it.id}, {"op", it.op}, {"status", encode(it.status)}, {"reason", it.reason}};
-    json["problems"].emplace_back(problem).update(encode(it.audit.value_or(Audit{})));
+    json["problems"].emplace_back(problem).update(encode_audit(it.audit.value_or(Audit{})));
   }
   out << json_text(json, 1) << '\n';
 }
@@ -89,7 +112,7 @@ void AuditReport::write_console(std::ostream& out, bool colour) const {
     for (const CaseResult& it : results.cases) {
       if (!it.audit || it.op != operation.op) continue;
       add_audit_row(table, it.problem_label.empty() ? "(defaults)" : it.problem_label, *it.audit,
-                    Style::plain);
+                    it.audit->is_timed ? Style::bad : Style::plain);
     }
     if (operation.problems > 1) add_audit_row(table, "(together)", operation.audit, Style::bad);
     if (!operation.audit.exempt.empty()) {
@@ -107,8 +130,9 @@ void AuditReport::write_console(std::ostream& out, bool colour) const {
   }
   for (const std::string& fault : faults) out << styled(fault, Style::bad, colour) << '\n';
   out << fmt::format(
-      "operations audited: {}; with a blind spot: {}; cases that failed: {}; seed {}\n",
-      operations.size(), blind_spots().size(), results.summary().failed, results.environment.seed);
+      "operations audited: {}; blind spots: {}; cases that did not pass: {}; seed {}\n",
+      operations.size(), blind_spots().size(),
+      results.summary().failed + results.summary().inconclusive, results.environment.seed);
 }
 
 }  // namespace gpuharness

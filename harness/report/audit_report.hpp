@@ -10,13 +10,14 @@ namespace gpuharness {
 struct OperationAudit {
   std::string op;
   std::uint64_t problems = 0;
-  Audit audit;  // each spoiling's strictest finding in any problem
+  Audit audit;  // each mutation's strictest finding in any problem
 };
 
 struct AuditReport {
   explicit AuditReport(const Results& run);
 
-  // Spoilings that changed an operation's output, and that none of its problems rejected.
+  // A sentence for each timed problem that accepts a mutation, for each problem that rejects none,
+  // and for each operation none of whose problems rejects a mutation that changed something.
   [[nodiscard]] std::vector<std::string> blind_spots() const;
 
   void write_json(std::ostream& out) const;

@@ -7,6 +7,7 @@
 #include "harness/compare/blocks.hpp"
 #include "harness/measure/statistics.hpp"
 #include "harness/report/json.hpp"
+#include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
 
 namespace gpuharness {
@@ -30,6 +31,8 @@ class BenchmarkRows {
              {"repetitions", repetitions},
              {"threads", 1},
              {"time_unit", "ns"}};
+    if (result.accuracy && result.accuracy->checked < result.accuracy->total)
+      row["label"] = how_much_checked(*result.accuracy);
     for (std::size_t i = 0; i < repetitions; ++i) {
       const std::span block = block_of(samples, i, repetitions);
       row["repetition_index"] = i;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -26,14 +27,20 @@ void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
       items.push_back(fmt::format("{} {:.{}g}", name, value, std::abs(value) < 1e-4 ? 3 : 10));
     }
   }
-  if (const auto& accuracy = result.accuracy; accuracy && accuracy->checked < accuracy->total) {
-    items.push_back(fmt::format("checked {} of {} elements", accuracy->checked, accuracy->total));
+  if (const auto& accuracy = result.accuracy;
+      accuracy && result.status == Status::passed && accuracy->statistical_used > 1.0) {
+    items.push_back(fmt::format(
+        "the error is {:.2g} times the statistical bound, which does not apply to these inputs",
+        *accuracy->statistical_used));
   }
   if (const auto& timing = result.timing; timing && timing->throttled_dropped > 0) {
     items.push_back(fmt::format("throttled samples: {} dropped and {} kept",
                                 timing->throttled_dropped, timing->throttled_kept));
   }
   table.add_note(items);
+  for (const std::string& note : result.notes) {
+    if (next == nullptr || std::ranges::count(next->notes, note) == 0) table.add_note({note});
+  }
 }
 
 void add_case(Table& table, const CaseResult& result, bool opens_problem,

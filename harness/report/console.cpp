@@ -62,6 +62,7 @@ void write_summary(const Page& page, const Results& results) {
   for (const auto& [reason, count] : not_evaluated) {
     page.line(fmt::format("requirements not evaluated ({}): {}", count, reason));
   }
+  for (const std::string& line : defences_not_run(results)) page.line(line);
   const Summary summary = results.summary();
   std::string counts = count_cases(summary);
   const Environment& environment = results.environment;
@@ -69,7 +70,7 @@ void write_summary(const Page& page, const Results& results) {
   if (environment.no_gpu_reason) counts += "; no GPU, so no cuda variant was checked";
   if (environment.profiler) counts += "; under " + *environment.profiler;
   if (environment.interrupted) counts += "; interrupted";
-  const bool is_green = summary.passed > 0 && summary.failed + summary.requirements_missed == 0;
+  const bool is_green = summary.passed > 0 && !summary.fails_the_gate();
   page.line(counts, is_green && !environment.interrupted ? Style::good : Style::bad);
 }
 

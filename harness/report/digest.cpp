@@ -48,7 +48,8 @@ std::vector<GateFailure> gate_failures(const Results& results) {
   };
   const Summary summary = results.summary();
   if (results.environment.interrupted) fail_run("interrupted", "the run was interrupted");
-  if (summary.passed + summary.failed == 0) fail_run("nothing ran", "no case could run");
+  if (summary.passed + summary.failed + summary.inconclusive == 0)
+    fail_run("nothing ran", "no case could run");
   if (results.comparison && results.comparison->in_common == 0) {
     fail_run("nothing compared", "the run has no case in common with the baseline");
   }
@@ -70,6 +71,7 @@ std::vector<GateFailure> gate_failures(const Results& results) {
 std::string count_cases(const Summary& summary) {
   std::string counts = fmt::format("{} passed, {} failed, {} skipped", summary.passed,
                                    summary.failed, summary.skipped);
+  if (summary.inconclusive > 0) counts += fmt::format(", {} inconclusive", summary.inconclusive);
   if (summary.requirements_met + summary.requirements_missed > 0) {
     counts += fmt::format("; requirements: {} met, {} missed", summary.requirements_met,
                           summary.requirements_missed);
@@ -87,6 +89,22 @@ std::vector<std::string> run_facts(const Environment& environment) {
   return facts;
 }
 
+std::vector<std::string> defences_not_run(const Results& results) {
+  Named<Named<std::size_t>> counts;  // by reason, then by defence
+  for (const CaseResult& result : results.cases) {
+    for (const auto& [defence, reason] : result.defences_not_run)
+      ++entry(entry(counts, reason), defence);
+  }
+  std::vector<std::string> lines;
+  for (const auto& [reason, defences] : counts) {
+    std::vector<std::string> names;
+    for (const auto& [defence, count] : defences)
+      names.push_back(fmt::format("{} ({})", defence, count));
+    lines.push_back(fmt::format("did not run {}: {}", fmt::join(names, ", "), reason));
+  }
+  return lines;
+}
+
 std::vector<std::string> run_warnings(const Results& results) {
   const Environment& environment = results.environment;
   std::vector<std::string> warnings =
@@ -94,6 +112,7 @@ std::vector<std::string> run_warnings(const Results& results) {
   if (environment.no_gpu_reason) {
     warnings.push_back("no GPU, so no cuda variant was checked: " + *environment.no_gpu_reason);
   }
+  for (const std::string& line : defences_not_run(results)) warnings.push_back(line);
   return warnings;
 }
 

@@ -27,6 +27,9 @@ std::string count_cases(const Summary& summary);
 // The devices, the commit, the seed and the time.
 std::vector<std::string> run_facts(const Environment& environment);
 
+// "did not run memcheck (2), racecheck (2): compute-sanitizer is not on the PATH", for each reason.
+std::vector<std::string> defences_not_run(const Results& results);
+
 // What a reader must know before trusting the figures.
 std::vector<std::string> run_warnings(const Results& results);
 

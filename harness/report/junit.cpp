@@ -8,6 +8,7 @@
 
 #include "harness/report/digest.hpp"
 #include "harness/report/escapes.hpp"
+#include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
 
 namespace gpuharness {
@@ -74,6 +75,8 @@ void describe_test(pugi::xml_node node, std::string_view suite, const JunitTest&
   } else if (result && test.is_skipped()) {
     set_text(node.append_child("skipped"), "message", result->reason);
   }
+  if (result != nullptr && result->accuracy && result->accuracy->checked < result->accuracy->total)
+    node.append_child("system-out").text() = how_much_checked(*result->accuracy).c_str();
 }
 
 }  // namespace

@@ -54,8 +54,9 @@ void check_origin(const Json& json) {
   }
   int version = 0;
   decode_part("schema_version", json["schema_version"], version);
-  if (version == schema_version) return;
-  throw Misfit{fmt::format("has schema_version {}, and this gpuharness reads only {}{}", version,
+  // Version 2 only adds keys and words to version 1.
+  if (version >= 1 && version <= schema_version) return;
+  throw Misfit{fmt::format("has schema_version {}, and this gpuharness reads 1 to {}{}", version,
                            schema_version, version > schema_version ? ". Use a newer one" : "")};
 }
 

@@ -6,7 +6,7 @@
 
 namespace gpuharness {
 
-inline constexpr int schema_version = 1;
+inline constexpr int schema_version = 2;
 
 void fields(Is<Limits> auto& it, const auto& field) {
   field("copy_bytes_per_s", it.copy_bytes_per_s);
@@ -47,6 +47,8 @@ void fields(Is<Accuracy> auto& it, const auto& field) {
   field("allowance", it.allowance);
   field("depth", it.depth);
   field("ulp_histogram", it.ulp_histogram);
+  field("statistical_used", it.statistical_used);
+  field("rms_ratio", it.rms_ratio);
 }
 
 void fields(Is<WrongElements> auto& it, const auto& field) {
@@ -90,13 +92,20 @@ void fields(Is<MemoryUse> auto& it, const auto& field) {
 
 void fields(Is<Audit> auto& it, const auto& field) {
   field("spoilings", it.findings);
+  field("outputs", it.outputs);
   field("exempt", it.exempt);
+  field("timed", it.is_timed);
 }
 
 void fields(Is<Outcome> auto& it, const auto& field) {
   field("status", it.status);
   field("reason", it.reason);
   field("details", it.details);
+  field("notes", it.notes);
+  field("input_sets", it.input_sets);
+  field("input_sets_not_run", it.input_sets_not_run);
+  field("defences", it.defences);
+  field("defences_not_run", it.defences_not_run);
   field("accuracy", it.accuracy);
   field("wrong_elements", it.wrong_elements);
   field("metrics", it.metrics);
@@ -162,6 +171,7 @@ void fields(Is<Environment> auto& it, const auto& field) {
   field("wall_s", it.wall_s);
   field("interrupted", it.interrupted);
   field("guard_pages", it.guard_pages);
+  field("thorough", it.thorough);
   field("profiler", it.profiler);
   field("no_gpu_reason", it.no_gpu_reason);
   field("devices", it.devices);
@@ -173,6 +183,7 @@ void fields(Is<Environment> auto& it, const auto& field) {
 void fields(Is<Summary> auto& it, const auto& field) {
   field("passed", it.passed);
   field("failed", it.failed);
+  field("inconclusive", it.inconclusive);
   field("skipped", it.skipped);
   field("requirements_met", it.requirements_met);
   field("requirements_missed", it.requirements_missed);

@@ -1,6 +1,7 @@
 // What a run found. Writers see nothing else, and results.json holds all of it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -13,10 +14,10 @@
 
 namespace gpuharness {
 
-enum class Status : std::uint8_t { passed, failed, crashed, timeout, skipped };
+enum class Status : std::uint8_t { passed, failed, crashed, timeout, skipped, inconclusive };
 
 // In order of looseness.
-enum class Allowance : std::uint8_t { exact, derived, estimated };
+enum class Allowance : std::uint8_t { exact, derived, statistical, estimated, chosen };
 
 struct Accuracy {
   double max_abs_error = 0;
@@ -30,6 +31,11 @@ struct Accuracy {
   // Of one launch's stated elements. Entry 0 counts errors of at most 1/2 ULP, and entry k
   // those of at most 2^(k - 1) that no earlier entry counts. Entry 33 takes all the rest.
   std::vector<std::uint64_t> ulp_histogram;
+  // These two are there where a statistical bound is known, even if patterned inputs keep it from
+  // deciding the case: the largest error over that bound, and the root mean square of the errors
+  // over their predicted deviations.
+  std::optional<double> statistical_used;
+  std::optional<double> rms_ratio;
 };
 
 // Where in an output its wrong elements lie.
@@ -78,12 +84,27 @@ struct MemoryUse {
   std::uint64_t state_bytes = 0;
 };
 
-// What became of a spoiled output, in order of strictness.
+// What became of a mutated output, in order of strictness.
 enum class Finding : std::uint8_t { unchanged, accepted, rejected };
 
 struct Audit {
-  Named<Finding> findings;          // by the way of spoiling
+  Named<Finding> findings;          // of the mutations of the whole launch
+  Named<Named<Finding>> outputs;    // for each output, those of its own mutations
   std::vector<std::string> exempt;  // the outputs that are judged by statistics
+  bool is_timed = false;  // the config times the problem, so no other problem covers for it
+
+  // Keeps the stricter of each pair of findings.
+  void include(const Audit& other) {
+    const auto keep_stricter = [](Named<Finding>& into, const Named<Finding>& from) {
+      for (const auto& [name, finding] : from)
+        entry(into, name) = std::max(entry(into, name), finding);
+    };
+    keep_stricter(findings, other.findings);
+    for (const auto& [name, own] : other.outputs) keep_stricter(entry(outputs, name), own);
+    for (const std::string& name : other.exempt) {
+      if (std::ranges::count(exempt, name) == 0) exempt.push_back(name);
+    }
+  }
 };
 
 // What running a case gives.
@@ -97,7 +118,13 @@ struct Outcome {
   std::optional<MemoryUse> memory;
   Named<double> metrics;
   std::optional<Audit> audit;
+  std::vector<std::string> notes;         // what a reader should know, whatever the status
+  std::vector<std::string> input_sets;    // that it passed, besides the declared inputs
+  std::vector<std::string> defences;      // that it passed
+  Named<std::string> input_sets_not_run;  // each with the reason
+  Named<std::string> defences_not_run;
 
+  // Whether it fails the gate, as an inconclusive case does too.
   [[nodiscard]] bool is_failure() const {
     return status != Status::passed && status != Status::skipped;
   }
@@ -164,6 +191,7 @@ struct Environment {
   double wall_s = 0;
   bool interrupted = false;
   bool guard_pages = false;
+  bool thorough = false;
   std::optional<std::string> profiler;  // the tool under which it ran, which distorts its times
   std::optional<std::string> no_gpu_reason;
   std::vector<DeviceInfo> devices;  // those that the run used
@@ -183,10 +211,15 @@ struct Environment {
 struct Summary {
   std::uint64_t passed = 0;
   std::uint64_t failed = 0;
+  std::uint64_t inconclusive = 0;
   std::uint64_t skipped = 0;
   std::uint64_t requirements_met = 0;
   std::uint64_t requirements_missed = 0;
   std::uint64_t requirements_not_evaluated = 0;
+
+  [[nodiscard]] bool fails_the_gate() const {
+    return failed + inconclusive + requirements_missed > 0;
+  }
 };
 
 struct Results {
@@ -200,7 +233,8 @@ struct Results {
     for (const CaseResult& result : cases) {
       if (result.status == Status::passed) ++counts.passed;
       if (result.status == Status::skipped) ++counts.skipped;
-      if (result.is_failure()) ++counts.failed;
+      if (result.is_failure())
+        ++(result.status == Status::inconclusive ? counts.inconclusive : counts.failed);
     }
     for (const RequirementResult& result : requirements) {
       if (result.status == Verdict::met) ++counts.requirements_met;
@@ -213,10 +247,10 @@ struct Results {
 
 // The words of results.json, in the order of each enumeration.
 constexpr auto words_of(Status /*unused*/) {
-  return std::array{"passed", "failed", "crashed", "timeout", "skipped"};
+  return std::array{"passed", "failed", "crashed", "timeout", "skipped", "inconclusive"};
 }
 constexpr auto words_of(Allowance /*unused*/) {
-  return std::array{"exact", "derived", "estimated"};
+  return std::array{"exact", "derived", "statistical", "estimated", "chosen"};
 }
 constexpr auto words_of(StopReason /*unused*/) {
   return std::array{"precision", "budget", "sample_limit"};

@@ -25,8 +25,18 @@ std::string percent(double share) {
 }
 
 std::string error_used(const Accuracy& accuracy) {
+  return share_of_tolerance(accuracy) +
+         (accuracy.checked < accuracy.total ? " (" + how_much_checked(accuracy) + ")" : "");
+}
+
+std::string how_much_checked(const Accuracy& accuracy) {
+  return fmt::format("checked {} of {}", accuracy.checked, accuracy.total);
+}
+
+std::string share_of_tolerance(const Accuracy& accuracy) {
   if (accuracy.allowance == Allowance::exact) return accuracy.bound_used == 0 ? "exact" : "inexact";
   if (!(accuracy.bound_used <= 1e300)) return "all";
+  if (accuracy.allowance == Allowance::chosen) return percent(accuracy.bound_used) + " chosen";
   return percent(accuracy.bound_used) + (accuracy.allowance == Allowance::estimated ? " est." : "");
 }
 

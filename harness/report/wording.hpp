@@ -9,6 +9,11 @@
 namespace gpuharness {
 
 std::string percent(double share);
+// "12.5% est."
+std::string share_of_tolerance(const Accuracy& accuracy);
+// "checked 8 of 1024"
+std::string how_much_checked(const Accuracy& accuracy);
+// The first, and the second too if the case is sampled.
 std::string error_used(const Accuracy& accuracy);
 
 // Bytes or arithmetic, whichever limits the case.

@@ -6,7 +6,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/run/output_checker.hpp"
 #include "harness/run/ready_variant.hpp"
-#include "harness/validate/spoiling.hpp"
+#include "harness/validate/mutations.hpp"
 
 namespace gpuharness {
 namespace {
@@ -30,28 +30,30 @@ class Auditor {
     }
     const auto larger = [&](std::size_t a, std::size_t b) { return spec(a).count > spec(b).count; };
     std::ranges::stable_sort(inputs_, larger);
-    std::ranges::stable_sort(outputs_, larger);
   }
 
   Audit run() {
     if (outputs_.empty()) return audit_;
-    const Copies for_other_inputs = launch(prepared_.rehearsal_inputs(), false);
+    const Copies for_other_inputs = launch(prepared_.decoy_inputs(), false);
     const Copies without_an_item = launch(prepared_.inputs(), true);
     right_ = launch(prepared_.inputs(), false);
 
-    spoil("zeros", outputs_.size(), zero_all);
-    Copies copies = read_outputs();
-    for (std::size_t n = 0; n < outputs_.size() && !inputs_.empty(); ++n) {
-      copy_through(input(source_of(outputs_[n])), elements(copies, n));
+    entry(audit_.findings, "input_item_lost") = judge(without_an_item);
+    for (std::size_t n = 0; n < outputs_.size(); ++n) {
+      if (spec(outputs_[n]).count == 0) continue;
+      mutate(n, "zeros", zero_all);
+      mutate(n, "input_copied", [&](const Elements& output) {
+        if (!inputs_.empty()) copy_through(input(source_of(outputs_[n])), output);
+      });
+      mutate(n, "other_seed", [&](const Elements& output) {
+        parallel_copy(output.bytes.data(), for_other_inputs[n].bytes());
+      });
+      mutate(n, "element_lost", zero_typical_element);
+      mutate(n, "swapped", swap_neighbours);
+      mutate(n, "shifted", shift_by_one);
+      mutate(n, "half_precision", round_to_half_precision);
+      mutate(n, "scaled", scale_by_a_thousandth);
     }
-    judge("input_copied", copies);
-    judge("other_seed", for_other_inputs);
-    judge("input_item_lost", without_an_item);
-    spoil("element_lost", 1, zero_typical_element);
-    spoil("swapped", 1, swap_neighbours);
-    spoil("shifted", outputs_.size(), shift_by_one);
-    spoil("half_precision", outputs_.size(), round_to_half_precision);
-    spoil("scaled", outputs_.size(), scale_by_a_thousandth);
     return audit_;
   }
 
@@ -89,7 +91,7 @@ class Auditor {
     }
   }
 
-  Copies launch(const InputSet& inputs, bool loses_an_item) {
+  Copies launch(const InputData& inputs, bool loses_an_item) {
     workspace_.load_others(inputs);
     workspace_.reset(finite_poison);
     if (loses_an_item) lose_an_input_item();
@@ -111,33 +113,32 @@ class Auditor {
     }
   }
 
-  // Spoils so many of the outputs, the largest first.
-  void spoil(const char* name, std::size_t count, void (*change)(const Elements&)) {
+  // Changes one output, and leaves the others right.
+  void mutate(std::size_t n, const char* name, const std::function<void(const Elements&)>& change) {
     const Copies copies = read_outputs();
-    for (std::size_t n = 0; n < count; ++n) change(elements(copies, n));
-    judge(name, copies);
+    change(elements(copies, n));
+    entry(entry(audit_.outputs, spec(outputs_[n]).name), name) = judge(copies);
   }
 
   // Leaves the right outputs in place.
-  void judge(const char* name, const Copies& spoiled) {
+  Finding judge(const Copies& mutated) {
     const auto same_bytes = [](const HostMemory& a, const HostMemory& b) {
       return a.bytes().empty() || std::memcmp(a.data(), b.data(), a.bytes().size()) == 0;
     };
-    Finding& finding = entry(audit_.findings, name);
-    finding = Finding::unchanged;
-    if (std::ranges::equal(spoiled, right_, same_bytes)) return;
+    if (std::ranges::equal(mutated, right_, same_bytes)) return Finding::unchanged;
 
-    write_outputs(spoiled);
+    write_outputs(mutated);
+    Finding finding = Finding::accepted;
     Outcome unused;
     OutputChecker checker{prepared_, workspace_, backend_, prepared_.problem().spec().depth_limit,
                           unused};
     try {
       checker.check(finite_poison);
-      finding = Finding::accepted;
     } catch (const CaseFailure&) {
       finding = Finding::rejected;
     }
     write_outputs(right_);
+    return finding;
   }
 
   const PreparedProblem& prepared_;
@@ -145,7 +146,7 @@ class Auditor {
   Workspace workspace_;
   ReadyVariant ready_;
   std::vector<std::size_t> inputs_;   // the largest first
-  std::vector<std::size_t> outputs_;  // likewise, without the exempt ones
+  std::vector<std::size_t> outputs_;  // without the exempt ones
   Copies right_;
   Audit audit_;
 };

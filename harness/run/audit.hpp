@@ -1,6 +1,7 @@
-// Would the check notice a wrong output? Spoils a right one in set ways, and judges each.
+// Would the check notice a wrong output? Mutates each right output in set ways, and judges it.
 #pragma once
 
+#include "harness/run/job.hpp"
 #include "harness/run/prepared_problem.hpp"
 
 namespace gpuharness {

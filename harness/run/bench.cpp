@@ -1,6 +1,7 @@
 #include "harness/run/bench.hpp"
 
 #include <deque>
+#include <tuple>
 
 #include "harness/common/errors.hpp"
 #include "harness/measure/nvtx.hpp"
@@ -33,12 +34,16 @@ DeviceInfo Bench::device(BackendKind kind, bool with_limits) {
 }
 
 const PreparedProblem& Bench::prepared(const Job& job, const Backend& backend) {
-  if (!prepared_ || prepared_number_ != job.problem_number) {
+  const InputChoice choice{settings_.seed, job.input_set, job.draw};
+  if (!prepared_ || prepared_number_ != job.problem_number || prepared_->choice() != choice) {
     prepared_.reset();
+    enter_(Phase::inputs);
     prepared_ = std::make_unique<PreparedProblem>(
-        Problem{catalog_.operation(job.problem.op), job.problem}, settings_.seed, backend, enter_);
+        Problem{catalog_.operation(job.problem.op), job.problem}, choice, backend);
     prepared_number_ = job.problem_number;
+    enter_(Phase::reference);
   }
+  if (job.task != Task::unjudged) prepared_->state_outputs();
   return *prepared_;
 }
 
@@ -54,6 +59,12 @@ void Bench::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& result
   on.restore_cache_policy();
   const PreparedProblem& problem = prepared(first, on);
 
+  for (JobResult& result : results) {
+    result.was_prepared = true;
+    result.has_input_sets = problem.input_facts().has_input_sets;
+    result.unfilled_inputs = problem.input_facts().unfilled;
+  }
+
   std::deque<CaseRun> runs;
   const auto each_in = [&](Phase phase, const auto& step) {
     enter_(phase);
@@ -63,7 +74,8 @@ void Bench::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& result
   };
   each_in(Phase::set_up, [&](const Job& job) {
     if (job.dump_folder) dump_problem(*job.dump_folder, problem);
-    problem.make_rehearsal_inputs();
+    // Made now, so that the generator's memory does not come on top of the variant's.
+    if (job.task == Task::after_decoy) std::ignore = problem.decoy_inputs();
     runs.emplace_back(job, operation.variant(job.variant), problem, on, results[current]);
   });
   try {

@@ -9,6 +9,8 @@
 
 namespace gpuharness {
 
+using PhaseListener = std::function<void(Phase)>;
+
 class Bench final : public Executor {
  public:
   explicit Bench(const BenchSettings& settings, PhaseListener enter = [](Phase) {});

@@ -1,6 +1,7 @@
 // One case, from its set-up to its verdict.
 #pragma once
 
+#include "harness/run/diagnosis.hpp"
 #include "harness/run/job.hpp"
 #include "harness/run/output_checker.hpp"
 #include "harness/run/ready_variant.hpp"
@@ -13,7 +14,7 @@ class CaseRun {
   CaseRun(const Job& job, const Variant& variant, const PreparedProblem& prepared, Backend& backend,
           JobResult& result);
 
-  // Rehearses on other data, then launches twice for each `repeat`.
+  // Makes the checked launches of the job's task.
   void check();
 
   // For the timer. It refers to this object.
@@ -29,9 +30,15 @@ class CaseRun {
   [[nodiscard]] CaseFailure explain(const CaseFailure& failure);
 
  private:
-  void rehearse();
+  void launch_decoy();
+  void check_in_full();
+  void launch_and_judge(std::byte poison, const std::string& when, bool is_last_chance = false);
+  void check_stream_order(const std::string& when);
+  void check_beside_competitor(const std::string& when);
+  void check_that_all_is_written();
+  void check_bandwidth(const Timing& timing);
   void check_surroundings();
-  void judge(std::byte poison, const std::string& when);
+  void judge(std::byte poison, const std::string& when, bool is_last_chance = false);
   [[nodiscard]] bool has_left_work_running();
 
   const Job& job_;
@@ -43,8 +50,10 @@ class CaseRun {
   Workspace workspace_;
   ReadyVariant ready_;
   OutputChecker checker_;
-  std::optional<std::uint64_t> rehearsed_;  // the outputs' digest, if the rehearsal changed them
-  std::optional<std::byte> failed_under_;   // the poison of a launch whose outputs were wrong
+  bool waits_for_gpu_;
+  double launch_call_s_ = 0;                   // how long the last plain launch took to return
+  std::optional<std::uint64_t> decoy_digest_;  // of the outputs, if the decoy launch changed them
+  std::optional<WrongLaunch> wrong_launch_;    // one whose outputs were wrong
 };
 
 }  // namespace gpuharness

@@ -45,7 +45,6 @@ void fields(Is<BenchSettings> auto& it, const auto& field) {
   field("seed", it.seed);
   field("gpu", it.gpu);
   field("local_rank", it.local_rank);
-  field("guard_pages", it.guard_pages);
 }
 
 void fields(Is<ProblemRequest> auto& it, const auto& field) {
@@ -76,12 +75,23 @@ void fields(Is<Job> auto& it, const auto& field) {
   field("audit", it.audit);
   field("capture", it.capture);
   field("placement", it.placement);
+  field("task", it.task);
+  field("input_set", it.input_set);
+  field("draw", it.draw);
+  field("passed_digests", it.passed_digests);
 }
 
 void fields(Is<JobResult> auto& it, const auto& field) {
   field("outcome", it.outcome);
   field("is_bad_input", it.is_bad_input);
   field("is_tainted", it.is_tainted);
+  field("was_prepared", it.was_prepared);
+  field("has_input_sets", it.has_input_sets);
+  field("ignored_the_decoy", it.ignored_the_decoy);
+  field("launch_s", it.launch_s);
+  field("sight", it.sight);
+  field("unfilled_inputs", it.unfilled_inputs);
+  field("passed_digests", it.passed_digests);
 }
 
 }  // namespace gpuharness

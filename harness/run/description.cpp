@@ -29,7 +29,6 @@ Environment describe_build(const Catalog& catalog, const BenchSettings& settings
   environment.commit = build_info.commit;
   environment.dirty = build_info.dirty;
   environment.seed = settings.seed;
-  environment.guard_pages = settings.guard_pages;
   if (const auto tool = attached_profiler()) environment.profiler = word_of(*tool);
   environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   for (const PluginInfo& plugin : catalog.plugins()) {
@@ -69,6 +68,7 @@ std::vector<std::string> arguments_to_repeat(const Case& it, const RunOptions& o
   if (const DeviceInfo* gpu = environment.device(BackendKind::cuda); gpu && gpu->index != 0)
     add("--gpu", gpu->index);
   if (options.guard_pages) words.emplace_back("--guard-pages");
+  if (options.thorough) words.emplace_back("--thorough");
   if (options.timeout_s != RunOptions::default_timeout_s) add("--timeout", options.timeout_s);
   add("--seed", environment.seed);
   add("--filter", glob_literal(it.id));

@@ -1,6 +1,8 @@
 #include "harness/run/diagnosis.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <map>
 
 #include "harness/run/output_checker.hpp"
 
@@ -17,38 +19,65 @@ bool looks_like_ten_bits(const Outcome& outcome, const std::vector<BufferSpec>& 
   return wrong->layout.type == GH_F32 && alike >= 16 && 2 * alike > outcome.accuracy->checked;
 }
 
+// What a launch finds in its outputs and its scratch. Scratch may be left as it is.
+struct Start {
+  std::byte outputs;
+  std::optional<std::byte> scratch;
+};
+
 }  // namespace
 
 std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& variant,
                                     const PreparedProblem& prepared, Workspace& workspace,
                                     Backend& backend) {
-  if (looks_like_ten_bits(wrong.outcome, prepared.buffers())) {
-    return "most errors have the size that half or TF32 arithmetic gives";
-  }
-
-  const auto passes = [&](std::byte in_outputs, std::optional<std::byte> in_scratch) {
-    Outcome unused;
-    workspace.reset(in_outputs, in_scratch);
+  std::map<std::uint64_t, bool> verdicts;  // by the outputs' digest
+  const auto passes = [&](const Start& start) {
+    workspace.reset(start.outputs, start.scratch);
     try {
       variant.launch(nullptr);
       backend.synchronise();
-      OutputChecker{prepared, workspace, backend, variant.depth(), unused}.check(wrong.poison);
+      const auto [verdict, is_new] = verdicts.try_emplace(workspace.output_digest(), false);
+      if (!is_new) return verdict->second;
+      Outcome unused;
+      OutputChecker checker{prepared, workspace, backend, variant.depth(), unused};
+      checker.check(wrong.poison, wrong.was_last_chance);
+      return verdict->second = true;
     } catch (const CaseFailure&) {
       return false;
     }
-    return true;
   };
+
   const std::byte poison = wrong.poison;
+  const Start usual{poison, poison};
+  const char* const unsteady =
+      "a later launch was right, so the fault comes and goes, as a race does";
+  if (passes(usual)) return unsteady;
+
   constexpr std::byte zero{0};
-  if (passes(poison, poison)) return "the next launch was right, so the fault comes and goes";
-  if (passes(zero, poison)) return "it is right only if its outputs start as zero";
+  std::vector<std::pair<Start, const char*>> causes{
+      {{zero, poison}, "it is right only if its outputs start as zero"}};
   if (workspace.memory_use().scratch_bytes > 0) {
-    if (passes(poison, zero)) return "it is right only if its scratch starts as zero";
-    if (passes(poison, std::nullopt))
-      return "it relies on scratch that an earlier launch left behind";
+    causes.push_back({{poison, zero}, "it is right only if its scratch starts as zero"});
+    causes.push_back(
+        {{poison, std::nullopt}, "it relies on scratch that an earlier launch left behind"});
   }
-  if (!wrong.repeats_the_rehearsal) return std::nullopt;
-  return "its outputs did not change when new data came into the same buffers";
+  // A race imitates a cause through all the rounds with a chance of at most 4^-8.
+  constexpr int rounds = 8;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{20};
+  for (const auto& [start, cause] : causes) {
+    if (!passes(start)) continue;
+    for (int round = 0; round < rounds; ++round) {
+      if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
+      if (passes(usual) || !passes(start)) return unsteady;
+    }
+    return cause;
+  }
+
+  if (wrong.repeats_the_decoy)
+    return "its outputs did not change when new data came into the same buffers";
+  if (looks_like_ten_bits(wrong.outcome, prepared.buffers()))
+    return "most errors have the size that half or TF32 arithmetic gives";
+  return std::nullopt;
 }
 
 }  // namespace gpuharness

@@ -10,6 +10,9 @@
 #include "harness/loader/problem.hpp"
 #include "harness/measure/stopping_rule.hpp"
 #include "harness/report/records.hpp"
+#include "harness/run/random_source.hpp"
+#include "harness/validate/comparison.hpp"
+#include "harness/validate/input_sets.hpp"
 #include "harness/validate/placement.hpp"
 
 namespace gpuharness {
@@ -19,8 +22,18 @@ struct BenchSettings {
   std::int64_t seed = 0;
   std::optional<int> gpu;
   int local_rank = 0;  // see RunOptions
-  bool guard_pages = false;
 };
+
+enum class Task : std::uint8_t {
+  full_check,   // the checked launches with their defences, then the timing
+  one_launch,   // one checked launch
+  after_decoy,  // a launch on other data, then a checked one
+  unjudged      // one launch and no reference, for a sanitizer to watch
+};
+
+constexpr auto words_of(Task /*unused*/) {
+  return std::array{"full_check", "one_launch", "after_decoy", "unjudged"};
+}
 
 struct Job {
   std::string id;
@@ -34,12 +47,24 @@ struct Job {
   bool audit = false;    // once the case has passed
   bool capture = false;  // likewise
   Placement placement = Placement::banded;
+  Task task = Task::full_check;
+  InputSet input_set = InputSet::declared;
+  Draw draw = Draw::checked;
+  std::vector<std::uint64_t> passed_digests =
+      {};  // NOLINT(readability-redundant-member-init): of outputs that need no second judging
 };
 
 struct JobResult {
   Outcome outcome;
-  bool is_bad_input = false;  // the user's file or value is the cause
-  bool is_tainted = false;    // the process that ran it should run no other
+  bool is_bad_input = false;       // the user's file or value is the cause
+  bool is_tainted = false;         // the process that ran it should run no other
+  bool was_prepared = false;       // its inputs and its reference were made
+  bool has_input_sets = false;     // the operation's generator follows them
+  bool ignored_the_decoy = false;  // other data gave the same outputs
+  double launch_s = 0;             // of a checked launch, on the host's clock
+  Named<Sight> sight;              // of each output
+  std::vector<std::string> unfilled_inputs;
+  std::vector<std::uint64_t> passed_digests;
 };
 
 enum class Phase : std::uint8_t { start, inputs, reference, set_up, check, timing, capture };

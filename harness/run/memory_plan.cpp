@@ -31,11 +31,11 @@ Totals totals_of(const Problem& problem) {
   return totals;
 }
 
-// All but the expected values. The inputs are there twice, for the rehearsal. The host backend has
-// a third copy, and drops the rehearsal's before it touches an output.
+// All but the expected values. The inputs are there twice, for the decoy launch. The host backend
+// has a third copy, and drops the decoy's before it touches an output.
 std::size_t other_host_bytes(const Totals& totals, bool is_reviewed, bool is_on_host) {
-  const std::size_t poison_seen = totals.output_elements;
-  const std::size_t judging = poison_seen + (is_reviewed ? totals.outputs + totals.in_place : 0);
+  const std::size_t written_flags = totals.output_elements;
+  const std::size_t judging = written_flags + (is_reviewed ? totals.outputs + totals.in_place : 0);
   return 2 * totals.inputs +
          (is_on_host ? std::max(totals.inputs, totals.outputs + judging) : judging);
 }

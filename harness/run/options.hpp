@@ -30,6 +30,8 @@ struct RunOptions {
   bool dry_run = false;
   bool in_process = false;
   bool guard_pages = false;
+  bool thorough = false;
+  bool no_cache = false;
   bool bare_buffers = false;
   bool capture = false;
   bool audit = false;  // runs each problem with one variant, and audits its check

@@ -2,14 +2,12 @@
 
 #include <Random123/philox.h>
 
-#include "harness/backend/digest.hpp"
-
 namespace gpuharness {
 
 RandomSource::RandomSource(const std::vector<BufferSpec>& buffers, std::int64_t seed, Draw draw)
     : seed_{static_cast<std::uint64_t>(seed)} {
   for (const BufferSpec& buffer : buffers) {
-    const bool is_redrawn = draw == Draw::rehearsal && !buffer.is_constant;
+    const bool is_redrawn = draw == Draw::decoy && !buffer.is_constant;
     std::uint64_t key = (is_redrawn ? 2 : 0) + (buffer.is_output ? 1 : 0);
     for (const char letter : buffer.name)
       key = digest_term(key, static_cast<unsigned char>(letter));

@@ -44,6 +44,7 @@ Reading speed_up(const Cases& cases, Cases::const_iterator subject, const std::s
 std::optional<std::string> obstacle(const Requirement& requirement, const CaseResult* subject,
                                     const Environment& environment) {
   if (subject == nullptr || subject->status == Status::skipped) return "the case did not run";
+  if (subject->status == Status::inconclusive) return "the case was inconclusive";
   if (subject->is_failure()) return "the case failed";
   const DeviceInfo* gpu = environment.device(BackendKind::cuda);
   if (requirement.gpu && (gpu == nullptr || !glob_matches(*requirement.gpu, gpu->name))) {

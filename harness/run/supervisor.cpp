@@ -10,7 +10,6 @@
 #include "harness/run/bench.hpp"
 #include "harness/run/description.hpp"
 #include "harness/run/dump.hpp"
-#include "harness/run/guard_pages.hpp"
 #include "harness/run/interrupt.hpp"
 #include "harness/run/race.hpp"
 #include "harness/run/requirements.hpp"
@@ -25,7 +24,7 @@ constexpr std::int64_t default_seed = 1;
 
 BenchSettings bench_settings(const RunOptions& options, const Config& config) {
   BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
-                         options.gpu, options.local_rank, options.guard_pages};
+                         options.gpu, options.local_rank};
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   return settings;
 }
@@ -40,9 +39,12 @@ Supervisor::Supervisor(RunOptions options)
       plan_{make_plan(config_, catalog_)},
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
       environment_{describe_build(catalog_, settings_)} {
+  environment_.guard_pages = options_.guard_pages;
+  environment_.thorough = options_.thorough;
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
   has_any_case_ = !selected_.empty();
+  smallest_ = smallest_real_cases(selected_);
   if (!options_.shard) return;
   const auto can_run = [&] {
     return std::ranges::any_of(selected_, [](const Selected& it) { return !it.skip_reason; });
@@ -106,38 +108,57 @@ Job Supervisor::job_of(const Case& it) const {
   return job;
 }
 
-std::vector<CaseResult> Supervisor::run_cases(const std::vector<const Case*>& cases) {
-  if (interrupting_signal() != 0) throw Interrupted{};
-  const auto run_alone = [&](const Job& job) {
-    return options_.guard_pages ? run_between_guard_pages(job, executor(), !options_.in_process)
-                                : executor().run(job);
-  };
-  std::vector<Job> jobs;
-  jobs.reserve(cases.size());
-  for (const Case* it : cases) jobs.push_back(job_of(*it));
-  const auto ran =
-      jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, executor(), run_alone);
-  std::vector<CaseResult> results;
-  results.reserve(cases.size());
-  for (std::size_t i = 0; i < cases.size(); ++i)
-    results.push_back(record(*cases[i], jobs[i], ran[i]));
-  return results;
+std::vector<CaseInProgress> Supervisor::run_problem(
+    std::span<const Heat> heats, const std::function<void(const Case&)>& announce) {
+  const auto run_alone = [&](const Job& job) { return executor().run(job); };
+  std::vector<CaseInProgress> cases;
+  for (const Heat& heat : heats) {
+    if (interrupting_signal() != 0) throw Interrupted{};
+    announce(*selected_[heat[0]].it);
+    std::vector<Job> jobs;
+    for (const std::size_t i : heat) jobs.push_back(job_of(*selected_[i].it));
+    const auto ran =
+        jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, executor(), run_alone);
+    for (std::size_t i = 0; i < heat.size(); ++i) {
+      const Case& it = *selected_[heat[i]].it;
+      cases.push_back({jobs[i], scope_of(it, smallest_.contains(&it), options_), ran[i]});
+    }
+    if (ran[0].outcome.audit) break;
+  }
+  check_further(cases, executor());
+  return cases;
+}
+
+// The tools get the GPU to themselves.
+void Supervisor::sanitize(const std::vector<CaseToSanitize>& cases) {
+  dismiss();
+  if (!cases.empty()) run_sanitizers(cases, settings_, options_, {catalog_, environment_});
+}
+
+Outcome Supervisor::check_fully(const Case& it, const Job& job, const JobResult& result) {
+  CaseInProgress checked{job, scope_of(it, true, options_), result};
+  check_further({&checked, 1}, executor());
+  if (checked.scope.is_sanitized) sanitize({{job, result.launch_s, &checked.result.outcome}});
+  return checked.result.outcome;
 }
 
 CaseResult Supervisor::record(const Case& it, const Job& job, const JobResult& ran) {
   CaseResult result = describe_case(it);
   static_cast<Outcome&>(result) = ran.outcome;
   if (job.dump_folder && fs::exists(*job.dump_folder)) result.dump = dump_folder_name(it.id);
-  if (result.is_failure())
-    result.again = "gpuharness " + shell_command(arguments_to_repeat(it, options_, environment_));
+  if (result.audit) result.audit->is_timed = it.timing.has_value();
   if (ran.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
     bad_inputs_.push_back(result.reason);
   }
-  const auto& limits = environment_.device(result.backend)->limits;
-  if (result.timing && limits) {
-    result.throughput = throughput_of(it.problem->work, *result.timing, *limits);
-  }
   return result;
+}
+
+void Supervisor::add_derived_facts(const Case& it, CaseResult& result) const {
+  if (result.is_failure())
+    result.again = "gpuharness " + shell_command(arguments_to_repeat(it, options_, environment_));
+  if (!result.timing) return;
+  if (const auto& limits = environment_.device(result.backend)->limits)
+    result.throughput = throughput_of(it.problem->work, *result.timing, *limits);
 }
 
 Results Supervisor::run(const Progress& progress) {
@@ -167,25 +188,38 @@ void Supervisor::run_heats(const std::vector<Heat>& heats, const Progress& progr
                            Results& results) {
   try {
     if (results.environment.started.empty()) describe_devices();
-    std::optional<std::size_t> audited;  // the last such problem; a problem's cases are adjacent
-    for (std::size_t number = 0; number < heats.size(); ++number) {
-      const Heat& heat = heats[number];
-      std::vector<const Case*> cases;
-      cases.reserve(heat.size());
-      for (const std::size_t i : heat) cases.push_back(selected_[i].it);
-      if (audited == cases[0]->problem->number) {
-        results.cases[heat[0]].reason = "another variant served the audit";
-        continue;
+    std::vector<CaseToSanitize> to_sanitize;
+    std::size_t number = 0;
+    const auto announce = [&](const Case& it) { progress(++number, heats.size(), it.id); };
+    const auto problem_of = [&](const Heat& heat) {
+      return selected_[heat[0]].it->problem->number;
+    };
+    for (auto first = heats.begin(); first != heats.end();) {
+      const auto end = std::find_if(first, heats.end(), [&](const Heat& heat) {
+        return problem_of(heat) != problem_of(*first);
+      });
+      const std::vector<CaseInProgress> ran = run_problem({first, end}, announce);
+      std::vector<std::size_t> places;
+      for (; first != end; ++first) places.insert(places.end(), first->begin(), first->end());
+      for (std::size_t k = 0; k < places.size(); ++k) {
+        CaseResult& result = results.cases[places[k]];
+        if (k >= ran.size()) {
+          result.reason = "another variant served the audit";
+          continue;
+        }
+        result = record(*selected_[places[k]].it, ran[k].job, ran[k].result);
+        if (ran[k].scope.is_sanitized && !options_.audit)
+          to_sanitize.push_back({ran[k].job, ran[k].result.launch_s, &result});
       }
-      progress(number + 1, heats.size(), cases[0]->id);
-      std::vector<CaseResult> ran = run_cases(cases);
-      if (ran[0].audit) audited = cases[0]->problem->number;
-      for (std::size_t i = 0; i < heat.size(); ++i) results.cases[heat[i]] = std::move(ran[i]);
     }
+    if (!to_sanitize.empty()) progress(heats.size(), heats.size(), "compute-sanitizer");
+    sanitize(to_sanitize);
   } catch (const Interrupted&) {
     environment_.interrupted = true;
   }
   dismiss();
+  for (std::size_t i = 0; i < selected_.size(); ++i)
+    add_derived_facts(*selected_[i].it, results.cases[i]);
 
   environment_.wall_s = seconds_since_start();
   results.environment = environment_;

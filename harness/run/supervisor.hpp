@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "harness/config/plan.hpp"
-#include "harness/run/job.hpp"
+#include "harness/run/further_checks.hpp"
 #include "harness/run/options.hpp"
+#include "harness/run/sanitizers.hpp"
 #include "harness/run/selection.hpp"
 
 namespace gpuharness {
@@ -39,6 +40,8 @@ class Supervisor {
 
   // For commands that run cases in their own way. The executor is started when it is asked for.
   [[nodiscard]] Job job_of(const Case& it) const;
+  // Takes a job of the case, which has passed, through all the further checks and the sanitizers.
+  [[nodiscard]] Outcome check_fully(const Case& it, const Job& job, const JobResult& result);
   Executor& executor();
   void dismiss() { executor_.reset(); }
   [[nodiscard]] const Environment& environment() const { return environment_; }
@@ -52,9 +55,12 @@ class Supervisor {
   void look_for_gpu();
   void describe_devices();
   void run_heats(const std::vector<Heat>& heats, const Progress& progress, Results& results);
-  // Several are timed in turns. Throws Interrupted.
-  std::vector<CaseResult> run_cases(const std::vector<const Case*>& cases);
+  // The heats are of one problem. An audit ends with the first case that serves it.
+  std::vector<CaseInProgress> run_problem(std::span<const Heat> heats,
+                                          const std::function<void(const Case&)>& announce);
+  void sanitize(const std::vector<CaseToSanitize>& cases);
   CaseResult record(const Case& it, const Job& job, const JobResult& ran);
+  void add_derived_facts(const Case& it, CaseResult& result) const;
 
   RunOptions options_;
   Config config_;
@@ -65,6 +71,7 @@ class Supervisor {
   std::unique_ptr<Executor> executor_;
   Environment environment_;
   std::vector<Selected> selected_;
+  std::set<const Case*> smallest_;
   bool has_any_case_ = false;
   bool is_idle_shard_ = false;
   std::vector<std::string> bad_inputs_;

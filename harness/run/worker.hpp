@@ -1,6 +1,7 @@
 // Cases in a process of their own, so that a crash, a fault or a hang ends one case alone.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "harness/run/job.hpp"
@@ -20,5 +21,9 @@ std::unique_ptr<Executor> make_worker_executor(const BenchSettings& settings, do
 
 // The worker's side: answers the supervisor until it hangs up.
 void serve_supervisor();
+
+// For a worker that a tool has started, and that so has no socket. The file holds its `settings`
+// and its GPU `jobs`, in CBOR. Returns the exit status, which is 0 if every job passed.
+int run_batch_file(const std::filesystem::path& file);
 
 }  // namespace gpuharness

@@ -62,6 +62,7 @@ class WorkerExecutor final : public Executor {
       JobResult result;
       result.outcome.status = lost.status;
       result.outcome.reason = lost.what();
+      result.was_prepared = phase_ > Phase::reference;
       return {jobs.size(), result};
     }
   }
@@ -72,7 +73,7 @@ class WorkerExecutor final : public Executor {
   }
 
   Json ask(const Json& request, std::size_t cases = 1) {
-    Phase phase = Phase::start;
+    phase_ = Phase::start;
     double allowed_s = start_timeout_s;
     try {
       if (!worker_) {
@@ -84,28 +85,29 @@ class WorkerExecutor final : public Executor {
       for (auto deadline = after(allowed_s);;) {
         Json message = worker_->channel().receive(deadline);
         if (!message.contains("phase")) return message;
-        phase = decode<Phase>(message["phase"]);
+        phase_ = decode<Phase>(message["phase"]);
         allowed_s = timeout_s_ * static_cast<double>(cases);
-        if (phase == Phase::inputs || phase == Phase::set_up) deadline = after(allowed_s);
+        if (phase_ == Phase::inputs || phase_ == Phase::set_up) deadline = after(allowed_s);
       }
     } catch (const Channel::Closed&) {
       throw Lost{Status::crashed,
-                 fmt::format("the process ended with {} {}", dismiss(10s), during(phase))};
+                 fmt::format("the process ended with {} {}", dismiss(10s), during(phase_))};
     } catch (const OutputRelay::Flooded&) {
       dismiss(0s);
       throw Lost{
           Status::failed,
           fmt::format("a flood of output: over {} was printed {}; --in-process allows any amount",
-                      format_bytes(OutputRelay::most_bytes), during(phase))};
+                      format_bytes(OutputRelay::most_bytes), during(phase_))};
     } catch (const Channel::TimedOut&) {
       dismiss(0s);
       throw Lost{Status::timeout, fmt::format("timed out after {} s {}; --timeout allows more",
-                                              allowed_s, during(phase))};
+                                              allowed_s, during(phase_))};
     }
   }
 
   BenchSettings settings_;
   double timeout_s_;
+  Phase phase_ = Phase::start;  // the last that the worker reported
   std::unique_ptr<ChildProcess> worker_;
 };
 

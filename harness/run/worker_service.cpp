@@ -3,8 +3,10 @@
 
 #include <csignal>
 #include <cstdio>
+#include <iostream>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/files.hpp"
 #include "harness/run/bench.hpp"
 #include "harness/run/channel.hpp"
 #include "harness/run/worker.hpp"
@@ -44,12 +46,26 @@ void serve_supervisor() {
   const Channel channel{worker_descriptor};
   try {
     const auto settings = decode<BenchSettings>(channel.receive());
-    if (settings.guard_pages) watch_guard_pages();
+    watch_guard_pages();
     Bench bench{settings, [&](Phase phase) { channel.send({{"phase", encode(phase)}}); }};
     while (true) channel.send(answer(bench, channel.receive()));
   } catch (const Channel::Closed&) {
     return;
   }
+}
+
+int run_batch_file(const std::filesystem::path& file) {
+  const Json batch = Json::from_cbor(open_for_reading(file));
+  Bench bench{decode<BenchSettings>(batch.at("settings"))};
+  bench.device(BackendKind::cuda, false);
+  int status = 0;
+  for (const Job& job : decode<std::vector<Job>>(batch.at("jobs"))) {
+    const Outcome outcome = bench.run(job).outcome;
+    if (outcome.status == Status::passed) continue;
+    std::cerr << outcome.reason << '\n';
+    status = 1;
+  }
+  return status;
 }
 
 }  // namespace gpuharness

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 #include <set>
 
 #include "harness/common/errors.hpp"
@@ -38,7 +39,8 @@ bool is_tunable(const Case& it) {
                              [](const KnobValues& values) { return values.size() > 1; });
 }
 
-Tuning tune_case(const Case& it, const Job& job, Executor& executor, double budget_s) {
+Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s) {
+  const Job job = supervisor.job_of(it);
   const std::vector<KnobValues> values = values_to_search(it);
   const auto job_at = [&](const GridPoint& point, TimingRule rule) {
     Job made = job;
@@ -48,7 +50,7 @@ Tuning tune_case(const Case& it, const Job& job, Executor& executor, double budg
     return made;
   };
   const auto run = [&](const Job& one) {
-    JobResult result = executor.run(one);
+    JobResult result = supervisor.executor().run(one);
     if (result.is_bad_input && one.knobs == job.knobs) throw BadInput{result.outcome.reason};
     return result;
   };
@@ -81,15 +83,22 @@ Tuning tune_case(const Case& it, const Job& job, Executor& executor, double budg
   jobs.reserve(last_round.size());
   for (const GridPoint& point : last_round)
     jobs.push_back(job_at(point, it.timing.value_or(TimingRule{})));
-  const std::vector<JobResult> results = time_in_turns(jobs, executor, run);
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const Candidate candidate{jobs[i].knobs, results[i].outcome};
+  const std::vector<JobResult> results = time_in_turns(jobs, supervisor.executor(), run);
+
+  // The winner is the fastest that also passes the further checks.
+  std::vector<std::size_t> ranking(jobs.size());
+  std::iota(ranking.begin(), ranking.end(), 0);
+  std::ranges::stable_sort(ranking, {},
+                           [&](std::size_t i) { return seconds_of(results[i].outcome); });
+  for (const std::size_t i : ranking) {
+    Candidate candidate{jobs[i].knobs, results[i].outcome};
+    if (!tuning.winner && seconds_of(candidate.outcome))
+      candidate.outcome = supervisor.check_fully(it, jobs[i], results[i]);
     if (last_round[i] == search.start) tuning.by_default = candidate;
-    const auto seconds = seconds_of(candidate.outcome);
-    if (!seconds) {
+    if (!seconds_of(candidate.outcome)) {
       std::ranges::find(tuning.tried, candidate.knobs, &Candidate::knobs)->outcome =
           candidate.outcome;
-    } else if (!tuning.winner || seconds < seconds_of(tuning.winner->outcome)) {
+    } else if (!tuning.winner) {
       tuning.winner = candidate;
     }
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/config/plan.hpp"
-#include "harness/run/job.hpp"
+#include "harness/run/supervisor.hpp"
 
 namespace gpuharness {
 
@@ -24,6 +24,6 @@ struct Tuning {
 bool is_tunable(const Case& it);
 
 // `job` is the case's. The budget limits the search, but not the last round. Throws BadInput.
-Tuning tune_case(const Case& it, const Job& job, Executor& executor, double budget_s);
+Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s);
 
 }  // namespace gpuharness

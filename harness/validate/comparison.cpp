@@ -51,6 +51,11 @@ void merge(Tally& into, const Tally& part) {
   into.answers.checked += part.answers.checked;
   into.answers.undecided += part.answers.undecided;
   into.answers.yes += part.answers.yes;
+  into.deviations.count += part.deviations.count;
+  into.deviations.squares += part.deviations.squares;
+  into.deviations.neighbour_products += part.deviations.neighbour_products;
+  into.sight = std::max(into.sight, part.sight);
+  into.maybe_unwritten += part.maybe_unwritten;
   for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
     into.flaws.at(flaw) += part.flaws.at(flaw);
   add_counts(into.flaws_by_part, part.flaws_by_part);
@@ -103,26 +108,52 @@ void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
   show(tally, std::move(element));
 }
 
+// The figures of the elements that have a statistical bound.
+class DeviationCounter {
+ public:
+  void add(const Judgement& judgement, bool is_above) {
+    const gh::ErrorBound& bound = judgement.bound;
+    const double size = std::min(std::max(judgement.error - bound.bias, 0.0) / bound.scale, 1e100);
+    const double deviation = is_above ? size : -size;
+    ++sums.count;
+    sums.squares += deviation * deviation;
+    sums.neighbour_products += deviation * std::exchange(previous_, deviation);
+    if (judgement.error > largest_share * bound.statistical())
+      largest_share = std::min(judgement.error / bound.statistical(), beyond_any_bound);
+  }
+
+  Tally::Deviations sums;
+  double largest_share = 0;
+
+ private:
+  double previous_ = 0;
+};
+
 template <class T>
 Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> elements) {
   const ElementJudge<T> judge{judging};
   Tally tally;
   Accuracy accuracy;
   UlpCounts ulps{};
+  DeviationCounter deviations;
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
     const Judgement judgement = judge(i, got);
     const std::uint8_t rule = judging.expected.rule[i];
-    if (rule != 0) ++accuracy.checked;
+    accuracy.checked += judgement.is_checked ? 1 : 0;
+    tally.maybe_unwritten += judgement.may_be_unwritten ? 1 : 0;
     if ((rule & GH_RULE_ANSWER) != 0) {
       count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
     }
-    if (judgement.allowed > 0) accuracy.allowance = Allowance::derived;
+    if (tally.sight != Sight::sees) tally.sight = std::max(tally.sight, judge.sight(i));
+    accuracy.allowance = std::max(accuracy.allowance, judge.allowance(i, judgement));
+    if (judgement.bound.scale > 0)
+      deviations.add(judgement, std::real(gh::widened(got)) > std::real(judge.expected(i)));
     if (judgement.flaw != Flaw::none) [[unlikely]] {
       note_flaw(tally, judging, i, got, judgement);
     }
     if (judgement.error == 0) {
-      ulps[0] += rule != 0 && judgement.flaw == Flaw::none ? 1 : 0;
+      ulps[0] += judgement.is_checked && judgement.flaw == Flaw::none ? 1 : 0;
       continue;
     }
     ++ulps[ulp_entry(judgement.error / judge.ulp(i))];
@@ -133,6 +164,8 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
   }
   accuracy.total = elements.size();
+  tally.deviations = deviations.sums;
+  if (deviations.sums.count > 0) accuracy.statistical_used = deviations.largest_share;
   accuracy.ulp_histogram.assign(ulps.begin(), ulps.end());
   while (!accuracy.ulp_histogram.empty() && accuracy.ulp_histogram.back() == 0)
     accuracy.ulp_histogram.pop_back();
@@ -179,7 +212,9 @@ Accuracy combined(const Accuracy& a, const Accuracy& b) {
           a.total + b.total,
           std::max(a.allowance, b.allowance),
           std::max(a.depth, b.depth),
-          histogram};
+          histogram,
+          std::max(a.statistical_used, b.statistical_used),
+          std::max(a.rms_ratio, b.rms_ratio)};
 }
 
 std::string spell_index(const BufferSpec& buffer, std::size_t flat) {
@@ -210,11 +245,39 @@ Accuracy Comparison::accuracy() const {
   if ((judging_.expected.flags & GH_EXPECTED_ESTIMATED) != 0)
     accuracy.allowance = Allowance::estimated;
   accuracy.depth = judging_.depth;
+  accuracy.rms_ratio = rms_ratio();
   return accuracy;
 }
 
+Sight Comparison::sight() const {
+  const Tally::Answers& answers = tally_.answers;
+  return answers.checked > 0 && answers.undecided == answers.checked ? Sight::blind : tally_.sight;
+}
+
+// Of fewer elements it says too little.
+std::optional<double> Comparison::rms_ratio() const {
+  const Tally::Deviations& deviations = tally_.deviations;
+  if (deviations.count < 32) return std::nullopt;
+  return std::sqrt(deviations.squares / static_cast<double>(deviations.count));
+}
+
+// The true deviation is at most 0.58 of the predicted one. Where neighbours share their errors, as
+// prefix sums do, the whole output is little more than one draw, so the limit is five deviations.
+std::optional<CaseFailure> Comparison::rms_failure() const {
+  const Tally::Deviations& deviations = tally_.deviations;
+  const double limit = deviations.neighbour_products > deviations.squares / 2 ? 3 : 1;
+  const double ratio = rms_ratio().value_or(0);
+  if (!judging_.are_inputs_random || ratio <= limit) return std::nullopt;
+  return CaseFailure{
+      fmt::format(
+          R"(the errors of "{}" are too large together: their root mean square is {:.3g} times what rounding explains)",
+          judging_.buffer.name, ratio),
+      {"Each element is within its own tolerance. The usual cause is arithmetic of less precision, "
+       "such as TF32."}};
+}
+
 std::optional<CaseFailure> Comparison::failure() const {
-  if (tally_.worst.empty()) return std::nullopt;
+  if (tally_.worst.empty()) return rms_failure();
   const Flaw flaw = tally_.worst.front().flaw;
   const std::uint64_t count = tally_.flaws.at(static_cast<std::size_t>(flaw));
   std::vector<std::string> indices;
@@ -234,7 +297,9 @@ std::optional<CaseFailure> Comparison::failure() const {
 
 WrongElements Comparison::wrong_elements() const {
   const BufferSpec& buffer = judging_.buffer;
-  return {buffer.name, buffer.layout.shape, part_elements(buffer), tally_.flaws_by_part};
+  std::vector<std::uint64_t> counts = tally_.flaws_by_part;
+  counts.resize(gh::ceil_div(buffer.count, part_elements(buffer)));
+  return {buffer.name, buffer.layout.shape, part_elements(buffer), counts};
 }
 
 Named<double> Comparison::metrics() const {

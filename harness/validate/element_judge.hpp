@@ -6,8 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "gpuharness/allowances.hpp"
+#include "gpuharness/sums.hpp"
 #include "harness/validate/comparison.hpp"
+#include "harness/validate/slack.hpp"
 
 namespace gpuharness {
 
@@ -18,6 +19,10 @@ struct Judgement {
   Flaw flaw = Flaw::none;
   double error = 0;
   double allowed = 0;
+  gh::ErrorBound bound =
+      {};  // NOLINT(readability-redundant-member-init): a scale of 0 if it has no statistical part
+  bool is_checked = true;
+  bool may_be_unwritten = false;
 
   [[nodiscard]] double bound_used() const {
     if (error > 0 && allowed > 0) return std::min(error / allowed, beyond_any_bound);
@@ -34,7 +39,6 @@ class ElementJudge {
   explicit ElementJudge(const Judging& judging)
       : judging_{judging}, values_{static_cast<const Expected*>(judging.expected.value)} {
     poison_.fill(judging.poison);
-    growth_ = gh::roundings<T>(static_cast<double>(judging.depth.value_or(0) + 1));
   }
 
   [[nodiscard]] Expected expected(std::size_t i) const { return values_[i]; }
@@ -53,50 +57,95 @@ class ElementJudge {
 
   Judgement operator()(std::size_t i, T got) const {
     const std::uint8_t rule = judging_.expected.rule[i];
-    if ((rule & GH_RULE_VALUE) == 0) return {unstated(i, got)};
-    Judgement judgement = stated(i, got, rule);
-    const bool is_variants_fault =
-        judgement.flaw == Flaw::not_finite || judgement.flaw == Flaw::wrong;
-    if (is_variants_fault && is_poison(got))
+    const bool is_stated = (rule & GH_RULE_VALUE) != 0;
+    Judgement judgement = is_stated ? stated(i, got, rule) : unstated(got);
+    if (judgement.flaw == Flaw::none) {
+      if (!is_stated || (rule & GH_RULE_ANSWER) != 0) track_poison(i, got, judgement);
+    } else if (judgement.flaw > Flaw::never_written && is_poison(got)) {
       judgement = {Flaw::never_written, 0, judgement.allowed};
+    }
     return judgement;
+  }
+
+  [[nodiscard]] Sight sight(std::size_t i) const {
+    const std::uint8_t rule = judging_.expected.rule[i];
+    if ((rule & GH_RULE_VALUE) == 0 || (rule & GH_RULE_UNDECIDED) != 0 || values_[i] == Expected{})
+      return Sight::answer_is_zero;
+    const Judgement of_zero = stated(i, T{}, rule);
+    if (of_zero.flaw != Flaw::none) return Sight::sees;
+    // An answer that rounds to zero in the output's type is as good as zero.
+    return of_zero.error > precision.smallest / 2 ? Sight::blind : Sight::answer_is_zero;
+  }
+
+  // Where the tolerance of a stated element comes from.
+  [[nodiscard]] Allowance allowance(std::size_t i, const Judgement& judgement) const {
+    if (judgement.allowed == 0) return Allowance::exact;
+    if (judgement.bound.scale > 0 && judging_.are_inputs_random) return Allowance::statistical;
+    constexpr int modelled = GH_RULE_MAGNITUDE | GH_RULE_STATISTICAL | GH_RULE_COUNTED;
+    const bool is_derived = (judging_.expected.rule[i] & modelled) != 0 ||
+                            (judging_.expected.flags & GH_EXPECTED_DERIVED) != 0;
+    return is_derived ? Allowance::derived : Allowance::chosen;
   }
 
  private:
   using Bytes = std::array<std::byte, sizeof(T)>;
   static constexpr gh::Precision precision = gh::precision_of<T>();
+  static constexpr Judgement unchecked{.is_checked = false};
 
   [[nodiscard]] bool is_poison(T got) const {
     return !judging_.buffer.overwrites && std::bit_cast<Bytes>(got) == poison_;
   }
 
-  [[nodiscard]] Flaw unstated(std::size_t i, T got) const {
-    if (judging_.poison_seen == nullptr) return Flaw::unstated;
-    const std::byte now = is_poison(got) ? judging_.poison : std::byte{0};
-    const std::byte before = std::exchange(judging_.poison_seen[i], now);
-    if (now != std::byte{0} && before != std::byte{0} && now != before) return Flaw::never_written;
-    if constexpr (is_real) {
-      if (!std::ranges::all_of(parts_of(gh::widened(got)), is_finite)) return Flaw::not_finite;
+  void track_poison(std::size_t i, T got, Judgement& judgement) const {
+    std::byte& is_written = judging_.written.flags[i];
+    if (!is_poison(got)) is_written = std::byte{1};
+    if (is_written != std::byte{0}) return;
+    judgement.may_be_unwritten = true;
+    if (judging_.written.is_last_chance) judgement.flaw = Flaw::never_written;
+  }
+
+  [[nodiscard]] Judgement unstated([[maybe_unused]] T got) const {
+    Judgement judgement = unchecked;
+    if ((judging_.expected.flags & GH_EXPECTED_SAMPLED) == 0) {
+      judgement.flaw = Flaw::unstated;
+    } else if constexpr (is_real) {
+      const bool is_number = std::ranges::all_of(parts_of(gh::widened(got)), is_finite);
+      if (!is_number && !judging_.skips_undefined) judgement.flaw = Flaw::not_finite;
     }
-    return Flaw::none;
+    return judgement;
   }
 
   static bool is_finite(double part) { return std::isfinite(part); }
 
-  // A poison is not zero, but must not pass for a yes. All ones may: many programs say yes so.
-  [[nodiscard]] Flaw answered(std::size_t i, T got, std::uint8_t rule) const {
-    if (got != 0 && got != static_cast<T>(-1) && is_poison(got)) return Flaw::never_written;
-    if ((rule & GH_RULE_UNDECIDED) != 0 || (got != 0) == (values_[i] != 0)) return Flaw::none;
-    return got != 0 ? Flaw::false_yes : Flaw::false_no;
-  }
-
   [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
     requires(!is_real)
   {
-    if ((rule & GH_RULE_ANSWER) != 0) return {answered(i, got, rule)};
+    if ((rule & GH_RULE_ANSWER) != 0) {
+      if ((rule & GH_RULE_UNDECIDED) != 0 || (got != 0) == (values_[i] != 0)) return {};
+      return {got != 0 ? Flaw::false_yes : Flaw::false_no};
+    }
     if (got == values_[i]) return {};
     const auto [low, high] = std::minmax(got, values_[i]);
     return {Flaw::wrong, static_cast<double>(static_cast<long double>(high) - low)};
+  }
+
+  [[nodiscard]] gh::ErrorBound bound_of(std::size_t i, std::uint8_t rule) const {
+    const gh_expected& expected = judging_.expected;
+    gh::ErrorBound bound;
+    if ((rule & GH_RULE_ALLOWED) != 0) bound.worst = bound.bias = expected.allowed[i];
+    if ((rule & GH_RULE_STATISTICAL) != 0) {
+      bound.bias = bound.worst * expected.likely[i].bias;
+      bound.scale = bound.worst * expected.likely[i].scale;
+    }
+    if ((rule & GH_RULE_MAGNITUDE) != 0) {
+      const bool is_shared = (expected.flags & GH_EXPECTED_ONE_MAGNITUDE) != 0;
+      const gh::ErrorBound sum =
+          gh::sum_bound<T>(modulus(values_[i]), expected.magnitude[is_shared ? 0 : i],
+                           static_cast<double>(judging_.depth.value_or(0)));
+      bound = {bound.worst + sum.worst, bound.bias + sum.bias, bound.scale + sum.scale};
+    }
+    const double slack = takes_slack(rule) ? judging_.slack : 0;
+    return {bound.worst + slack, bound.bias + slack, bound.scale};
   }
 
   // NaN and infinity come first: no comparison below ever sees one.
@@ -108,6 +157,7 @@ class ElementJudge {
     const bool has_finite_part = std::ranges::any_of(wanted, is_finite);
     for (std::size_t part = 0; part < wanted.size(); ++part) {
       if (is_finite(wanted[part])) continue;
+      if (judging_.skips_undefined) return unchecked;
       if (std::isnan(wanted[part]) ? !std::isnan(gots[part]) : gots[part] != wanted[part]) {
         return {Flaw::wrong};
       }
@@ -115,14 +165,11 @@ class ElementJudge {
     }
     if (!has_finite_part) return {};
 
-    double allowed = 0;
-    if ((rule & GH_RULE_ALLOWED) != 0) allowed += judging_.expected.allowed[i];
-    if ((rule & GH_RULE_MAGNITUDE) != 0) {
-      if (!judging_.depth) return {Flaw::no_depth};
-      const bool is_shared = (judging_.expected.flags & GH_EXPECTED_ONE_MAGNITUDE) != 0;
-      allowed += growth_ * judging_.expected.magnitude[is_shared ? 0 : i];
-    }
-    if (!std::isfinite(allowed) || allowed < 0) return {Flaw::bad_allowance, 0, allowed};
+    if ((rule & GH_RULE_MAGNITUDE) != 0 && !judging_.depth) return {Flaw::no_depth};
+    const gh::ErrorBound bound = bound_of(i, rule);
+    if (!std::isfinite(bound.worst) || bound.worst < 0)
+      return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_allowance, 0, bound.worst};
+    const double allowed = judging_.are_inputs_random ? bound.statistical() : bound.worst;
     if (!std::ranges::all_of(gots, is_finite)) return {Flaw::not_finite, 0, allowed};
 
     double error = 0;
@@ -133,14 +180,13 @@ class ElementJudge {
       sign_differs |= std::signbit(gots[part]) != std::signbit(wanted[part]);
     }
     sign_differs &= (rule & GH_RULE_SAME_BITS) != 0;
-    if (error > allowed) return {Flaw::wrong, error, allowed};
-    return {sign_differs ? Flaw::sign_of_zero : Flaw::none, error, allowed};
+    if (error > allowed) return {Flaw::wrong, error, allowed, bound};
+    return {sign_differs ? Flaw::sign_of_zero : Flaw::none, error, allowed, bound};
   }
 
   const Judging& judging_;
   const Expected* values_;
   Bytes poison_{};
-  double growth_ = 0;
 };
 
 }  // namespace gpuharness

@@ -26,6 +26,7 @@ class Expectation {
         value_{buffer.count * value_bytes(buffer)},
         allowed_{buffer.count * sizeof(double)},
         magnitude_{buffer.count * sizeof(double)},
+        likely_{buffer.count * sizeof(gh_likely_error)},
         abi_{sizeof abi_,
              rule_.as<std::uint8_t>(),
              value_.data(),
@@ -35,7 +36,8 @@ class Expectation {
              "yes",
              "no",
              part.first(buffer.count),
-             buffer.count - part.end(buffer.count)} {}
+             buffer.count - part.end(buffer.count),
+             likely_.as<gh_likely_error>()} {}
 
   // The memory that it takes once all is stated, if reals have one kind of allowance.
   static std::size_t usual_bytes(const BufferSpec& buffer) {
@@ -47,7 +49,8 @@ class Expectation {
   [[nodiscard]] const gh_expected& abi() const { return abi_; }
 
   void seal() const {
-    for (const HostMemory* array : {&rule_, &value_, &allowed_, &magnitude_}) array->seal();
+    for (const HostMemory* array : {&rule_, &value_, &allowed_, &magnitude_, &likely_})
+      array->seal();
   }
 
  private:
@@ -59,6 +62,7 @@ class Expectation {
   HostMemory value_;
   HostMemory allowed_;
   HostMemory magnitude_;
+  HostMemory likely_;
   gh_expected abi_;
 };
 

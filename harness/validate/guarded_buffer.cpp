@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "harness/backend/digest.hpp"
 #include "harness/common/errors.hpp"
@@ -32,26 +33,26 @@ GuardedBuffer::GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt
   memory_ = is_bare || placement == Placement::banded ? backend.allocate(allocated)
                                                       : backend.allocate_fenced(allocated);
   whole_ = {memory_.get() + (ends_at_a_fence ? allocated - total : 0), total};
-  for (const DeviceBytes band : {front(), back()}) backend.upload(band.data(), pattern(band));
+  fill_bands(layout_.bands);
 }
 
-std::uint64_t GuardedBuffer::digest() const {
-  std::uint64_t sum = backend_->digest(words());
-  backend_->read(whole_.subspan(words().size()), [&](std::size_t, std::span<const std::byte> rest) {
-    for (const std::byte byte : rest) sum = digest_term(sum, std::to_integer<std::uint64_t>(byte));
-  });
-  return sum;
+void GuardedBuffer::fill_bands(BandValues values) {
+  layout_.bands = values;
+  for (const DeviceBytes band : {front(), back()}) backend_->upload(band.data(), pattern(band));
 }
 
-// Around an input the words are NaN in every real type, so that a stray read spoils the result.
-// Around anything else they are numbers near 1, which a stray addition changes.
+// Each 32-bit word has fixed bits, which give it its value in every type, and random ones.
 std::vector<std::byte> GuardedBuffer::pattern(DeviceBytes band) const {
+  constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 4> kinds{
+      {{0x7ff8'7fc0, 0x7'003f},
+       {0x7b00'7b00, 0xff'00ff},
+       {0xfb00'fb00, 0xff'00ff},
+       {0x3f00'0000, 0xff'ffff}}};
+  const auto [fixed, random] = kinds.at(static_cast<std::size_t>(layout_.bands));
   const auto first = static_cast<std::size_t>(band.data() - whole_.data());
   std::vector<std::byte> bytes(band.size());
   for (std::size_t at = first; at < first + band.size(); ++at) {
-    const std::uint64_t noise = digest_term(salt_, at / 4);
-    const std::uint64_t word =
-        layout_.is_read_only ? 0x7ff8'7fc0 | (noise & 0x7'003f) : 0x3f00'0000 | (noise & 0xff'ffff);
+    const std::uint64_t word = fixed | (digest_term(salt_, at / 4) & random);
     bytes[at - first] = static_cast<std::byte>(word >> (8 * (at % 4)));
   }
   return bytes;

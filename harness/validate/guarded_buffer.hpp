@@ -11,6 +11,10 @@
 
 namespace gpuharness {
 
+// What the guard bands hold, in every real type. A stray read of NaN spoils a sum, but fmax and
+// fmin drop it, so huge numbers take turns with it. A stray addition changes a number near 1.
+enum class BandValues : std::uint8_t { nan, huge, minus_huge, near_one };
+
 class GuardedBuffer {
  public:
   struct Layout {
@@ -18,7 +22,7 @@ class GuardedBuffer {
     std::size_t bytes = 0;
     std::size_t element_bytes = 1;
     std::size_t offset_bytes = 0;  // from a 256-byte boundary
-    bool is_read_only = false;
+    BandValues bands = BandValues::near_one;
     Placement placement = Placement::banded;
   };
 
@@ -26,9 +30,8 @@ class GuardedBuffer {
   GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt);
 
   [[nodiscard]] DeviceBytes data() const { return whole_.subspan(start_, layout_.bytes); }
-  [[nodiscard]] std::uint64_t digest() const;
-  // Leaves out the last bytes of a bare buffer, if they make no whole word.
-  void queue_digest(std::uint64_t* sum) const { backend_->queue_digest(words(), sum); }
+  [[nodiscard]] std::uint64_t digest() const { return backend_->digest(data()); }
+  void fill_bands(BandValues values);
 
   // Throws CaseFailure, naming the changed place nearest to the buffer.
   void check_guards() const;
@@ -37,7 +40,6 @@ class GuardedBuffer {
   // What the bytes of a band should be.
   [[nodiscard]] std::vector<std::byte> pattern(DeviceBytes band) const;
   [[nodiscard]] std::vector<std::size_t> changed_in(DeviceBytes band) const;
-  [[nodiscard]] DeviceBytes words() const { return whole_.first(whole_.size() / 8 * 8); }
   [[nodiscard]] DeviceBytes front() const { return whole_.first(start_); }
   [[nodiscard]] DeviceBytes back() const { return whole_.subspan(start_ + layout_.bytes); }
 

@@ -21,9 +21,11 @@ Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers, P
     if (buffer.overwrites) {
       slot.storage = slots_[*buffer.overwrites].storage;
     } else {
-      slot.storage = &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(),
-                           buffer.element_bytes(), buffer.offset * buffer.element_bytes(),
-                           !buffer.is_output && !slot.is_overwritten, placement});
+      slot.storage =
+          &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(), buffer.element_bytes(),
+                buffer.offset * buffer.element_bytes(),
+                buffer.is_output || slot.is_overwritten ? BandValues::near_one : BandValues::nan,
+                placement});
       use_.buffer_bytes += buffer.bytes();
       if (buffer.is_output) {
         outputs_.push_back(slot.storage->data());
@@ -49,7 +51,7 @@ bool Workspace::has_in_place_output() const {
   return std::ranges::any_of(slots_, &Slot::is_overwritten);
 }
 
-const GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
+GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
   return guarded_.emplace_back(backend_, std::move(layout), guarded_.size());
 }
 
@@ -72,10 +74,10 @@ void* Workspace::add_state(std::size_t bytes) {
   return add_untyped("its state", bytes).data();
 }
 
-void Workspace::load_constants(const InputSet& inputs) { load(inputs, true); }
-void Workspace::load_others(const InputSet& inputs) { load(inputs, false); }
+void Workspace::load_constants(const InputData& inputs) { load(inputs, true); }
+void Workspace::load_others(const InputData& inputs) { load(inputs, false); }
 
-void Workspace::load(const InputSet& inputs, bool constants) {
+void Workspace::load(const InputData& inputs, bool constants) {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     if (buffers_[i].is_output || buffers_[i].is_constant != constants) continue;
     Slot& slot = slots_[i];
@@ -93,6 +95,38 @@ void Workspace::forget_loaded() {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     if (!buffers_[i].is_constant) slots_[i].loaded = {};
   }
+}
+
+void Workspace::change_input_bands(std::size_t launch) {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (buffers_[i].is_output) continue;
+    const std::array turns{slots_[i].is_overwritten ? BandValues::near_one : BandValues::nan,
+                           BandValues::huge, BandValues::minus_huge};
+    slots_[i].storage->fill_bands(turns.at(launch % turns.size()));
+  }
+}
+
+// An input that an output overwrites needs no copy: reset() brings it back.
+std::function<void()> Workspace::withhold_inputs() {
+  std::vector<std::pair<Allocation, DeviceBytes>> copies;
+  std::vector<std::size_t> withheld;
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const DeviceBytes data = storage(i).data();
+    if (buffers_[i].is_output || buffers_[i].is_constant || data.empty()) continue;
+    withheld.push_back(i);
+    if (slots_[i].is_overwritten) continue;
+    try {
+      backend_.copy(copies.emplace_back(backend_.allocate(data.size()), data).first.get(), data);
+    } catch (const CaseFailure&) {
+      throw Unsupported{"there is no room for a second copy of the inputs"};
+    }
+  }
+  for (const std::size_t i : withheld)
+    backend_.fill(storage(i).data(),
+                  is_integer(buffers_[i].layout.type) ? std::byte{0} : nan_poison);
+  return [this, copies] {
+    for (const auto& [copy, data] : copies) backend_.copy(data.data(), {copy.get(), data.size()});
+  };
 }
 
 void Workspace::reset(std::byte in_outputs, std::optional<std::byte> in_scratch) {
@@ -120,7 +154,7 @@ std::uint64_t Workspace::output_digest() const {
 
 void Workspace::queue_output_digest(std::uint64_t* sum) const {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (buffers_[i].is_output) storage(i).queue_digest(sum);
+    if (buffers_[i].is_output) backend_.queue_digest(storage(i).data(), sum);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -15,7 +16,7 @@
 namespace gpuharness {
 
 // Host copies of a problem's inputs, by buffer index. An entry without memory is no input.
-using InputSet = std::vector<HostMemory>;
+using InputData = std::vector<HostMemory>;
 
 // Checked launches alternate between the two, so no element can equal its poison both times.
 inline constexpr std::byte finite_poison{0x7b};  // 1.3e36 as float, 6.5e286 as double
@@ -39,11 +40,19 @@ class Workspace {
   void* add_state(std::size_t bytes);
 
   // The set must last until the next is loaded, or until forget_loaded().
-  void load_constants(const InputSet& inputs);
-  void load_others(const InputSet& inputs);
+  void load_constants(const InputData& inputs);
+  void load_others(const InputData& inputs);
   // A change to an input then still shows, but not where it is. On the host, an input that an
   // output overwrites is then no longer restored.
   void forget_loaded();
+
+  // Gives the bands of the inputs the values for a checked launch, counted from 0.
+  void change_input_bands(std::size_t launch);
+
+  // Moves the inputs that are not constant aside, and leaves NaN in their place, or zeros in place
+  // of integers, which may be indices. Returns the function that queues their return. Throws
+  // Unsupported if there is no room.
+  [[nodiscard]] std::function<void()> withhold_inputs();
 
   // Poisons outputs and scratch, and restores the inputs that outputs overwrite.
   void reset(std::byte poison) { reset(poison, poison); }
@@ -60,16 +69,16 @@ class Workspace {
 
  private:
   struct Slot {
-    const GuardedBuffer* storage = nullptr;
+    GuardedBuffer* storage = nullptr;
     bool is_overwritten = false;  // an input that an output is in
     Allocation pristine;          // a GPU's copy of that, since an upload would be slow
     std::span<const std::byte> loaded;
     std::optional<std::uint64_t> digest;
   };
 
-  const GuardedBuffer& add(GuardedBuffer::Layout layout);
+  GuardedBuffer& add(GuardedBuffer::Layout layout);
   DeviceBytes add_untyped(const char* name, std::size_t bytes);
-  void load(const InputSet& inputs, bool constants);
+  void load(const InputData& inputs, bool constants);
   [[noreturn]] void report_changed_input(std::size_t buffer) const;
 
   Backend& backend_;

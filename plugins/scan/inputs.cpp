@@ -73,7 +73,10 @@ void place_special(const Scan& scan, std::span<T> items) {
 void generate(const Scan& scan, gh::Inputs& in) {
   const auto of_type = [&]<class T>(T /*init*/) {
     fill(scan, in, scan.input.as<T>());
-    if constexpr (std::is_floating_point_v<T>) place_special(scan, in[scan.input.as<T>()]);
+    if constexpr (std::is_floating_point_v<T>) {
+      in.vary(scan.input);
+      place_special(scan, in[scan.input.as<T>()]);
+    }
   };
   std::visit(of_type, scan.init);
 }

@@ -48,6 +48,7 @@ pid_t start(const Folder& folder, const Arguments& command) {
   posix_spawnattr_setsigdefault(&attributes, &every_signal);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
+  setenv("XDG_CACHE_HOME", (folder / ".cache").c_str(), 1);
   pid_t process = 0;
   const int error = posix_spawnp(&process, argv[0], &files, &attributes, argv.data(), environ);
   posix_spawn_file_actions_destroy(&files);

@@ -39,14 +39,26 @@ function timingCard({ timing, throughput, change: moved }) {
 
 function accuracyCard({ accuracy, change: moved }) {
   return card("Accuracy", "", definitions([
-    ["allowance", accuracy.allowance],
+    ["tolerance", accuracy.allowance],
     ["elements checked", `${count(accuracy.checked)} of ${count(accuracy.total)}`],
     ["largest error", figure(accuracy.max_abs_error)],
     ["largest relative error", figure(accuracy.max_rel_error)],
     ["largest in ULPs", figure(accuracy.max_ulp)],
+    ["of the statistical bound", percent(accuracy.statistical_used)],
+    ["RMS over its prediction", figure(accuracy.rms_ratio)],
     ["depth", accuracy.depth],
     ["used in the baseline", percent(moved?.bound_used_before)],
   ]));
+}
+
+function checksCard(it) {
+  const notRun = Object.entries({ ...it.input_sets_not_run, ...it.defences_not_run });
+  return listCard("Checks", [
+    ["input sets", it.input_sets.join(", ")],
+    ["defences", it.defences.map(spoken).join(", ")],
+    ...notRun.map(([name, reason]) => [`${spoken(name)}, not run`, reason]),
+    ...it.notes.map((note) => ["note", note]),
+  ].filter(([, text]) => text));
 }
 
 function listCard(title, entries) {
@@ -73,6 +85,7 @@ function openCase(it) {
           definitions(stagesOf(it).map(([n, t]) => [n, seconds(t)]))),
       timing && timingCard(it),
       accuracy && accuracyCard(it),
+      checksCard(it),
       listCard("Settings", [it.params, it.knobs, it.inputs].flatMap(Object.entries)),
       listCard("Metrics", Object.entries(it.metrics).map(([name, v]) => [name, v ?? "not finite"])),
       listCard("Requirements", (requirementsOf.get(it.id) ?? []).map((need) =>

@@ -33,11 +33,16 @@ const change = ifKnown((ratio) => {
 });
 const spoken = (word) => word.replaceAll("_", " ");
 
+function shareOfTolerance({ allowance, bound_used: used }) {
+  if (allowance === "exact") return used === 0 ? "exact" : "inexact";
+  if (!known(used) || used > 1e300) return "all";
+  return percent(used) + ({ estimated: " est.", chosen: " chosen" }[allowance] ?? "");
+}
+
 function errorUsed(accuracy) {
   if (!accuracy) return "";
-  if (accuracy.allowance === "exact") return accuracy.bound_used === 0 ? "exact" : "inexact";
-  if (!known(accuracy.bound_used) || accuracy.bound_used > 1e300) return "all";
-  return percent(accuracy.bound_used) + (accuracy.allowance === "estimated" ? " est." : "");
+  const { checked, total } = accuracy;
+  return shareOfTolerance(accuracy) + (checked < total ? ` (checked ${checked} of ${total})` : "");
 }
 
 function limitingRate(throughput) {

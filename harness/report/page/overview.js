@@ -1,14 +1,15 @@
 // The top of the page: the counts, the warnings and the failures. No filter hides them.
 
 function countTiles() {
-  const { passed, failed, skipped, requirements_met: met, requirements_missed: missed } =
-    results.summary;
+  const { passed, failed, inconclusive, skipped } = results.summary;
+  const { requirements_met: met, requirements_missed: missed } = results.summary;
   const slower = changes.filter((it) => it.verdict === "slower").length;
   const faster = changes.filter((it) => it.verdict === "faster").length;
   const used = cases.filter((it) => it.status === "passed").map((it) => it.accuracy?.bound_used);
   return div("tiles",
     tile(count(passed), "passed", passed > 0 ? "good" : undefined),
     tile(count(failed), "failed", failed > 0 ? "bad" : undefined),
+    inconclusive > 0 && tile(count(inconclusive), "inconclusive", "bad"),
     tile(count(skipped), "skipped"),
     met + missed > 0 &&
       tile(`${met}/${met + missed}`, "requirements met", missed > 0 ? "bad" : undefined),

@@ -105,10 +105,32 @@ typedef struct gh_random {
   void (*words)(const void* context, uint32_t buffer, uint64_t first, size_t count, uint64_t* out);
 } gh_random;
 
+/* A problem is timed on its declared inputs, and also checked on the other sets. */
+typedef uint32_t gh_input_set;
+enum {
+  GH_SET_DECLARED,
+  GH_SET_LARGE,
+  GH_SET_SMALL,
+  GH_SET_SHIFTED,
+  GH_SET_NEGATIVE,
+  GH_SET_INTEGERS,
+  GH_SET_SPIKE,
+  GH_SET_SPECIAL
+};
+
+/* A generator that calls neither `input_set` nor `vary` is asked only for the declared inputs. One
+ * that returns GH_UNSUPPORTED for another set declines that set. */
 typedef struct gh_generate {
   size_t size;
   void* const* buffers; /* inputs start as zeros; outputs are null */
   const gh_random* random;
+  void* context;
+  /* A flag for each buffer. An input that is all zero needs its flag set, to show the intent. */
+  uint8_t* filled;
+  gh_input_set (*input_set)(void* context);
+  /* Turns the declared values of a real input into those of the current set. They stay between
+   * `low` and `high`, which may be infinite, and stay whole numbers if `whole` is not zero. */
+  void (*vary)(void* context, uint32_t buffer, double low, double high, int32_t whole);
 } gh_generate;
 
 /* How one output element is judged: GH_RULE_VALUE with any of the other bits. Integers must be
@@ -116,19 +138,30 @@ typedef struct gh_generate {
  * other may err by the sum of the terms that its bits select. The error of a complex number is the
  * modulus of the difference. */
 enum {
-  GH_RULE_VALUE = 1,     /* `value` is set */
-  GH_RULE_SAME_BITS = 2, /* no error, and the same sign of zero; any NaN matches any NaN */
-  GH_RULE_ALLOWED = 4,   /* term: `allowed` */
-  GH_RULE_MAGNITUDE = 8, /* term: `magnitude` times ku/(1 - ku), k being the variant's depth + 1 */
-  GH_RULE_ANSWER = 16,   /* an integer that says no with zero, and yes with any other value */
-  GH_RULE_UNDECIDED = 32 /* with GH_RULE_ANSWER: too close to call, so both answers pass */
+  GH_RULE_VALUE = 1,      /* `value` is set */
+  GH_RULE_SAME_BITS = 2,  /* no error, and the same sign of zero; any NaN matches any NaN */
+  GH_RULE_ALLOWED = 4,    /* term: `allowed` */
+  GH_RULE_MAGNITUDE = 8,  /* term: the error of a sum of this `magnitude`, at the variant's depth */
+  GH_RULE_ANSWER = 16,    /* an integer that says no with zero, and yes with any other value */
+  GH_RULE_UNDECIDED = 32, /* with GH_RULE_ANSWER: too close to call, so both answers pass */
+  GH_RULE_STATISTICAL = 64, /* with GH_RULE_ALLOWED: `likely` is set too */
+  GH_RULE_COUNTED =
+      128 /* with GH_RULE_ALLOWED: it counts roundings, but not how they are amplified */
 };
+
+/* The error to expect when roundings are independent, as shares of `allowed`: a bound on the
+ * systematic part, and one on the standard deviation of the rest. */
+typedef struct gh_likely_error {
+  float bias;
+  float scale;
+} gh_likely_error;
 
 enum {
   GH_EXPECTED_SAMPLED = 1,   /* elements may be left without a rule: written and finite suffices */
   GH_EXPECTED_ESTIMATED = 2, /* the allowances are estimates, not bounds */
-  GH_EXPECTED_STATISTICAL = 4,  /* the review judges it by statistics, so the audit exempts it */
-  GH_EXPECTED_ONE_MAGNITUDE = 8 /* `magnitude[0]` is that of every element */
+  GH_EXPECTED_STATISTICAL = 4,   /* the review judges it by statistics, so the audit exempts it */
+  GH_EXPECTED_ONE_MAGNITUDE = 8, /* `magnitude[0]` is that of every element */
+  GH_EXPECTED_DERIVED = 16 /* `allowed` follows from an error model that holds for any inputs */
 };
 
 /* Arrays with an entry for each element. They start as zeros and cost memory only where written. */
@@ -144,6 +177,7 @@ typedef struct gh_expected {
   /* With GH_OPERATION_IN_PARTS: how many elements at each end are not wanted in this call. */
   size_t unwanted_before;
   size_t unwanted_after;
+  gh_likely_error* likely;
 } gh_expected;
 
 typedef struct gh_reference {
@@ -153,6 +187,9 @@ typedef struct gh_reference {
   gh_expected* const* expected; /* inputs are null */
   const gh_random* random;
   void (*metric)(void* context, const char* name, double value);
+  gh_input_set input_set;
+  /* A sentence about the problem, which the reports show with each of its cases. */
+  void (*note)(void* context, const char* text);
 } gh_reference;
 
 typedef struct gh_review {

@@ -1,17 +1,13 @@
-// The values and error bounds of common jobs. Reference's expect_ functions state them.
-//
-// Each bound counts the roundings that a term passes through, and multiplies the terms' absolute
-// values by it. A rounding that underflows may lose the type's smallest number besides.
+// What all error bounds are made of. docs/tolerances.md has the mathematics.
 #pragma once
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <complex>
-#include <cstddef>
-#include <numbers>
-#include <optional>
+#include <initializer_list>
 #include <stdexcept>
-#include <vector>
+#include <utility>
 
 #include "gpuharness/elements.hpp"
 
@@ -24,109 +20,55 @@ constexpr double roundings(double count) {
   return first_order / (1 - first_order);
 }
 
-struct SumOptions {
-  std::size_t stride = 1;  // between the items of the last array
-  // The most additions that a term passes through. By default any order of addition passes.
-  std::optional<std::size_t> depth = std::nullopt;
-};
+// The error of one element. On random inputs its tolerance is min(worst, bias + 8 scale). On
+// patterned inputs roundings are not independent, and the tolerance is `worst`.
+struct ErrorBound {
+  static constexpr double deviations = 8;
 
-struct FftOptions {
-  std::size_t length = 0;  // of each of several consecutive transforms; by default there is one
-  bool inverse = false;    // exp(+2 pi i jk / n). Neither direction is scaled
+  double worst = 0;  // no right result errs by more
+  double bias = 0;   // a bound on the systematic part
+  double scale = 0;  // a bound on the standard deviation of the rest
+
+  [[nodiscard]] double statistical() const { return std::min(worst, bias + deviations * scale); }
 };
 
 namespace detail {
 
-// Terms added in long double, so that the sum can judge one made in double.
-template <class Value>
-class Terms {
- public:
-  using Long = std::conditional_t<is_complex<Value>, std::complex<long double>, long double>;
-
-  void add(Long term) {
-    sum_ += term;
-    magnitude_ += std::abs(term);
-    ++count_;
-  }
-
-  [[nodiscard]] Value value() const { return static_cast<Value>(sum_); }
-
-  // For a result that is computed in Working, and then stored as a Stored.
-  template <class Working, class Stored>
-  [[nodiscard]] double allowed(double count, double factor = 1) const {
-    constexpr Precision working = precision_of<Working>();
-    constexpr Precision stored = precision_of<Stored>();
-    if (count * working.unit_roundoff >= 1) {
-      throw std::logic_error{
-          "so many roundings leave no digit of the result: give a depth, or a wider accumulator"};
-    }
-    const auto size = static_cast<double>(std::abs(sum_));
-    const double own = (count_ + 4) * static_cast<double>(LDBL_EPSILON);
-    const double relative = factor * roundings<Working>(count) + own;
-    const double error = relative * static_cast<double>(magnitude_) +
-                         (count + count_) * working.smallest + roundings<double>(1) * size;
-    if (stored.unit_roundoff <= working.unit_roundoff) return error;
-    return error + stored.unit_roundoff * (size + error) + stored.smallest;
-  }
-
- private:
-  Long sum_ = 0;
-  long double magnitude_ = 0;
-  double count_ = 0;
-};
-
-inline std::size_t least_factor(std::size_t n) {
-  for (std::size_t factor = 2; factor * factor <= n; ++factor) {
-    if (n % factor == 0) return factor;
-  }
-  return n;
+// The error of storing a result of at most this size as a Stored: half an ulp, if that type is
+// narrower than the arithmetic.
+template <class Working, class Stored>
+double storing_error(double size) {
+  constexpr Precision stored = precision_of<Stored>();
+  if (stored.unit_roundoff <= precision_of<Working>().unit_roundoff) return 0;
+  const double binade = is_complex<Stored> || size == 0 ? size : std::exp2(std::logb(size));
+  return stored.unit_roundoff * binade + stored.smallest;
 }
 
-// A Cooley-Tukey transform takes an input to an output through one butterfly for each prime factor
-// p of the length. A product with a root of unity costs five roundings: two for the root, three for
-// the product. A butterfly of two has one such product and an addition. Any other has two products
-// and p additions, which count twice because it may treat cosines and sines apart.
-inline double fft_roundings(std::size_t length) {
-  double count = 0;
-  for (std::size_t p = 0; length > 1; length /= p) {
-    p = least_factor(length);
-    count += p == 2 ? 6 : 10 + 2 * static_cast<double>(p);
+// The sum of a few terms that each pass through `count` roundings, and its tolerance. It is added
+// in long double, so that it can judge a result made in double. A rounding that underflows may
+// lose the type's smallest number besides.
+template <class Working, class Stored>
+std::pair<Wide<Stored>, double> elementwise(std::initializer_list<Wide<Stored>> terms,
+                                            double count) {
+  constexpr Precision working = precision_of<Working>();
+  if (count * working.unit_roundoff >= 1) {
+    throw std::logic_error{
+        "expect_elementwise is for a few roundings. State a long sum with expect_total or "
+        "expect_dot"};
   }
-  return count;
+  std::conditional_t<is_complex<Stored>, std::complex<long double>, long double> sum = 0;
+  double magnitude = 0;
+  for (const auto term : terms) {
+    sum += term;
+    magnitude += std::abs(term);
+  }
+  const auto value = static_cast<Wide<Stored>>(sum);
+  const auto added = static_cast<double>(terms.size());
+  const double own = (added + 4) * static_cast<double>(LDBL_EPSILON);
+  const double error = (roundings<Working>(count) + own) * magnitude +
+                       (count + added) * working.smallest + roundings<double>(1) * std::abs(value);
+  return {value, error + storing_error<Working, Stored>(std::abs(value) + error)};
 }
-
-// The transform of any length, one prime factor in each pass.
-class Fourier {
- public:
-  using Signal = std::vector<std::complex<double>>;
-
-  Fourier(std::size_t length, bool inverse) : roots_(length) {
-    const long double step = (inverse ? 2 : -2) * std::numbers::pi_v<long double> / length;
-    for (std::size_t k = 0; k < length; ++k) roots_[k] = std::polar(1.0L, step * k);
-  }
-
-  // Between passes, x[k * rest + j] is entry k of the transform of the inputs j, j + rest, ...
-  Signal operator()(Signal x) const {
-    const std::size_t n = roots_.size();
-    Signal next(n);
-    for (std::size_t done = 1, p = 0; done < n; done *= p) {
-      p = least_factor(n / done);
-      const std::size_t rest = n / done / p;
-      for (std::size_t i = 0; i < n; ++i) {
-        const std::size_t k = i / rest;
-        next[i] = 0;
-        for (std::size_t q = 0; q < p; ++q) {
-          next[i] += roots_[q * k * rest % n] * x[(k % done * p + q) * rest + i % rest];
-        }
-      }
-      x.swap(next);
-    }
-    return x;
-  }
-
- private:
-  Signal roots_;
-};
 
 }  // namespace detail
 }  // namespace gh

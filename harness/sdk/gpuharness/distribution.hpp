@@ -1,6 +1,7 @@
 // The common ways to draw an input's elements.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -11,11 +12,19 @@
 
 namespace gh {
 
+// The values that an input may take. No input set leaves them.
+struct ValueRange {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  bool whole = false;
+};
+
 // By default, reals in [-1, 1] and integers over their whole range.
 struct Distribution {
   double (*sample)(Random& numbers, double a, double b) = nullptr;
   double a = 0;
   double b = 0;
+  ValueRange range = {};  // NOLINT(readability-redundant-member-init)
 
   // The parts of a complex number are drawn apart. An integer is rounded, and kept in its range.
   template <class T>
@@ -36,28 +45,36 @@ struct Distribution {
 };
 
 inline Distribution uniform(double low, double high) {
-  return {[](Random& numbers, double a, double b) { return numbers.uniform(a, b); }, low, high};
+  const ValueRange range{std::min(low, high), std::max(low, high)};
+  const auto sample = [](Random& numbers, double a, double b) { return numbers.uniform(a, b); };
+  return {sample, low, high, range};
 }
 
 inline Distribution normal(double mean = 0, double deviation = 1) {
-  return {[](Random& numbers, double a, double b) { return a + b * numbers.normal(); }, mean,
-          deviation};
+  ValueRange range;
+  if (deviation == 0) range.low = range.high = mean;
+  const auto sample = [](Random& numbers, double a, double b) { return a + b * numbers.normal(); };
+  return {sample, mean, deviation, range};
 }
 
 // Both ends included. Small ones make real arithmetic exact, so that a check can demand the bits.
 inline Distribution integers(std::int32_t low, std::int32_t high) {
   if (low > high) throw std::invalid_argument{"gh::integers takes the lower end first"};
-  return {[](Random& numbers, double a, double b) {
-            return a + std::floor(numbers.uniform(0, b - a + 1));
-          },
-          static_cast<double>(low), static_cast<double>(high)};
+  const ValueRange range{static_cast<double>(low), static_cast<double>(high), true};
+  const auto sample = [](Random& numbers, double a, double b) {
+    return a + std::floor(numbers.uniform(0, b - a + 1));
+  };
+  return {sample, range.low, range.high, range};
 }
 
 // Positive, with every order of magnitude as likely as any other.
 inline Distribution log_uniform(double low, double high) {
   if (low <= 0 || high <= 0) throw std::invalid_argument{"gh::log_uniform takes positive ends"};
-  return {[](Random& numbers, double a, double b) { return std::exp(numbers.uniform(a, b)); },
-          std::log(low), std::log(high)};
+  const ValueRange range{std::min(low, high), std::max(low, high)};
+  const auto sample = [](Random& numbers, double a, double b) {
+    return std::exp(numbers.uniform(a, b));
+  };
+  return {sample, std::log(low), std::log(high), range};
 }
 
 }  // namespace gh

@@ -16,6 +16,15 @@
 
 namespace gh::detail {
 
+// A harness that is older than these headers hands over shorter structs.
+template <class Abi>
+const Abi& complete(const Abi* api) {
+  if (api->size < sizeof(Abi)) {
+    throw BadInput{"the plugin was built for a newer gpuharness. Rebuild it with this one's SDK."};
+  }
+  return *api;
+}
+
 struct Instance {
   std::shared_ptr<const void> operation;
   std::vector<Input<>> inputs;
@@ -58,7 +67,7 @@ struct OperationRecord {
   static gh_status call_open(const void* user, const gh_problem* api, void** instance,
                              gh_error* error) {
     return at_boundary(error, [&] {
-      Problem problem{*api};
+      Problem problem{complete(api)};
       auto operation = self(user).open(problem);
       *instance = new Instance{std::move(operation), problem.inputs(), problem.distributions()};
     });
@@ -71,7 +80,7 @@ struct OperationRecord {
   static gh_status call_generate(const void* user, const void* instance, const gh_generate* api,
                                  gh_error* error) {
     return at_boundary(error, [&] {
-      Inputs in{*api};
+      Inputs in{complete(api)};
       const auto& generate = self(user).generate;
       const Instance& opened = *static_cast<const Instance*>(instance);
       for (std::size_t i = 0; i < opened.inputs.size(); ++i) {
@@ -85,7 +94,7 @@ struct OperationRecord {
   static gh_status call_reference(const void* user, const void* instance, const gh_reference* api,
                                   gh_error* error) {
     return at_boundary(error, [&] {
-      Reference ref{*api};
+      Reference ref{complete(api)};
       self(user).reference(operation_in(instance), ref);
     });
   }
@@ -93,7 +102,7 @@ struct OperationRecord {
   static gh_status call_review(const void* user, const void* instance, const gh_review* api,
                                gh_error* error) {
     return at_boundary(error, [&] {
-      Review result{*api};
+      Review result{complete(api)};
       self(user).review(operation_in(instance), result);
     });
   }
@@ -139,7 +148,7 @@ struct VariantRecord {
   static gh_status call_set_up(const void* user, const void* instance, const gh_setup* api,
                                void** plan, gh_error* error) {
     return at_boundary(error, [&] {
-      Setup setup{*api};
+      Setup setup{complete(api)};
       Launcher launcher =
           static_cast<const VariantRecord*>(user)->set_up(operation_in(instance), setup);
       check_launches(user);

@@ -12,9 +12,12 @@
 #include "gpuharness/abi.h"
 #include "gpuharness/allowances.hpp"
 #include "gpuharness/buffer.hpp"
+#include "gpuharness/fourier.hpp"
+#include "gpuharness/input_set.hpp"
 #include "gpuharness/parallel.hpp"
 #include "gpuharness/random.hpp"
 #include "gpuharness/review.hpp"
+#include "gpuharness/sums.hpp"
 
 namespace gh {
 
@@ -50,50 +53,57 @@ class Reference {
     return i >= expected.unwanted_before && output.count - i > expected.unwanted_after;
   }
 
+  [[nodiscard]] InputSet input_set() const { return static_cast<InputSet>(abi_.input_set); }
+
+  // The tolerance is reported as chosen, unless the output is declared derived or estimated.
   template <class T, bool is_output>
   void expect(Handle<T, is_output> output, std::size_t i, Wide<T> value, double allowed) const {
     if (!wants(output, i)) return;
     state_real(output, i, value, GH_RULE_ALLOWED).allowed[i] = allowed;
   }
 
+  // For an error model that has a statistical bound beside its worst case.
+  template <class T, bool is_output>
+  void expect_within(Handle<T, is_output> output, std::size_t i, Wide<T> value,
+                     const ErrorBound& bound) const {
+    state_bound(output, i, value, bound, 0);
+  }
+
   // The sum of a few terms, or just one, each of which passes through at most `count` roundings.
-  // In these three, Working is the type of the arithmetic where that is not the output's.
+  // Working is the type of the arithmetic where that is not the output's.
   template <class Working = void, class T, bool is_output>
   void expect_elementwise(Handle<T, is_output> output, std::size_t i,
                           std::initializer_list<Wide<T>> items, double count) const {
-    Terms<T> terms;
-    for (const auto item : items) terms.add(item);
-    state_terms<Working>(output, i, terms, count);
+    if (!wants(output, i)) return;
+    using Arithmetic = std::conditional_t<std::is_void_v<Working>, T, Working>;
+    const auto [value, allowed] = detail::elementwise<Arithmetic, T>(items, count);
+    state_real(output, i, value, GH_RULE_ALLOWED | GH_RULE_COUNTED).allowed[i] = allowed;
   }
 
-  // items[0] + items[stride] + ...
+  // items[0] + items[stride] + ... Working is the type of the accumulator. By default that is the
+  // output's type, and float for a 16-bit output.
   template <class Working = void, class T, bool is_output, class U>
   void expect_total(Handle<T, is_output> output, std::size_t i, std::span<U> items,
                     SumOptions options = {}) const {
     if (options.stride == 0) throw std::logic_error{"expect_total needs a stride above zero"};
-    Terms<T> terms;
-    std::size_t count = 0;
-    for (; count * options.stride < items.size(); ++count) {
-      terms.add(Wide<T>(widened(items[count * options.stride])));
-    }
-    state_terms<Working>(output, i, terms, static_cast<double>(options.depth.value_or(count)));
+    if (!wants(output, i)) return;
+    using Sum = detail::Sum<detail::Accumulator<Working, T>, T>;
+    const auto term = [&](std::size_t k) { return Sum::term(items[k * options.stride]); };
+    const std::size_t count = (items.size() + options.stride - 1) / options.stride;
+    state_sum(output, i, Sum::template of<U>(count, options.depth, term));
   }
 
-  // a[0] b[0] + a[1] b[stride] + ... Each part of a complex one is a real one of twice the length.
+  // a[0] b[0] + a[1] b[stride] + ... Working is as for expect_total.
   template <class Working = void, class T, bool is_output, class A, class B>
   void expect_dot(Handle<T, is_output> output, std::size_t i, std::span<A> a, std::span<B> b,
                   SumOptions options = {}) const {
     if (!a.empty() && (a.size() - 1) * options.stride >= b.size()) {
       throw std::logic_error{"the second array of expect_dot is too short for the first"};
     }
-    using Long = typename Terms<T>::Long;
-    Terms<T> terms;
-    for (std::size_t k = 0; k < a.size(); ++k) {
-      terms.add(Long(widened(a[k])) * Long(widened(b[k * options.stride])));
-    }
-    const auto count = static_cast<double>(options.depth ? *options.depth + 1 : a.size());
-    constexpr double parts = is_complex<T> ? 2 : 1;
-    state_terms<Working>(output, i, terms, parts * count, std::sqrt(parts));
+    if (!wants(output, i)) return;
+    using Sum = detail::Sum<detail::Accumulator<Working, T>, T>;
+    const auto term = [&](std::size_t k) { return Sum::term(a[k], b[k * options.stride]); };
+    state_sum(output, i, Sum::template of<A, B>(a.size(), options.depth, term));
   }
 
   // The whole output is the discrete Fourier transform of `input`.
@@ -106,21 +116,17 @@ class Reference {
     }
     if (n == 0) return;
     const detail::Fourier transform{n, options.inverse};
-    const double count = detail::fft_roundings(n);
     parallel_ranges(input.size(), n, [&](std::size_t first, std::size_t /*end*/) {
       detail::Fourier::Signal x(n);
-      double magnitude = 0;
-      for (std::size_t j = 0; j < n; ++j) magnitude += std::abs(x[j] = widened(input[first + j]));
-      const double allowed = (roundings<T>(count) + roundings<double>(count)) * magnitude +
-                             count * static_cast<double>(n) * precision_of<T>().smallest;
-      x = transform(std::move(x));
-      for (std::size_t k = 0; k < n; ++k) expect(output, first + k, x[k], allowed);
+      for (std::size_t j = 0; j < n; ++j) x[j] = widened(input[first + j]);
+      const detail::Fourier::Signal y = transform(x);
+      const ErrorBound bound = detail::fft_bound<T>(x, y);
+      for (std::size_t k = 0; k < n; ++k) expect_within(output, first + k, y[k], bound);
     });
   }
 
-  // For a sum whose terms' absolute values add up to `magnitude`. The error allowed is
-  // roundings<T>(depth + 1) * magnitude + further: each variant declares its depth, and the one
-  // rounding more is that of `value` itself.
+  // For a sum whose terms' absolute values add up to `magnitude`. Its tolerance follows from the
+  // depth that each variant declares, and `further` is added to it.
   template <class T>
   void expect_sum(Output<T> output, std::size_t i, Wide<T> value, double magnitude,
                   double further = 0) const {
@@ -188,10 +194,17 @@ class Reference {
     expected_of(output).flags |= GH_EXPECTED_SAMPLED | GH_EXPECTED_STATISTICAL;
   }
 
-  // Says that the allowances are estimates rather than bounds.
+  // Says that the tolerances are estimates rather than bounds.
   template <class T>
   void estimated(Output<T> output) const {
     expected_of(output).flags |= GH_EXPECTED_ESTIMATED;
+  }
+
+  // Says that the tolerances given to `expect` follow from an error model that holds for any
+  // inputs.
+  template <class T>
+  void derived(Output<T> output) const {
+    expected_of(output).flags |= GH_EXPECTED_DERIVED;
   }
 
   // For choosing a sample, or perturbing a rerun.
@@ -203,10 +216,10 @@ class Reference {
   // A figure of the problem, which every variant's record repeats.
   void metric(const char* name, double value) const { abi_.metric(abi_.context, name, value); }
 
- private:
-  template <class T>
-  using Terms = detail::Terms<Wide<T>>;
+  // A sentence about the problem, which the reports show with each of its cases.
+  void note(const std::string& text) const { abi_.note(abi_.context, text.c_str()); }
 
+ private:
   template <class T, bool is_output>
   gh_expected& expected_of(Handle<T, is_output> output) const {
     static_assert(is_output, "a reference states outputs, and this buffer is an input");
@@ -218,11 +231,23 @@ class Reference {
                             " of an output that has " + std::to_string(count)};
   }
 
-  template <class Working, class T, bool is_output>
-  void state_terms(Handle<T, is_output> output, std::size_t i, const Terms<T>& terms, double count,
-                   double factor = 1) const {
-    using Arithmetic = std::conditional_t<std::is_void_v<Working>, T, Working>;
-    expect(output, i, terms.value(), terms.template allowed<Arithmetic, T>(count, factor));
+  template <class T, bool is_output>
+  void state_sum(Handle<T, is_output> output, std::size_t i,
+                 const detail::StatedSum<Wide<T>>& sum) const {
+    state_bound(output, i, sum.value, sum.bound, sum.has_computed_terms ? GH_RULE_COUNTED : 0);
+  }
+
+  template <class T, bool is_output>
+  void state_bound(Handle<T, is_output> output, std::size_t i, Wide<T> value,
+                   const ErrorBound& bound, int rule) const {
+    if (!wants(output, i)) return;
+    gh_expected& expected =
+        state_real(output, i, value, GH_RULE_ALLOWED | GH_RULE_STATISTICAL | rule);
+    const auto share = [&](double part) {
+      return part < bound.worst ? static_cast<float>(part / bound.worst) : 1.0F;
+    };
+    expected.allowed[i] = bound.worst;
+    expected.likely[i] = {share(bound.bias), share(bound.scale)};
   }
 
   template <class T, bool is_output>

@@ -12,9 +12,9 @@ BOOST_AUTO_TEST_SUITE(timer)
 // twice, and then takes 8 µs more if the cache is cold; three times as long while it is throttled.
 // A graph takes half the time.
 struct MadeUpGpu : Timeline {
-  void begin(bool hold) override {
+  void begin(double hold_s) override {
     marks.clear();
-    is_held = hold;
+    is_held = hold_s > 0;
   }
   std::size_t mark() override {
     marks.push_back(now);

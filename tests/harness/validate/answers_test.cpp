@@ -28,7 +28,8 @@ JudgedAnswers judge_doors(const std::vector<std::int32_t>& got,
   buffer.count = 4;
   gpuharness::Expectation expectation{buffer};
   gh_expected* const expected = &expectation.abi();
-  const gh_reference abi{sizeof abi, nullptr, nullptr, &expected, nullptr, nullptr};
+  const gh_reference abi{sizeof abi, nullptr, nullptr,         &expected,
+                         nullptr,    nullptr, GH_SET_DECLARED, nullptr};
   const gh::Reference ref{abi};
   const gh::Output<std::int32_t> doors{0, GH_I32, 4};
   ref.name_answers(doors, "open", "shut");
@@ -37,7 +38,10 @@ JudgedAnswers judge_doors(const std::vector<std::int32_t>& got,
   ref.expect_answer(doors, 2, false);
   ref.expect_undecided(doors, 3, true);
 
-  gpuharness::Comparison comparison{{buffer, *expected, std::nullopt, poison}};
+  std::vector<std::byte> written(got.size());
+  const bool is_last_chance = poison == gpuharness::finite_poison;
+  gpuharness::Comparison comparison{
+      {buffer, *expected, std::nullopt, poison, {written.data(), is_last_chance}}};
   comparison.add(0, std::as_bytes(std::span{got}));
   const auto failure = comparison.failure();
   return {failure ? failure->what() : "", comparison.metrics()};

@@ -14,14 +14,15 @@ struct Trial {
   explicit Trial(std::uint64_t count)
       : buffer{"y", {gh::type_of<T>(), {count}}, count, 0, true, false, std::nullopt},
         y{0, gh::type_of<T>(), count},
-        poison_seen(count) {}
+        written(count) {}
 
   // "passed", or the reason.
   std::string verdict(const std::vector<T>& got, std::byte poison = finite_poison) {
-    const bool is_sampled = (expected->flags & GH_EXPECTED_SAMPLED) != 0;
-    Comparison judge{{buffer, *expected, depth, poison, is_sampled ? poison_seen.data() : nullptr}};
+    Comparison judge{
+        {buffer, *expected, depth, poison, {written.data(), is_last_chance}, are_inputs_random}};
     judge.add(0, std::as_bytes(std::span{got}));
     accuracy = judge.accuracy();
+    sight = judge.sight();
     const auto failure = judge.failure();
     if (failure) details = failure->details();
     return failure ? failure->what() : "passed";
@@ -29,12 +30,16 @@ struct Trial {
 
   BufferSpec buffer;
   gh::Output<T> y;
-  std::vector<std::byte> poison_seen;
+  std::vector<std::byte> written;
   Expectation expectation{buffer};
   gh_expected* expected = &expectation.abi();
-  gh_reference abi{sizeof abi, nullptr, nullptr, &expected, nullptr, nullptr};
+  gh_reference abi{sizeof abi, nullptr, nullptr,         &expected,
+                   nullptr,    nullptr, GH_SET_DECLARED, nullptr};
   gh::Reference ref{abi};
   std::optional<std::uint64_t> depth;
+  bool is_last_chance = false;
+  bool are_inputs_random = false;
+  Sight sight{};
   Accuracy accuracy;
   std::vector<std::string> details;
 };

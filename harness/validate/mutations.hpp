@@ -5,14 +5,9 @@
 #include <optional>
 #include <span>
 
-#include "gpuharness/abi.h"
+#include "harness/validate/elements.hpp"
 
 namespace gpuharness {
-
-struct Elements {
-  gh_type type;
-  std::span<std::byte> bytes;
-};
 
 // An element of middling size among those that are finite and not zero, so that losing it is
 // neither trivial to see nor harmless. Nothing if there is none.

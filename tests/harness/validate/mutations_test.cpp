@@ -1,4 +1,4 @@
-#include "harness/validate/spoiling.hpp"
+#include "harness/validate/mutations.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "gpuharness/buffer.hpp"
 
 namespace gpuharness {
-BOOST_AUTO_TEST_SUITE(spoiling)
+BOOST_AUTO_TEST_SUITE(mutations)
 
 template <class T>
 Elements view(std::vector<T>& items) {

@@ -1,4 +1,4 @@
-#include "harness/validate/spoiling.hpp"
+#include "harness/validate/mutations.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,26 +12,11 @@
 namespace gpuharness {
 namespace {
 
-// Calls visit with a span of the array's own type.
-template <class Visit>
-auto with_elements(const Elements& array, const Visit& visit) {
-  return with_element_type(array.type, [&]<class T>(T) {
-    return visit(
-        std::span{reinterpret_cast<T*>(array.bytes.data()), array.bytes.size() / sizeof(T)});
-  });
-}
-
 // Sets each finite real, or part of a complex number, to change(value, unit round-off).
-void change_reals(Elements array, double (*change)(double, double)) {
-  if (is_complex(array.type)) array.type = array.type == GH_C64 ? GH_F32 : GH_F64;
-  with_elements(array, [&]<class T>(std::span<T> items) {
-    if constexpr (!std::is_integral_v<T> && !gh::is_complex<T>) {
-      gh::parallel_for(items.size(), [&](std::size_t i) {
-        const double value = gh::widened(items[i]);
-        if (!std::isfinite(value)) return;
-        items[i] = static_cast<T>(change(value, gh::precision_of<T>().unit_roundoff));
-      });
-    }
+void change_reals(const Elements& array, double (*change)(double, double)) {
+  const Reals reals{array};
+  reals.transform([&](std::size_t, double value) {
+    return std::isfinite(value) ? change(value, reals.precision().unit_roundoff) : value;
   });
 }
 

@@ -1,0 +1,187 @@
+#include "harness/run/further_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/common/profiler.hpp"
+#include "harness/run/defence_names.hpp"
+#include "harness/run/worker.hpp"
+
+namespace gpuharness {
+namespace {
+
+Job further_job(const CaseInProgress& it, Task task) {
+  Job job = it.job;
+  job.task = task;
+  job.timing.reset();
+  job.dump_folder.reset();
+  job.capture = false;
+  return job;
+}
+
+// A dump shows the launch that failed, so that job runs once more.
+void fail_as(CaseInProgress& it, Job job, const Outcome& failure, const std::string& when,
+             Executor& executor) {
+  Outcome& outcome = it.result.outcome;
+  revoke(outcome, failure.status, when + failure.reason, failure.details);
+  if (failure.accuracy) outcome.accuracy = failure.accuracy;
+  outcome.wrong_elements = failure.wrong_elements;
+  job.dump_folder = it.job.dump_folder;
+  if (job.dump_folder) executor.run(job);
+}
+
+bool is_stray_access(const Outcome& outcome) {
+  return outcome.status == Status::crashed &&
+         (outcome.reason.find("cudaErrorIllegalAddress") != std::string::npos ||
+          outcome.reason.find(guard_page_words) != std::string::npos);
+}
+
+// The first of these jobs also has the decoy launch, so it runs even where there are no guard
+// pages.
+void check_against_guard_pages(CaseInProgress& it, Executor& executor) {
+  Outcome& outcome = it.result.outcome;
+  for (const Placement placement : it.scope.guard_pages) {
+    const bool is_first = placement == it.scope.guard_pages.front();
+    Job job = further_job(it, is_first ? Task::after_decoy : Task::one_launch);
+    job.placement = placement;
+    job.passed_digests = it.result.passed_digests;
+    JobResult ran = executor.run(job);
+    if (ran.outcome.status == Status::skipped && is_first) {
+      entry(outcome.defences_not_run, defence::guard_pages) = ran.outcome.reason;
+      job.placement = it.job.placement;
+      ran = executor.run(job);
+    }
+
+    if (is_stray_access(ran.outcome)) {
+      return fail_as(
+          it, job, ran.outcome,
+          fmt::format("with unmapped pages {} of its buffers, a read or write strayed: ",
+                      placement == Placement::start_fenced ? "before the start" : "past the end"),
+          executor);
+    }
+    // Buffers that end exactly at the page are not aligned as promised, so nothing else counts.
+    if (ran.outcome.is_failure() && placement != Placement::end_exact)
+      return fail_as(it, job, ran.outcome, "", executor);
+    if (!is_first || ran.outcome.status != Status::passed) continue;
+    it.result.ignored_the_decoy = ran.ignored_the_decoy;
+    add_defence(outcome, defence::decoy_launch);
+    if (job.placement != placement) return;
+    add_defence(outcome, defence::guard_pages);
+  }
+}
+
+// Other data gave the same outputs. That may be right, so the reference decides.
+void check_decoy_data(CaseInProgress& it, Executor& executor) {
+  Job job = further_job(it, Task::one_launch);
+  job.draw = Draw::decoy;
+  const JobResult ran = executor.run(job);
+  if (ran.outcome.is_failure() && ran.was_prepared) {
+    fail_as(it, job, ran.outcome,
+            "its outputs did not change when new data came into its buffers: ", executor);
+  }
+}
+
+bool has_blind_output(const JobResult& result) {
+  return std::ranges::count(result.sight, Sight::blind, &Named<Sight>::value_type::second) != 0;
+}
+
+// `why_not` is set once the inputs or the reference have shown that the set does not apply.
+void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& why_not,
+                  Executor& executor) {
+  Outcome& outcome = it.result.outcome;
+  const std::string name = word_of(set);
+  const auto leave_out = [&](const std::string& reason) {
+    entry(outcome.input_sets_not_run, name) = reason;
+  };
+  if (!it.result.has_input_sets)
+    return leave_out("the operation has no real input that follows the sets");
+  if (attached_profiler() && !has_blind_output(it.result)) return leave_out(under_a_profiler);
+  if (why_not) return leave_out(*why_not);
+
+  Job job = further_job(it, Task::one_launch);
+  job.input_set = set;
+  const JobResult ran = executor.run(job);
+  if (!ran.was_prepared) why_not = ran.outcome.reason;
+  if (why_not || ran.outcome.status == Status::skipped) return leave_out(ran.outcome.reason);
+  if (ran.outcome.is_failure()) {
+    fail_as(it, job, ran.outcome, fmt::format(R"(on the input set "{}", )", name), executor);
+    outcome.details.emplace_back(
+        "If the operation is not meant for such inputs, give their range, as in {.values = "
+        "gh::uniform(-1, 1)}, "
+        "or list the input_sets in the config.");
+    return;
+  }
+  outcome.input_sets.push_back(name);
+  for (const auto& [output, sight] : ran.sight) {
+    if (sight == Sight::sees) entry(it.result.sight, output) = sight;
+  }
+  if (outcome.audit && ran.outcome.audit) outcome.audit->include(*ran.outcome.audit);
+}
+
+void decide_whether_conclusive(JobResult& result) {
+  if (!result.unfilled_inputs.empty()) {
+    return revoke(
+        result.outcome, Status::inconclusive,
+        fmt::format(
+            R"(the input "{}" is all zero, because the generator never fills it, so a wrong use of it would pass)",
+            fmt::join(result.unfilled_inputs, R"(" and the input ")")),
+        {"Fill it in the generator, or give it .values. If it is meant to be zero, say so with "
+         "{.values = gh::uniform(0, 0)}."});
+  }
+  const auto blind =
+      std::ranges::find(result.sight, Sight::blind, &Named<Sight>::value_type::second);
+  if (blind == result.sight.end()) return;
+  revoke(
+      result.outcome, Status::inconclusive,
+      fmt::format(
+          R"(zeros would pass for the output "{}", though its answer is not zero: the tolerance is larger than the answer)",
+          blind->first),
+      {result.outcome.input_sets.empty() ? "Let the input sets run (see input_sets_not_run in "
+                                           "results.json), or tighten the tolerance."
+                                         : "No input set could tell either. Tighten the tolerance, "
+                                           "or widen the ranges of the inputs.",
+       "For a long sum, use expect_total or expect_dot, and give its .depth if you know it."});
+}
+
+}  // namespace
+
+void revoke(Outcome& outcome, Status status, std::string reason, std::vector<std::string> details) {
+  outcome.status = status;
+  outcome.reason = std::move(reason);
+  outcome.details = std::move(details);
+  outcome.timing.reset();
+}
+
+void check_further(std::span<CaseInProgress> cases, Executor& executor) {
+  const auto each_passed = [&](const auto& check) {
+    for (CaseInProgress& it : cases) {
+      if (it.has_passed()) check(it);
+    }
+  };
+  each_passed([&](CaseInProgress& it) {
+    if (attached_profiler()) {
+      for (const char* name : {defence::decoy_launch, defence::guard_pages})
+        entry(it.result.outcome.defences_not_run, name) = under_a_profiler;
+    } else if (!it.job.audit) {
+      check_against_guard_pages(it, executor);
+    }
+  });
+  each_passed([&](CaseInProgress& it) {
+    if (it.result.ignored_the_decoy) check_decoy_data(it, executor);
+  });
+
+  std::set<InputSet> sets;
+  for (const CaseInProgress& it : cases)
+    sets.insert(it.scope.input_sets.begin(), it.scope.input_sets.end());
+  for (const InputSet set : sets) {
+    std::optional<std::string> why_not;
+    each_passed([&](CaseInProgress& it) {
+      if (std::ranges::count(it.scope.input_sets, set) != 0)
+        check_on_set(it, set, why_not, executor);
+    });
+  }
+  each_passed([](CaseInProgress& it) { decide_whether_conclusive(it.result); });
+}
+
+}  // namespace gpuharness

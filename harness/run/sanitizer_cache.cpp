@@ -1,0 +1,81 @@
+#include "harness/run/sanitizer_cache.hpp"
+
+#include <fmt/format.h>
+#include <link.h>
+#include <sha2.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
+#include "harness/run/channel.hpp"
+
+namespace gpuharness {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path cache_folder() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return fs::path{value == nullptr ? "" : value};
+  };
+  const fs::path given = variable("XDG_CACHE_HOME");
+  return (given.is_absolute() ? given : variable("HOME") / ".cache") / "gpuharness/sanitizer";
+}
+
+// A plugin's kernels may live in a library that it links, which its own hash does not cover.
+std::vector<std::string> describe_other_libraries(const Catalog& catalog) {
+  std::vector<fs::path> files;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        static_cast<std::vector<fs::path>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &files);
+  std::vector<std::string> descriptions;
+  for (const fs::path& file : files) {
+    std::error_code absent;
+    const auto changed = fs::last_write_time(file, absent).time_since_epoch().count();
+    if (!absent &&
+        std::ranges::count(catalog.plugins(), fs::canonical(file, absent), &PluginInfo::file) == 0)
+      descriptions.push_back(fmt::format("{} {}", file.filename().string(), changed));
+  }
+  return descriptions;
+}
+
+}  // namespace
+
+SanitizerCache::SanitizerCache(const Catalog& catalog, const Environment& environment)
+    : catalog_{catalog},
+      environment_{environment},
+      folder_{cache_folder()},
+      libraries_{describe_other_libraries(catalog)} {}
+
+fs::path SanitizerCache::file_of(const std::string& tool, const Job& job) const {
+  Json key{tool, environment_.version, libraries_, job.id, encode(job.knobs)};
+  if (const DeviceInfo* gpu = environment_.device(BackendKind::cuda))
+    key.push_back({gpu->name, encode(gpu->driver)});
+  for (std::size_t i = 0; i < catalog_.plugins().size(); ++i) {
+    if (std::ranges::count(catalog_.plugins()[i].operations, job.problem.op) != 0)
+      key.push_back(environment_.plugins.at(i).sha256);
+  }
+  const std::string text = json_text(key, -1);
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
+  return folder_ /
+         SHA256Data(reinterpret_cast<const std::uint8_t*>(text.data()), text.size(), hash.data());
+}
+
+bool SanitizerCache::is_clean(const std::string& tool, const Job& job) const {
+  std::error_code unreachable;
+  return folder_.is_absolute() && fs::exists(file_of(tool, job), unreachable);
+}
+
+void SanitizerCache::note_clean(const std::string& tool, const Job& job) const {
+  if (!folder_.is_absolute()) return;
+  std::error_code unwritable;
+  fs::create_directories(folder_, unwritable);
+  const std::ofstream empty{file_of(tool, job)};
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,30 @@
+// Remembers the cases in which compute-sanitizer found nothing: an empty file for each, in the
+// user's cache folder. Where that cannot be written, nothing is remembered.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/loader/catalog.hpp"
+#include "harness/run/job.hpp"
+
+namespace gpuharness {
+
+class SanitizerCache {
+ public:
+  // The environment's plugins are those of the catalog, in its order.
+  SanitizerCache(const Catalog& catalog, const Environment& environment);
+
+  [[nodiscard]] bool is_clean(const std::string& tool, const Job& job) const;
+  void note_clean(const std::string& tool, const Job& job) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path file_of(const std::string& tool, const Job& job) const;
+
+  const Catalog& catalog_;
+  const Environment& environment_;
+  std::filesystem::path folder_;
+  std::vector<std::string> libraries_;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,159 @@
+#include "harness/run/sanitizers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "harness/common/errors.hpp"
+#include "harness/common/files.hpp"
+#include "harness/profile/sanitizer_report.hpp"
+#include "harness/profile/tool.hpp"
+#include "harness/run/channel.hpp"
+#include "harness/run/defence_names.hpp"
+#include "harness/run/further_checks.hpp"
+#include "harness/run/worker.hpp"
+
+namespace gpuharness {
+namespace {
+
+// The tools slow a kernel down a hundred times or more.
+constexpr double longest_sanitized_launch_s = 0.05;
+
+using Batch = std::span<const CaseToSanitize* const>;
+
+class SanitizerPass {
+ public:
+  SanitizerPass(const char* name, const BenchSettings& settings, double timeout_s,
+                const SanitizerCache& cache)
+      : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
+
+  void check(Batch batch) {
+    const ToolRun found = run(batch);
+    if (found.is_clean) {
+      for (const CaseToSanitize* it : batch) {
+        add_defence(*it->outcome, name_);
+        cache_.note_clean(name_, it->job);
+      }
+    } else if (found.has_timed_out) {
+      leave_out(batch, found.trouble);
+    } else if (const ToolRun& idle = run_without_cases(); !idle.is_clean) {
+      leave_out(batch, idle.trouble);
+    } else if (batch.size() > 1) {
+      check(batch.first(batch.size() / 2));
+      check(batch.subspan(batch.size() / 2));
+    } else if (found.is_the_kernels_fault()) {
+      revoke(*batch[0]->outcome, Status::failed,
+             fmt::format("under {}, {}", name_, found.report.reason()), found.report.first_lines);
+    } else {
+      leave_out(batch, found.trouble);
+    }
+  }
+
+ private:
+  struct ToolRun {
+    SanitizerReport report;
+    bool is_clean;
+    bool has_timed_out;
+    std::string trouble;
+
+    [[nodiscard]] bool is_the_kernels_fault() const {
+      return report.findings &&
+             report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
+    }
+  };
+
+  void leave_out(Batch batch, const std::string& reason) const {
+    for (const CaseToSanitize* it : batch) entry(it->outcome->defences_not_run, name_) = reason;
+  }
+
+  // Shows whether the tool works on this machine at all.
+  const ToolRun& run_without_cases() {
+    if (!without_cases_) without_cases_ = run({});
+    return *without_cases_;
+  }
+
+  [[nodiscard]] ToolRun run(Batch batch) const {
+    std::vector<Job> jobs;
+    for (const CaseToSanitize* it : batch) {
+      const Job& job = it->job;
+      jobs.push_back({.id = job.id,
+                      .problem = job.problem,
+                      .problem_number = job.problem_number,
+                      .variant = job.variant,
+                      .knobs = job.knobs,
+                      .timing = {},
+                      .dump_folder = {},
+                      .placement = Placement::bare,
+                      .task = Task::unjudged});
+    }
+    const TemporaryFolder folder;
+    const auto file = folder.path() / "jobs.cbor";
+    const auto log = folder.path() / "log.txt";
+    write_file(file, [&](std::ostream& out) {
+      Json::to_cbor({{"settings", encode(settings_)}, {"jobs", encode(jobs)}}, out);
+    });
+
+    // A library may try a call that fails, and go on, so such errors do not count.
+    Words command{tool_.program(),
+                  "--tool",
+                  name_,
+                  "--log-file",
+                  tool_.report_argument(folder.path()),
+                  "--report-api-errors",
+                  "no",
+                  "--show-backtrace",
+                  "device"};
+    if (std::string_view{name_} == defence::memcheck)
+      command.insert(command.end(), {"--padding", "256"});
+    command.insert(command.end(), {executable_path(), worker_argument, file});
+    const std::optional<int> status = run_logged(command, log, timeout_s_);
+
+    const SanitizerReport report{tool_.report_in(folder.path())};
+    Words said = report.findings ? report.first_lines : log_lines(log);
+    said.insert(said.end(), report.first_lines.begin(), report.first_lines.end());
+    const std::string trouble =
+        status ? "compute-sanitizer could not run it: " +
+                     (said.empty() ? "it gave no verdict" : said[0])
+               : fmt::format("compute-sanitizer took over {} s; --timeout allows more", timeout_s_);
+    return {report, status == 0 && report.has_verdict && !report.findings, !status, trouble};
+  }
+
+  const char* name_;
+  Tool tool_{{.kind = Profiler::sanitizer, .metrics = {}, .arguments = {}}};
+  const BenchSettings& settings_;
+  double timeout_s_;
+  const SanitizerCache& cache_;
+  std::optional<ToolRun> without_cases_;
+};
+
+}  // namespace
+
+void run_sanitizers(const std::vector<CaseToSanitize>& cases, const BenchSettings& settings,
+                    const RunOptions& options, const SanitizerCache& cache) {
+  for (const char* name : {defence::memcheck, defence::racecheck}) {
+    std::vector<const CaseToSanitize*> batch;
+    for (const CaseToSanitize& it : cases) {
+      Outcome& outcome = *it.outcome;
+      if (outcome.status != Status::passed) continue;
+      if (attached_profiler()) {
+        entry(outcome.defences_not_run, name) = under_a_profiler;
+      } else if (!options.no_cache && cache.is_clean(name, it.job)) {
+        add_defence(outcome, name);
+      } else if (it.launch_s > longest_sanitized_launch_s && !options.thorough) {
+        entry(outcome.defences_not_run, name) =
+            "the launch takes over 50 ms; add a shorter case, or use --thorough";
+      } else {
+        batch.push_back(&it);
+      }
+    }
+    try {
+      if (!batch.empty()) SanitizerPass{name, settings, options.timeout_s, cache}.check(batch);
+    } catch (const BadInput& absent) {
+      for (const CaseToSanitize* it : batch)
+        entry(it->outcome->defences_not_run, name) = absent.what();
+    }
+  }
+}
+
+}  // namespace gpuharness

@@ -1,0 +1,69 @@
+#include "harness/validate/slack.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace gpuharness {
+namespace {
+
+std::complex<double> stated_value(const BufferSpec& output, const gh_expected& expected,
+                                  std::size_t i) {
+  if (is_complex(output.layout.type))
+    return static_cast<const std::complex<double>*>(expected.value)[i];
+  return static_cast<const double*>(expected.value)[i];
+}
+
+double size_of(std::complex<double> value) {
+  return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);
+}
+
+bool is_double(gh_type type) { return type == GH_F64 || type == GH_C128; }
+
+double largest_number(gh_type type) {
+  if (type == GH_F16) return 65504;
+  return is_double(type) ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
+}
+
+}  // namespace
+
+StatedSizes survey_stated(const BufferSpec& output, const gh_expected& expected) {
+  StatedSizes sizes;
+  if (is_integer(output.layout.type)) return sizes;
+  const double limit = largest_number(output.layout.type) / 2;
+  for (std::size_t i = expected.unwanted_before; i < output.count - expected.unwanted_after; ++i) {
+    const std::uint8_t rule = expected.rule[i];
+    const double size = size_of(stated_value(output, expected, i));
+    if (rule == 0 || (rule & GH_RULE_SAME_BITS) != 0 || !std::isfinite(size)) continue;
+    sizes.largest = std::max(sizes.largest, size);
+    sizes.needs_slack = sizes.needs_slack || (takes_slack(rule) && expected.allowed[i] > 0);
+  }
+  sizes.overflows = sizes.largest > limit;
+  if ((expected.flags & (GH_EXPECTED_DERIVED | GH_EXPECTED_ESTIMATED)) != 0)
+    sizes.needs_slack = false;
+  return sizes;
+}
+
+double largest_change(const BufferSpec& output, const gh_expected& one, const gh_expected& other) {
+  double largest = 0;
+  for (std::size_t i = one.unwanted_before; i < output.count - one.unwanted_after; ++i) {
+    const double change = size_of(stated_value(output, one, i) - stated_value(output, other, i));
+    if (one.rule[i] != 0 && other.rule[i] != 0 && std::isfinite(change))
+      largest = std::max(largest, change);
+  }
+  return largest;
+}
+
+// An error is gross from 1/128 of the largest value, or 4 ulps of a 16-bit one, plus what a serial
+// sum of all the terms may lose. A result whose square underflows may be lost whole.
+double slack_of(const BufferSpec& output, const StatedSizes& sizes, double change, double terms) {
+  const gh_type type = output.layout.type;
+  const double u =
+      with_element_type(type, []<class T>(T) { return gh::precision_of<T>().unit_roundoff; });
+  const double share = std::max(0x1p-7, 8 * u) + std::min(terms * std::min(u, 0x1p-24), 0.25);
+  double underflow = is_double(type) ? 0x1p-511 : 0x1p-63;
+  if (type == GH_F16) underflow = 0x1p-14;
+  return share * sizes.largest + change + underflow;
+}
+
+}  // namespace gpuharness
