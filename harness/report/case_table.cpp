@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -38,9 +37,7 @@ void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
                                 timing->throttled_dropped, timing->throttled_kept));
   }
   table.add_note(items);
-  for (const std::string& note : result.notes) {
-    if (next == nullptr || std::ranges::count(next->notes, note) == 0) table.add_note({note});
-  }
+  for (const std::string& note : result.notes) table.add_note({note});
 }
 
 void add_case(Table& table, const CaseResult& result, bool opens_problem,

@@ -103,7 +103,8 @@ void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& 
   job.input_set = set;
   const JobResult ran = executor.run(job);
   if (!ran.was_prepared) why_not = ran.outcome.reason;
-  if (why_not || ran.outcome.status == Status::skipped) return leave_out(ran.outcome.reason);
+  if (why_not || ran.is_bad_input || ran.outcome.status == Status::skipped)
+    return leave_out(ran.outcome.reason);
   if (ran.outcome.is_failure()) {
     fail_as(it, job, ran.outcome, fmt::format(R"(on the input set "{}", )", name), executor);
     outcome.details.emplace_back(
@@ -120,12 +121,14 @@ void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& 
 }
 
 void decide_whether_conclusive(JobResult& result) {
-  if (!result.unfilled_inputs.empty()) {
+  if (const auto& unfilled = result.unfilled_inputs; !unfilled.empty()) {
+    const std::string names = fmt::format(unfilled.size() == 1 ? fmt::runtime(R"(input "{}" is)")
+                                                               : fmt::runtime(R"(inputs "{}" are)"),
+                                          fmt::join(unfilled, R"(", ")"));
     return revoke(
         result.outcome, Status::inconclusive,
-        fmt::format(
-            R"(the input "{}" is all zero, because the generator never fills it, so a wrong use of it would pass)",
-            fmt::join(result.unfilled_inputs, R"(" and the input ")")),
+        "the " + names +
+            " all zero and never filled by the generator, so a wrong kernel would pass",
         {"Fill it in the generator, or give it .values. If it is meant to be zero, say so with "
          "{.values = gh::uniform(0, 0)}."});
   }

@@ -32,10 +32,13 @@ Totals totals_of(const Problem& problem) {
 }
 
 // All but the expected values. The inputs are there twice, for the decoy launch. The host backend
-// has a third copy, and drops the decoy's before it touches an output.
-std::size_t other_host_bytes(const Totals& totals, bool is_reviewed, bool is_on_host) {
+// has a third copy, and drops the decoy's before it touches an output. A perturbed copy takes the
+// decoy's place, but cannot be dropped.
+std::size_t other_host_bytes(const Totals& totals, bool is_reviewed, bool is_on_host,
+                             bool may_perturb) {
   const std::size_t written_flags = totals.output_elements;
   const std::size_t judging = written_flags + (is_reviewed ? totals.outputs + totals.in_place : 0);
+  if (is_on_host && may_perturb) return 3 * totals.inputs + totals.outputs + judging;
   return 2 * totals.inputs +
          (is_on_host ? std::max(totals.inputs, totals.outputs + judging) : judging);
 }
@@ -47,12 +50,13 @@ bool is_large(const Problem& problem) {
   return totals.inputs + totals.outputs >= std::size_t{64} << 20;
 }
 
-MemoryPlan plan_memory(const Problem& problem, BackendKind backend) {
+MemoryPlan plan_memory(const Problem& problem, BackendKind backend, bool may_perturb) {
   const gh_operation& operation = problem.operation().abi;
-  const Totals totals = totals_of(problem);
+  Totals totals = totals_of(problem);
+  if (may_perturb) totals.expected *= 2;
   const std::size_t buffers = totals.inputs + totals.outputs;
-  const std::size_t others =
-      other_host_bytes(totals, operation.review != nullptr, backend == BackendKind::host);
+  const std::size_t others = other_host_bytes(totals, operation.review != nullptr,
+                                              backend == BackendKind::host, may_perturb);
   std::size_t parts = 1;
   if (is_large(problem) && (operation.flags & GH_OPERATION_IN_PARTS) != 0) {
     const std::size_t budget = 4 * buffers - buffers / 4;  // the rest is for the program itself
@@ -62,13 +66,13 @@ MemoryPlan plan_memory(const Problem& problem, BackendKind backend) {
   return {parts, others + totals.expected / parts + problem.spec().working_bytes};
 }
 
-std::size_t plan_parts(const Problem& problem, const Backend& backend) {
+std::size_t plan_parts(const Problem& problem, const Backend& backend, bool may_perturb) {
   const BackendKind kind = backend.info().backend;
   if (kind != BackendKind::host) {
     const Totals totals = totals_of(problem);
     demand_memory("GPU", totals.inputs + totals.outputs + totals.in_place, backend.free_bytes());
   }
-  const MemoryPlan plan = plan_memory(problem, kind);
+  const MemoryPlan plan = plan_memory(problem, kind, may_perturb);
   demand_memory("host", plan.host_bytes, available_host_bytes());
   return plan.parts;
 }

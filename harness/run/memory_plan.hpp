@@ -17,9 +17,10 @@ struct MemoryPlan {
   std::size_t host_bytes;  // at most, but for a host variant's scratch and state
 };
 
-MemoryPlan plan_memory(const Problem& problem, BackendKind backend);
+// `may_perturb` allows for a second run of the reference, on a perturbed copy of the inputs.
+MemoryPlan plan_memory(const Problem& problem, BackendKind backend, bool may_perturb = false);
 
 // The plan's parts. Throws CaseFailure if the host or the backend has too little.
-std::size_t plan_parts(const Problem& problem, const Backend& backend);
+std::size_t plan_parts(const Problem& problem, const Backend& backend, bool may_perturb);
 
 }  // namespace gpuharness

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/common/free_memory.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/measure/nvtx.hpp"
 #include "harness/run/job.hpp"
@@ -19,6 +18,11 @@ std::vector<const void*> addresses_of(const InputData& data) {
   return addresses;
 }
 
+// Only such sets need a second run of the reference.
+bool changes_the_scale(InputSet set) {
+  return set != InputSet::declared && std::ranges::count(sparse_input_sets, set) == 0;
+}
+
 }  // namespace
 
 void record_metric(void* metrics, const char* name, double value) noexcept {
@@ -28,7 +32,7 @@ void record_metric(void* metrics, const char* name, double value) noexcept {
 PreparedProblem::PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend)
     : problem_{std::move(problem)},
       choice_{choice},
-      parts_{plan_parts(problem_, backend)},
+      parts_{plan_parts(problem_, backend, changes_the_scale(choice.set))},
       expectations_{blank_expectations(0)},
       slack_(buffers().size()) {
   const NvtxRange range{word_of(Phase::inputs)};
@@ -112,9 +116,6 @@ void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
 }
 
 PreparedProblem::Expectations PreparedProblem::state_for_perturbed_inputs(std::size_t part) const {
-  if (is_large(problem_))
-    demand_memory("host", plan_memory(problem_, BackendKind::cuda).host_bytes,
-                  available_host_bytes());
   std::vector<const void*> addresses = addresses_of(inputs());
   InputData copies;
   for (std::size_t i = 0; i < buffers().size(); ++i) {
@@ -130,9 +131,8 @@ PreparedProblem::Expectations PreparedProblem::state_for_perturbed_inputs(std::s
   return perturbed;
 }
 
-// The sparse sets keep the scale of the inputs, so they need no second run of the reference.
 void PreparedProblem::fit_to_input_set(std::size_t part) const {
-  const bool keeps_the_scale = std::ranges::count(sparse_input_sets, choice_.set) != 0;
+  const bool keeps_the_scale = !changes_the_scale(choice_.set);
   double longest_input = 0;
   for (const BufferSpec& buffer : buffers()) {
     if (!buffer.is_output)

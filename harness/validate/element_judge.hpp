@@ -115,6 +115,16 @@ class ElementJudge {
     return judgement;
   }
 
+  // What T makes of the value that is furthest from zero within the tolerance.
+  static double overflowed(double value, double allowed) {
+    const double furthest = value + std::copysign(allowed, value);
+    if constexpr (gh::is_complex<T>) {
+      return static_cast<typename T::value_type>(furthest);
+    } else {
+      return gh::widened(static_cast<T>(furthest));
+    }
+  }
+
   static bool is_finite(double part) { return std::isfinite(part); }
 
   [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
@@ -170,6 +180,11 @@ class ElementJudge {
     if (!std::isfinite(bound.worst) || bound.worst < 0)
       return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_allowance, 0, bound.worst};
     const double allowed = judging_.are_inputs_random ? bound.statistical() : bound.worst;
+    for (std::size_t part = 0; part < wanted.size(); ++part) {  // rounding may rightly overflow
+      if (std::isinf(gots[part]) &&
+          gots[part] == overflowed(wanted[part], std::min(allowed, std::abs(wanted[part]))))
+        gots[part] = wanted[part];
+    }
     if (!std::ranges::all_of(gots, is_finite)) return {Flaw::not_finite, 0, allowed};
 
     double error = 0;

@@ -89,9 +89,15 @@ class SetMaker {
     const double limit =
         std::isinf(far_end()) ? std::abs(mean_) + 16 * spread_ : std::abs(far_end());
     const double last = std::copysign(between * std::exp2(std::logb(limit / between)), far_end());
+    // Where the range excludes zero, the rest are the smallest such numbers in it.
+    const double near_end = std::clamp(0.0, range_.low, range_.high);
+    const double rest =
+        near_end == 0 ? 0
+                      : std::copysign(between * std::exp2(std::ceil(std::log2(std::abs(near_end)))),
+                                      near_end);
     return change([&](std::size_t i, double) {
       if (i + 1 == reals_.size()) return last;
-      return i == 0 ? last / 2 : 0;
+      return i == 0 ? last / 2 : rest;
     });
   }
 

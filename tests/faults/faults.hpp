@@ -7,6 +7,7 @@
 
 #include "gpuharness/launch.hpp"
 #include "gpuharness/problem.hpp"
+#include "tests/faults/formulas.hpp"
 
 namespace gh {
 class Plugin;
@@ -66,6 +67,9 @@ enum class Fault : std::uint8_t {
   loses_the_sign_of_zero,
   peeks_before,
   peeks_past,
+  peeks_far_past,
+  wrong_at_first,
+  flickers,
   wobbles,          // right, but not with the same bits each time
   needs_alignment,  // right, on buffers that are aligned as promised
 };
@@ -79,13 +83,7 @@ struct Arrays {
   std::int64_t launch;  // counted from 0
 };
 
-GH_HOST_DEVICE inline float with_ten_bits(float x) {
-  int exponent = 0;
-  const float mantissa = std::frexp(x, &exponent);
-  return std::ldexp(std::round(2048 * mantissa), exponent - 11);
-}
-
-// The faults that give a wrong value. The harness rehearses once, then checks twice, then times.
+// The faults that give a wrong value. The harness checks three launches, and then times.
 GH_HOST_DEVICE inline float value_of(Fault fault, const Arrays& a, std::int64_t i) {
   const float right = 3 * a.x[i];
   const auto at_seven = [&](bool is_due, float wrong) { return is_due && i == 7 ? wrong : right; };
@@ -110,6 +108,10 @@ GH_HOST_DEVICE inline float value_of(Fault fault, const Arrays& a, std::int64_t 
       return 3 * with_ten_bits(a.x[i]);
     case Fault::right_at_first:
       return at_seven(a.launch > 1, 4);
+    case Fault::wrong_at_first:
+      return at_seven(a.launch == 0, 4);
+    case Fault::flickers:  // by chance right on the launch that tries zeroed outputs
+      return at_seven(a.launch % 3 != 2, 4);
     case Fault::wrong_when_timed:
       return at_seven(a.launch > 2, 4);
     case Fault::wrong_one_in_a_hundred:
@@ -144,6 +146,7 @@ GH_HOST_DEVICE inline void stray(Fault fault, const Arrays& a) {
   if (fault == Fault::changes_input) const_cast<float*>(a.x)[0] = 5;
   if (fault == Fault::peeks_before) peek(a.x - 1);
   if (fault == Fault::peeks_past) peek(a.x + a.n);
+  if (fault == Fault::peeks_far_past) peek(a.x + a.n + 500);
   if (fault == Fault::needs_alignment) peek_at_four(a.x);
   if (fault == Fault::writes_to_null) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the first page is mapped on no backend
@@ -201,8 +204,27 @@ gh::Launcher forking(const Triple& op, gh::Setup& setup) {
 // Right. It makes its input persist in the L2, and refuses to start if something already does.
 gh::Launcher pinning_the_cache(const Triple& op, gh::Setup& setup);
 
-gh::Launcher synchronising(const Triple& op, gh::Setup& setup);
+// These give the right values when nothing else is on the stream.
+gh::Launcher reading_early(const Triple& op, gh::Setup& setup);
+gh::Launcher forgetting_the_stream(const Triple& op, gh::Setup& setup);
+
+// What a launch does besides giving the right values. Only the leaks are faults.
+enum class Habit : std::uint8_t {
+  synchronises,
+  uses_plain_thrust,
+  allocates_and_frees,
+  allocates_in_the_stream,
+  copies_from_pageable,
+  launches_2000_times,
+  leaks_a_little,
+  leaks_much,
+  leaks_in_the_stream
+};
+
+gh::Launcher with_habit(Habit habit, const Triple& op, gh::Setup& setup);
 
 void add_other_operations(gh::Plugin& plugin);
+void add_formulas(gh::Plugin& plugin);
+void add_weak_operations(gh::Plugin& plugin);
 
 }  // namespace faults

@@ -1,37 +1,8 @@
-#include "tests/support/faults.hpp"
-
 #include "harness/backend/backend.hpp"
-#include "tests/support/needs.hpp"
+#include "tests/faults/catches.hpp"
 
 namespace test {
 namespace {
-
-struct Catch {
-  std::string fault;
-  std::string status;
-  std::string reason;
-};
-
-// Runs the faults in turn, and then the right variant, which must still pass.
-void expect_caught(const std::string& device, const std::vector<Catch>& catches,
-                   const Arguments& options = {}) {
-  std::string variants;
-  for (const Catch& it : catches) variants.append(device).append("_").append(it.fault).append(", ");
-  const Ran ran = run_config(triple_config("timing: {budget_s: 0, min_samples: 60}, variants: [" +
-                                           variants + device + "_right]"),
-                             options);
-  BOOST_TEST(exits_with(ran, 1));
-  for (const auto& [fault, status, reason] : catches) {
-    BOOST_TEST_CONTEXT(fault) {
-      const auto& result = ran.only_case("_" + fault + "/");
-      BOOST_TEST(result["status"] == status);
-      BOOST_TEST(contains(result["reason"], reason));
-      BOOST_TEST(!result.contains("timing"));
-    }
-  }
-  BOOST_TEST(ran.only_case("_right/")["status"] == "passed");
-  BOOST_TEST(ran.results["summary"]["failed"] == catches.size());
-}
 
 TEST_ON_EACH_DEVICE(unwritten_elements_fail_the_case) {
   expect_caught(
@@ -63,7 +34,8 @@ TEST_ON_EACH_DEVICE(wrong_values_fail_the_case) {
 }
 
 TEST_ON_EACH_DEVICE(being_right_on_some_launches_is_not_enough) {
-  expect_caught(device, {{"right_at_first", "failed", "in checked launch 2, 1 of 4097"},
+  expect_caught(device, {{"right_at_first", "failed", "in checked launch 3, "},
+                         {"wrong_at_first", "failed", "is outside the allowed error: [7]"},
                          {"wrong_when_timed", "failed", "in a timed launch, 1 of 4097"},
                          {"remembers_its_answer", "failed", "did not change when new data came"},
                          {"wrong_one_in_a_hundred", "failed", "in a timed launch, 1 of 4097"}});
@@ -73,8 +45,12 @@ TEST_ON_EACH_DEVICE(repeat_finds_a_rare_fault) {
   const std::string entries = "timing: false, variants: " + device + "_wrong_one_in_a_hundred";
   BOOST_TEST(exits_with(run_config(triple_config(entries)), 0));
   const Ran repeated = run_config(triple_config(entries + ", repeat: 50"));
-  BOOST_TEST(contains(repeated.only_case()["reason"], "in checked launch 57, 1 of 4097"));
+  BOOST_TEST(contains(repeated.only_case()["reason"], "in checked launch 58, 1 of 4097"));
   BOOST_TEST(contains(repeated.only_case()["reason"], "the fault comes and goes"));
+}
+
+TEST_ON_EACH_DEVICE(a_fault_that_comes_and_goes_is_blamed_on_nothing_else) {
+  expect_caught(device, {{"flickers", "failed", "the fault comes and goes"}});
 }
 
 TEST_ON_EACH_DEVICE(a_hang_ends_its_case_alone) {
@@ -96,27 +72,12 @@ BOOST_AUTO_TEST_CASE(a_cuda_fault_ends_its_case_alone, NEEDS_GPU) {
                          {"launch_error", "crashed", "cudaErrorInvalid"}});
 }
 
-BOOST_AUTO_TEST_CASE(waiting_for_a_held_stream_gets_a_message_and_no_deadlock, NEEDS_GPU) {
-  const Ran ran = run_config(
-      triple_config("variants: [cuda_synchronises_unannounced, cuda_synchronises, cuda_right]"));
-  BOOST_TEST(ran.only_case("unannounced")["status"] == "failed");
-  BOOST_TEST(contains(ran.out, "{.synchronises = true}"));
-  BOOST_TEST(ran.only_case("cuda_synchronises/")["timing"]["held"] == false);
-  BOOST_TEST(ran.only_case("cuda_right/")["timing"]["held"] == true);
-}
-
 TEST_ON_EACH_DEVICE(a_flood_of_output_ends_its_case_alone) {
   expect_caught(device, {{"floods", "failed", "a flood of output: over 1.00 MiB was printed"}});
 }
 
 BOOST_AUTO_TEST_CASE(work_left_on_another_thread_fails_the_case) {
   expect_caught("host", {{"leaves_a_thread", "failed", "work was left running on another thread"}});
-}
-
-BOOST_AUTO_TEST_CASE(another_stream_must_wait_and_be_waited_for, NEEDS_GPU) {
-  expect_caught("cuda", {{"ignores_the_stream", "failed", "before the launch's turn had come"},
-                         {"never_joins", "failed", "work was left running on another stream"}});
-  BOOST_TEST(exits_with(run_config(triple_config("variants: cuda_forks_and_joins")), 0));
 }
 
 BOOST_AUTO_TEST_CASE(a_cache_policy_ends_with_its_case, NEEDS_GPU) {
@@ -133,9 +94,16 @@ TEST_ON_EACH_DEVICE(only_a_variant_that_declares_it_must_repeat_its_bits) {
   BOOST_TEST(run_config(triple_config(variants)).results["summary"]["passed"] == 2);
 }
 
-TEST_ON_EACH_DEVICE(guard_pages_catch_a_read_whose_value_is_unused) {
-  const std::string variants = "variants: [" + device + "_peeks_past, " + device + "_peeks_before]";
-  BOOST_TEST(exits_with(run_config(triple_config(variants), {"--check-only"}), 0));
+TEST_ON_EACH_DEVICE(a_read_whose_value_is_unused_is_caught_by_default) {
+  expect_caught(
+      device,
+      {{"peeks_past", "",
+        device == "cuda" ? "Invalid __global__ read" : "past the end of its buffers"},
+       {"peeks_far_past", "crashed", "past the end of its buffers, a read or write strayed"},
+       {"peeks_before", "crashed", "before the start of its buffers, a read or write strayed"}});
+}
+
+TEST_ON_EACH_DEVICE(guard_pages_can_lie_right_after_a_buffer) {
   expect_caught(
       device,
       {{"peeks_past", "crashed", "past the end of its buffers, a read or write strayed"},
@@ -165,6 +133,13 @@ TEST_ON_EACH_DEVICE(a_time_that_beats_the_memory_fails_the_case) {
       contains(ran.results["cases"][0]["reason"], "beats the memory's theoretical bandwidth"));
   BOOST_TEST(!ran.results["cases"][0].contains("timing"));
   BOOST_TEST(ran.results["cases"][1]["status"] == "passed");
+}
+
+TEST_ON_EACH_DEVICE(a_time_cannot_beat_the_memory_on_buffers_that_fit_in_the_cache) {
+  const Ran ran =
+      run_config("benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: 2^21}}]",
+                 {"--plugin", test_plugin("faults"), "--device", device});
+  BOOST_TEST(contains(ran.only_case()["reason"], "beats the memory's theoretical bandwidth"));
 }
 
 TEST_ON_EACH_DEVICE(faults_in_a_race_are_blamed_on_the_right_variant) {

@@ -27,7 +27,7 @@ void flood_from_host(const Triple& /*op*/, gh::Launch& /*on*/) {
 
 void skim_on_host(const Total& op, gh::Launch& on) { *on[op.sum] = *on[op.words]; }
 
-// The rehearsal is the first launch, and ends in good order.
+// The first launch ends in good order.
 gh::Launcher leaving_a_thread(const Triple& op, gh::Setup& setup) {
   return with_arrays(op, setup, [](const Arrays& arrays, gh::Launch& /*on*/) {
     std::thread work{[arrays] {

@@ -1,6 +1,9 @@
+#include <thrust/execution_policy.h>
+#include <thrust/transform.h>
 #include <cstdio>
 #include <cuda/std/chrono>
 #include <memory>
+#include <vector>
 
 #include "tests/faults/faults.hpp"
 
@@ -19,7 +22,21 @@ __global__ void spin_for(int microseconds) {
   }
 }
 
+struct Tripled {
+  __device__ float operator()(float x) const { return 3 * x; }
+};
+
 __global__ void chatter() { printf("%200d\n", threadIdx.x); }
+
+__global__ void rows(Way way, RowArrays arrays, std::size_t items) {
+  const std::size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < items) compute_item(way, arrays, i);
+}
+
+__global__ void add_each(const float* x, float* total, std::size_t n) {
+  const std::size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(total, x[i]);
+}
 
 template <class T, class Destroy>
 std::shared_ptr<T> owned(cudaError_t (*make)(T**, unsigned), unsigned flags, Destroy destroy) {
@@ -89,11 +106,68 @@ gh::Launcher pinning_the_cache(const Triple& op, gh::Setup& setup) {
   return on_gpu(Fault::none, op, setup);
 }
 
-gh::Launcher synchronising(const Triple& op, gh::Setup& setup) {
-  return [right = on_gpu(Fault::none, op, setup)](gh::Launch& on) {
+// The side stream copies x into the scratch without waiting. All the rest is in order.
+gh::Launcher reading_early(const Triple& op, gh::Setup& setup) {
+  const auto side = owned(cudaStreamCreateWithFlags, cudaStreamNonBlocking, cudaStreamDestroy);
+  const auto event = owned(cudaEventCreateWithFlags, cudaEventDisableTiming, cudaEventDestroy);
+  return with_arrays(
+      op, setup, [=, copy = setup.state<float>(op.n)](Arrays arrays, gh::Launch& on) {
+        gh::check(cudaMemcpyAsync(copy, arrays.x, 4 * op.n, cudaMemcpyDeviceToDevice, side.get()));
+        gh::check(cudaEventRecord(event.get(), side.get()));
+        gh::check(cudaStreamWaitEvent(on.stream(), event.get()));
+        arrays.x = copy;
+        triple<<<gh::blocks(arrays.n, 256), 256, 0, on.stream()>>>(Fault::none, arrays);
+      });
+}
+
+gh::Launcher forgetting_the_stream(const Triple& op, gh::Setup& setup) {
+  return with_arrays(op, setup, [](const Arrays& arrays, gh::Launch& /*on*/) {
+    triple<<<gh::blocks(arrays.n, 256), 256>>>(Fault::none, arrays);
+  });
+}
+
+gh::Launcher with_habit(Habit habit, const Triple& op, gh::Setup& setup) {
+  const std::size_t pageable_bytes = habit == Habit::copies_from_pageable ? 64 << 20 : 1;
+  const auto pageable = std::make_shared<std::vector<char>>(pageable_bytes);
+  return [=, right = on_gpu(Fault::none, op, setup),
+          on_device = setup.scratch<char>(pageable_bytes)](gh::Launch& on) {
+    void* memory = nullptr;
     right(on);
-    gh::check(cudaStreamSynchronize(on.stream()));
+    switch (habit) {
+      case Habit::synchronises:
+        return gh::check(cudaStreamSynchronize(on.stream()));
+      case Habit::uses_plain_thrust:
+        thrust::transform(thrust::device, on[op.x], on[op.x] + op.n, on[op.y], Tripled{});
+        return;
+      case Habit::allocates_and_frees:
+        gh::check(cudaMalloc(&memory, 1 << 20));
+        return gh::check(cudaFree(memory));
+      case Habit::allocates_in_the_stream:
+        gh::check(cudaMallocAsync(&memory, 1 << 20, on.stream()));
+        return gh::check(cudaFreeAsync(memory, on.stream()));
+      case Habit::copies_from_pageable:
+        return gh::check(cudaMemcpyAsync(on_device, pageable->data(), pageable_bytes,
+                                         cudaMemcpyHostToDevice, on.stream()));
+      case Habit::launches_2000_times:
+        for (int launch = 0; launch < 2000; ++launch) spin_for<<<1, 1, 0, on.stream()>>>(0);
+        return;
+      case Habit::leaks_a_little:
+        return gh::check(cudaMalloc(&memory, 1000));
+      case Habit::leaks_much:
+        return gh::check(cudaMalloc(&memory, 8 << 20));
+      case Habit::leaks_in_the_stream:
+        return gh::check(cudaMallocAsync(&memory, 1000, on.stream()));
+    }
   };
+}
+
+void rows_on_gpu(Way way, const Rows& op, gh::Launch& on) {
+  rows<<<gh::blocks(op.items, 32), 32, 0, on.stream()>>>(way, {op, on}, op.items);
+}
+
+void total_by_atomics(const Rows& op, gh::Launch& on) {
+  gh::check(cudaMemsetAsync(on[op.y], 0, sizeof(float), on.stream()));
+  add_each<<<gh::blocks(op.n, 256), 256, 0, on.stream()>>>(on[op.x], on[op.y], op.n);
 }
 
 }  // namespace faults

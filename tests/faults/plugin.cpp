@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "tests/faults/faults.hpp"
+#include "tests/faults/races.hpp"
 
 namespace faults {
 namespace {
@@ -35,16 +36,20 @@ constexpr std::array fault_names{"right",
                                  "loses_the_sign_of_zero",
                                  "peeks_before",
                                  "peeks_past",
+                                 "peeks_far_past",
+                                 "wrong_at_first",
+                                 "flickers",
                                  "wobbles",
                                  "needs_alignment"};
 
 // One multiplication, so one rounding.
 void state_triples(const Triple& op, gh::Reference& ref) {
-  std::puts("the reference runs");
+  if (ref.input_set() == gh::InputSet::declared) std::puts("the reference runs");
   for (std::size_t i = 0; i < op.n; ++i) {
     const double y = 3.0 * ref[op.x][i];
     ref.expect(op.y, i, y, gh::roundings<float>(1) * std::abs(y));
   }
+  ref.derived(op.y);
   if (op.n > any_zero) ref.expect_bits(op.y, signed_zero, 3 * ref[op.x][signed_zero]);
 }
 
@@ -86,8 +91,41 @@ void add_triple(gh::Plugin& plugin) {
       .cuda("cuda_pins_the_cache", GH_IF_CUDA(pinning_the_cache))
       .cuda("cuda_hangs", GH_IF_CUDA(hang_on_gpu))
       .cuda("cuda_launch_error", GH_IF_CUDA(launch_too_many_threads))
-      .cuda("cuda_synchronises_unannounced", GH_IF_CUDA(synchronising))
-      .cuda("cuda_synchronises", GH_IF_CUDA(synchronising), {.synchronises = true});
+      .cuda("cuda_reads_early", GH_IF_CUDA(reading_early))
+      .cuda("cuda_forgets_the_stream", GH_IF_CUDA(forgetting_the_stream));
+
+  // In the order of Habit.
+  number = 0;
+  for (const std::string name :
+       {"synchronises", "uses_plain_thrust", "allocates_and_frees", "allocates_in_the_stream",
+        "copies_from_pageable", "launches_2000_times", "leaks_a_little", "leaks_much",
+        "leaks_in_the_stream"}) {
+    [[maybe_unused]] const auto habit = static_cast<Habit>(number++);
+    const auto set_up = GH_IF_CUDA(
+        ([=](const Triple& op, gh::Setup& setup) { return with_habit(habit, op, setup); }));
+    triple.cuda(("cuda_" + name).c_str(), set_up);
+    if (name == "synchronises")
+      triple.cuda("cuda_declares_that_it_waits", set_up, {.synchronises = true});
+  }
+}
+
+void add_races(gh::Plugin& plugin) {
+  auto sums =
+      plugin.operation<BlockSums>("block_sums", [](const BlockSums& op, gh::Reference& ref) {
+        const std::size_t length = op.x.count / op.blocks;
+        for (std::size_t i = 0; i < op.blocks; ++i)
+          ref.expect_total(op.y, i, ref[op.x].subspan(i * length, length));
+      });
+  // In the order of Race.
+  std::size_t number = 0;
+  for (const std::string name :
+       {"right", "no_syncwarp", "reuses_a_tile", "wrong_shuffle_mask", "no_wait_for_a_copy",
+        "no_wait_for_a_launch", "overruns_shared_memory"}) {
+    [[maybe_unused]] const auto race = static_cast<Race>(number++);
+    sums.cuda(("cuda_" + name).c_str(), GH_IF_CUDA(([=](const BlockSums& op, gh::Setup& setup) {
+                return racing(race, op, setup);
+              })));
+  }
 }
 
 void add_total(gh::Plugin& plugin) {
@@ -107,4 +145,7 @@ GPUHARNESS_PLUGIN(plugin, "faults") {
   faults::add_triple(plugin);
   faults::add_total(plugin);
   faults::add_other_operations(plugin);
+  faults::add_races(plugin);
+  faults::add_formulas(plugin);
+  faults::add_weak_operations(plugin);
 }

@@ -13,7 +13,7 @@ struct Audited {
     report = nlohmann::json::parse(contents_of(folder / "reports/latest/audit.json"));
   }
 
-  // The spoilings of the first operation that ended so, in alphabetical order.
+  // The mutations of the first operation that ended so, in alphabetical order.
   [[nodiscard]] std::string with(const std::string& finding) const {
     std::string names;
     for (const auto& it : report["operations"].at(0)["spoilings"].items()) {
@@ -26,7 +26,7 @@ struct Audited {
   nlohmann::json report;
 };
 
-TEST_ON_EACH_DEVICE(a_tight_check_rejects_every_spoiling) {
+TEST_ON_EACH_DEVICE(a_tight_check_rejects_every_mutation) {
   const Audited it{"{op: faults/triple, variants: " + device + "_right}", device};
   BOOST_TEST(exits_with(it.ran, 0));
   BOOST_TEST(it.with("rejected") ==
@@ -42,20 +42,36 @@ BOOST_AUTO_TEST_CASE(a_loose_check_fails_the_audit_and_is_told_what_it_misses) {
       contains(it.ran.out, "faults/allows_one_percent: no case rejects half_precision, scaled"));
 }
 
-BOOST_AUTO_TEST_CASE(tame_inputs_show_as_spoilings_that_change_nothing) {
+BOOST_AUTO_TEST_CASE(tame_inputs_show_as_mutations_that_change_nothing) {
   const Audited it{"{op: faults/has_tame_inputs}"};
   BOOST_TEST(exits_with(it.ran, 0));
   BOOST_TEST(it.with("unchanged") == "half_precision other_seed shifted swapped ");
 }
 
-BOOST_AUTO_TEST_CASE(a_long_float_sum_needs_a_case_that_sees_one_item) {
-  const std::string sum = "{op: scan/reduce, params: {dtype: f32, n: 1e6}}";
-  const Audited alone{sum};
-  BOOST_TEST(exits_with(alone.ran, 1));
-  BOOST_TEST(contains(alone.with("accepted"), "input_item_lost"));
-  const Audited both{sum + ", {op: scan/reduce, params: {dtype: f32, n: 100}}"};
-  BOOST_TEST(exits_with(both.ran, 0));
-  BOOST_TEST(both.report["problems"].at(0)["spoilings"]["input_item_lost"] == "accepted");
+BOOST_AUTO_TEST_CASE(a_small_case_covers_for_a_long_sum_only_if_that_is_not_timed) {
+  const std::string sum = "{op: scan/reduce, params: {dtype: f32, n: 1e6}";
+  const std::string small = "}, {op: scan/reduce, params: {dtype: f32, n: 100}}";
+  const Audited timed{sum + ", input_sets: []" + small};
+  BOOST_TEST(exits_with(timed.ran, 1));
+  BOOST_TEST(contains(timed.ran.out, "n=1000000: this timed problem accepts input_item_lost"));
+  BOOST_TEST(exits_with(Audited{sum + ", input_sets: [], timing: false" + small}.ran, 0));
+  BOOST_TEST(exits_with(Audited{sum + "}"}.ran, 0));  // its own input sets see one item
+}
+
+BOOST_AUTO_TEST_CASE(a_strict_output_does_not_cover_for_a_loose_one) {
+  const Audited it{"{op: faults/sum, params: {allowed: 1e-7}}"};
+  BOOST_TEST(exits_with(it.ran, 1));
+  BOOST_TEST(it.report["problems"].at(0)["outputs"]["y"]["scaled"] == "rejected");
+  BOOST_TEST(contains(it.ran.out, "scaled of small"));
+}
+
+BOOST_AUTO_TEST_CASE(a_problem_on_which_no_mutation_changes_anything_fails) {
+  const Audited it{
+      "{op: scan/exclusive_sum, params: {n: [9, 100], distribution: constant, value: [0, 1]}, zip: "
+      "[n, value]}"};
+  BOOST_TEST(exits_with(it.ran, 1));
+  BOOST_TEST(it.report["blind_spots"].size() == 1U);
+  BOOST_TEST(contains(it.ran.out, "value=0: this problem rejects no mutation"));
 }
 
 BOOST_AUTO_TEST_CASE(statistical_outputs_are_listed_as_exempt) {

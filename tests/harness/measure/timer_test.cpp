@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "harness/common/errors.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/refusal.hpp"
 
 namespace gpuharness {
 BOOST_AUTO_TEST_SUITE(timer)
@@ -146,11 +146,11 @@ BOOST_FIXTURE_TEST_CASE(a_gpu_that_stays_throttled_is_measured_and_marked, MadeU
   BOOST_TEST(timing.throttled_kept >= timing.samples_s.size() * timing.sample_launches);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_launch_that_waits_must_say_so, MadeUpGpu) {
+BOOST_FIXTURE_TEST_CASE(a_launch_that_waits_is_timed_again_without_the_hold, MadeUpGpu) {
   waits = true;
-  BOOST_TEST(test::contains(test::refusal<CaseFailure>([&] { time(); }), "waited for the GPU"));
-  subject.synchronises = true;
-  BOOST_TEST(!time().held);
+  const Timing timing = time();
+  BOOST_TEST(!timing.held);
+  BOOST_TEST(timing.median_s == 10e-6);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -21,8 +21,12 @@ inline gpuharness::CaseResult timed_case(const std::string& variant,
   result.params = {{"dtype", "f32"}, {"n", std::int64_t{8}}};
   result.problem_label = "n=8";
   result.status = Status::passed;
-  result.accuracy = {
-      .bound_used = 0.125, .allowance = Allowance::derived, .depth = 12, .ulp_histogram = {}};
+  result.accuracy = {.bound_used = 0.125,
+                     .allowance = Allowance::derived,
+                     .depth = 12,
+                     .ulp_histogram = {},
+                     .statistical_used = {},
+                     .rms_ratio = {}};
   Timing& timing = result.timing.emplace();
   timing.median_s = seconds;
   timing.ci95_s = median_interval(samples);

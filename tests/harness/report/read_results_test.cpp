@@ -43,6 +43,16 @@ BOOST_AUTO_TEST_CASE(a_read_and_a_write_give_the_same_file) {
   BOOST_TEST(saved_again(saved_run()) == saved_run());
 }
 
+BOOST_AUTO_TEST_CASE(a_file_of_version_1_opens_whole) {
+  const std::string text =
+      test::contents_of(test::product_root() / "libexec/gpuharness/results_v1.json");
+  const auto stored = nlohmann::json::parse(text);
+  BOOST_TEST(stored["schema_version"] == 1);
+  BOOST_TEST(stored["cases"].size() == 295U);
+  for (const auto& change : nlohmann::json::diff(stored, nlohmann::json::parse(saved_again(text))))
+    BOOST_TEST((change["op"] == "add" || change["path"] == "/schema_version"), change);
+}
+
 BOOST_AUTO_TEST_CASE(a_bom_crlf_and_the_keys_of_a_later_release_change_nothing) {
   const std::string windows = std::regex_replace(saved_run(), std::regex{"\n"}, "\r\n");
   BOOST_TEST(saved_again("\xef\xbb\xbf" + windows) == saved_run());
@@ -64,7 +74,7 @@ BOOST_AUTO_TEST_CASE(a_bad_file_is_refused_with_its_name_and_the_cause) {
       {R"({"context": {}, "benchmarks": []})", "does not hold the results of a run"},
       {std::string(100000, '['), "is nested too deeply"},
       {"1e999", "holds a number that is too large"},
-      {edited(R"(_version": 1)", R"(_version": 2)"), "has schema_version 2"},
+      {edited(R"(_version": 2)", R"(_version": 3)"), "has schema_version 3"},
       {edited(R"(:"failed")", R"(:"fine")"), "cases[1].status must be one of passed, failed,"},
       {edited(R"("status":"failed",)", ""), R"(cases[1] has no "status")"},
       {edited(R"("checked":0)", R"("checked":-1)"), "cases[0].accuracy.checked must be an integer"},

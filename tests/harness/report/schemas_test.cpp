@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(the_published_run_fits_the_schema_and_spoiled_copies_do_not
   run["later"] = true;
   BOOST_TEST(schema.objection(run) == "");
   for (const auto& [place, value] :
-       std::vector<std::pair<const char*, json>>{{"/schema_version", 2},
+       std::vector<std::pair<const char*, json>>{{"/schema_version", 3},
                                                  {"/summary/passed", -1},
                                                  {"/environment/seed", "1"},
                                                  {"/cases/0/backend", "tpu"},

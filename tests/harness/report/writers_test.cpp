@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(results_json_has_the_keys_that_scripts_rely_on) {
         "/cases/0/throughput/items_per_s", "/cases/0/throughput/fraction_of_limit"}) {
     BOOST_TEST(json.contains(nlohmann::json::json_pointer{key}), key);
   }
-  BOOST_TEST(json["schema_version"] == 1);
+  BOOST_TEST(json["schema_version"] == 2);
   BOOST_TEST(json["environment"]["gpu"].is_null());
   BOOST_TEST(json["summary"]["passed"] == 4);
   BOOST_TEST(json["summary"]["failed"] == 1);

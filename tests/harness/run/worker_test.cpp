@@ -16,10 +16,11 @@ bool comes_true(const Condition& condition) {
   return condition();
 }
 
-// A run whose first case has passed, and whose second hangs.
+// A run whose first problem has passed, and whose second hangs.
 struct HangingRun {
   HangingRun() {
-    folder.write("test.yaml", triple_config("variants: [host_right, host_hangs, host_throws]"));
+    folder.write("test.yaml", triple_config("variants: host_right, params: {n: 64}") +
+                                  "  - {op: faults/triple, variants: [host_hangs, host_throws]}\n");
     supervisor = start(folder, {program_path(), "run", "test.yaml", "--check-only"});
     const auto printed = [&] { return contents_of(folder / ".err"); };
     BOOST_TEST_REQUIRE(comes_true([&] { return contains(printed(), " hangs\n"); }));

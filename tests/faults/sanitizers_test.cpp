@@ -1,0 +1,109 @@
+// The handling of compute-sanitizer, with a script in its place.
+#include "harness/run/sanitizers.hpp"
+
+#include <array>
+#include <cstdlib>
+
+#include "harness/profile/sanitizer_report.hpp"
+#include "tests/faults/catches.hpp"
+
+namespace test {
+namespace {
+
+using gpuharness::Status;
+
+// It notes each call, and reports a race if the batch holds a variant called "racy".
+constexpr const char* fake_sanitizer = R"(#!/bin/bash
+echo "$2" >> "${0%/*}/calls"
+if [[ -e ${0%/*}/refuses ]]; then
+  printf '========= Error: Device not supported.\n========= ERROR SUMMARY: 1 error\n' > "$4"
+elif [[ $2 == racecheck ]] && /bin/grep -q racy "${@: -1}"; then
+  printf '========= Error: Race reported\n========= RACECHECK SUMMARY: 1 hazard displayed\n' > "$4"
+else
+  echo '========= ERROR SUMMARY: 0 errors' > "$4"
+fi
+)";
+
+struct FakeSanitizer {
+  FakeSanitizer() {
+    permissions(folder.write("compute-sanitizer", fake_sanitizer),
+                std::filesystem::perms::owner_all);
+    setenv("PATH", folder.path().c_str(), 1);
+    setenv("XDG_CACHE_HOME", folder.path().c_str(), 1);
+    environment.plugins.resize(1);
+  }
+  ~FakeSanitizer() { setenv("PATH", path.c_str(), 1); }
+  FakeSanitizer(const FakeSanitizer&) = delete;
+  FakeSanitizer& operator=(const FakeSanitizer&) = delete;
+
+  // Returns the tools that were started.
+  std::string run(const std::array<const char*, 3>& variants) {
+    std::vector<gpuharness::CaseToSanitize> cases(variants.size());
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      outcomes.at(i) = {};
+      outcomes.at(i).status = Status::passed;
+      cases[i].job.id = cases[i].job.variant = variants.at(i);
+      cases[i].job.problem.op = "faults/triple";
+      cases[i].outcome = &outcomes.at(i);
+    }
+    folder.write("calls", "");
+    run_sanitizers(cases, {}, options, {catalog, environment});
+    return contents_of(folder / "calls");
+  }
+
+  const std::string path = std::getenv("PATH");
+  Folder folder;
+  gpuharness::Catalog catalog{{test_plugin("faults")}};
+  gpuharness::Environment environment;
+  gpuharness::RunOptions options;
+  std::array<gpuharness::Outcome, 3> outcomes;
+};
+
+BOOST_FIXTURE_TEST_SUITE(sanitizers, FakeSanitizer)
+
+BOOST_AUTO_TEST_CASE(clean_cases_share_one_process_for_each_tool_and_are_remembered) {
+  const std::string both = "memcheck\nracecheck\n";
+  BOOST_TEST(run({"a", "b", "c"}) == both);
+  BOOST_TEST(run({"a", "b", "c"}) == "");
+  BOOST_TEST(outcomes[2].defences == (std::vector<std::string>{"memcheck", "racecheck"}));
+  environment.plugins[0].sha256 = "of another build";
+  BOOST_TEST(run({"a", "b", "c"}) == both);
+  options.no_cache = true;
+  BOOST_TEST(run({"a", "b", "c"}) == both);
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_fails_its_own_case_alone_and_every_time) {
+  for (int time = 0; time < 2; ++time) {
+    run({"a", "racy", "c"});
+    BOOST_TEST((outcomes[0].status == Status::passed && outcomes[2].status == Status::passed));
+    BOOST_TEST((outcomes[1].status == Status::failed));
+    BOOST_TEST(
+        contains(outcomes[1].reason, "under racecheck, the sanitizer found: Error: Race reported"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_tool_that_refuses_the_device_or_is_absent_is_listed_as_not_run) {
+  folder.write("refuses", "");
+  for (const char* cause : {"Device not supported", "is not on the PATH"}) {
+    run({"a", "b", "c"});
+    BOOST_TEST((outcomes[0].status == Status::passed));
+    BOOST_TEST(outcomes[0].defences.empty());
+    BOOST_TEST_REQUIRE(outcomes[0].defences_not_run.size() == 2U);
+    BOOST_TEST(contains(outcomes[0].defences_not_run[0].second, cause));
+    remove(folder / "compute-sanitizer");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_summary_of_leaks_is_not_the_verdict) {
+  const gpuharness::SanitizerReport report{
+      folder.write("log",
+                   "========= Invalid __global__ read of size 4 bytes\n"
+                   "========= LEAK SUMMARY: 0 bytes leaked in 0 allocations\n"
+                   "========= ERROR SUMMARY: 1 error\n")};
+  BOOST_TEST(report.findings.value_or("") == "ERROR SUMMARY: 1 error");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace test
