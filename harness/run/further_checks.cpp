@@ -54,15 +54,15 @@ void check_against_guard_pages(CaseInProgress& it, Executor& executor) {
     }
 
     if (is_stray_access(ran.outcome)) {
-      return fail_as(
-          it, job, ran.outcome,
-          fmt::format("with unmapped pages {} of its buffers, a read or write strayed: ",
-                      placement == Placement::start_fenced ? "before the start" : "past the end"),
-          executor);
+      const char* side = placement == Placement::start_fenced ? "before the start" : "past the end";
+      fail_as(it, job, ran.outcome,
+              fmt::format("with unmapped pages {} of its buffers, a read or write strayed: ", side),
+              executor);
+    } else if (ran.outcome.is_failure() && placement != Placement::end_exact) {
+      // With end_exact the buffers are not aligned as promised, so only a stray access counts.
+      fail_as(it, job, ran.outcome, "", executor);
     }
-    // Buffers that end exactly at the page are not aligned as promised, so nothing else counts.
-    if (ran.outcome.is_failure() && placement != Placement::end_exact)
-      return fail_as(it, job, ran.outcome, "", executor);
+    if (!it.has_passed()) return;
     if (!is_first || ran.outcome.status != Status::passed) continue;
     it.result.ignored_the_decoy = ran.ignored_the_decoy;
     add_defence(outcome, defence::decoy_launch);
@@ -86,25 +86,30 @@ bool has_blind_output(const JobResult& result) {
   return std::ranges::count(result.sight, Sight::blind, &Named<Sight>::value_type::second) != 0;
 }
 
+std::optional<std::string> why_no_input_sets(const JobResult& result) {
+  if (!result.has_input_sets) return "the operation has no real input that follows the sets";
+  if (attached_profiler() && !has_blind_output(result)) return under_a_profiler;
+  return std::nullopt;
+}
+
 // `why_not` is set once the inputs or the reference have shown that the set does not apply.
 void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& why_not,
                   Executor& executor) {
   Outcome& outcome = it.result.outcome;
   const std::string name = word_of(set);
-  const auto leave_out = [&](const std::string& reason) {
-    entry(outcome.input_sets_not_run, name) = reason;
-  };
-  if (!it.result.has_input_sets)
-    return leave_out("the operation has no real input that follows the sets");
-  if (attached_profiler() && !has_blind_output(it.result)) return leave_out(under_a_profiler);
-  if (why_not) return leave_out(*why_not);
+  if (const auto reason = why_not ? why_not : why_no_input_sets(it.result)) {
+    entry(outcome.input_sets_not_run, name) = *reason;
+    return;
+  }
 
   Job job = further_job(it, Task::one_launch);
   job.input_set = set;
   const JobResult ran = executor.run(job);
   if (!ran.was_prepared) why_not = ran.outcome.reason;
-  if (why_not || ran.is_bad_input || ran.outcome.status == Status::skipped)
-    return leave_out(ran.outcome.reason);
+  if (why_not || ran.is_bad_input || ran.outcome.status == Status::skipped) {
+    entry(outcome.input_sets_not_run, name) = ran.outcome.reason;
+    return;
+  }
   if (ran.outcome.is_failure()) {
     fail_as(it, job, ran.outcome, fmt::format(R"(on the input set "{}", )", name), executor);
     outcome.details.emplace_back(
@@ -122,15 +127,15 @@ void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& 
 
 void decide_whether_conclusive(JobResult& result) {
   if (const auto& unfilled = result.unfilled_inputs; !unfilled.empty()) {
-    const std::string names = fmt::format(unfilled.size() == 1 ? fmt::runtime(R"(input "{}" is)")
-                                                               : fmt::runtime(R"(inputs "{}" are)"),
-                                          fmt::join(unfilled, R"(", ")"));
-    return revoke(
+    const bool is_one = unfilled.size() == 1;
+    revoke(
         result.outcome, Status::inconclusive,
-        "the " + names +
-            " all zero and never filled by the generator, so a wrong kernel would pass",
+        fmt::format(
+            R"(the input{} "{}" {} all zero and never filled by the generator, so a wrong kernel would pass)",
+            is_one ? "" : "s", fmt::join(unfilled, R"(", ")"), is_one ? "is" : "are"),
         {"Fill it in the generator, or give it .values. If it is meant to be zero, say so with "
          "{.values = gh::uniform(0, 0)}."});
+    return;
   }
   const auto blind =
       std::ranges::find(result.sight, Sight::blind, &Named<Sight>::value_type::second);

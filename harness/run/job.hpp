@@ -50,8 +50,7 @@ struct Job {
   Task task = Task::full_check;
   InputSet input_set = InputSet::declared;
   Draw draw = Draw::checked;
-  std::vector<std::uint64_t> passed_digests =
-      {};  // NOLINT(readability-redundant-member-init): of outputs that need no second judging
+  std::vector<std::uint64_t> passed_digests;  // of outputs that need no second judging
 };
 
 struct JobResult {

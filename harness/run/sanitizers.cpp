@@ -35,11 +35,11 @@ class SanitizerPass {
         add_defence(*it->outcome, name_);
         cache_.note_clean(name_, it->job);
       }
-    } else if (found.has_timed_out) {
-      leave_out(batch, found.trouble);
-    } else if (const ToolRun& idle = run_without_cases(); !idle.is_clean) {
-      leave_out(batch, idle.trouble);
-    } else if (batch.size() > 1) {
+      return;
+    }
+    if (!found.has_timed_out && !run_without_cases().is_clean) {
+      leave_out(batch, run_without_cases().trouble);
+    } else if (!found.has_timed_out && batch.size() > 1) {
       check(batch.first(batch.size() / 2));
       check(batch.subspan(batch.size() / 2));
     } else if (found.is_the_kernels_fault()) {
@@ -58,7 +58,7 @@ class SanitizerPass {
     std::string trouble;
 
     [[nodiscard]] bool is_the_kernels_fault() const {
-      return report.findings &&
+      return !has_timed_out && report.findings &&
              report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
     }
   };
@@ -75,17 +75,14 @@ class SanitizerPass {
 
   [[nodiscard]] ToolRun run(Batch batch) const {
     std::vector<Job> jobs;
+    jobs.reserve(batch.size());
     for (const CaseToSanitize* it : batch) {
-      const Job& job = it->job;
-      jobs.push_back({.id = job.id,
-                      .problem = job.problem,
-                      .problem_number = job.problem_number,
-                      .variant = job.variant,
-                      .knobs = job.knobs,
-                      .timing = {},
-                      .dump_folder = {},
-                      .placement = Placement::bare,
-                      .task = Task::unjudged});
+      Job& job = jobs.emplace_back(it->job);
+      job.task = Task::unjudged;
+      job.placement = Placement::bare;
+      job.timing.reset();
+      job.dump_folder.reset();
+      job.capture = false;
     }
     const TemporaryFolder folder;
     const auto file = folder.path() / "jobs.cbor";

@@ -102,7 +102,11 @@ Job Supervisor::job_of(const Case& it) const {
           std::nullopt,
           options_.audit,
           options_.capture,
-          options_.bare_buffers ? Placement::bare : Placement::banded};
+          options_.bare_buffers ? Placement::bare : Placement::banded,
+          Task::full_check,
+          InputSet::declared,
+          Draw::checked,
+          {}};
   if (options_.dump)
     job.dump_folder = (fs::path{*options_.dump} / dump_folder_name(it.id)).string();
   return job;

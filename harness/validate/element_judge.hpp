@@ -179,6 +179,12 @@ class ElementJudge {
     const gh::ErrorBound bound = bound_of(i, rule);
     if (!std::isfinite(bound.worst) || bound.worst < 0)
       return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_allowance, 0, bound.worst};
+    return against_bound(gots, wanted, bound, (rule & GH_RULE_SAME_BITS) != 0);
+  }
+
+  template <class Parts>
+  [[nodiscard]] Judgement against_bound(Parts gots, const Parts& wanted,
+                                        const gh::ErrorBound& bound, bool is_sign_demanded) const {
     const double allowed = judging_.are_inputs_random ? bound.statistical() : bound.worst;
     for (std::size_t part = 0; part < wanted.size(); ++part) {  // rounding may rightly overflow
       if (std::isinf(gots[part]) &&
@@ -194,7 +200,7 @@ class ElementJudge {
       error = std::min(part == 0 ? difference : std::hypot(error, difference), beyond_any_bound);
       sign_differs |= std::signbit(gots[part]) != std::signbit(wanted[part]);
     }
-    sign_differs &= (rule & GH_RULE_SAME_BITS) != 0;
+    sign_differs &= is_sign_demanded;
     if (error > allowed) return {Flaw::wrong, error, allowed, bound};
     return {sign_differs ? Flaw::sign_of_zero : Flaw::none, error, allowed, bound};
   }

@@ -22,17 +22,10 @@ std::span<const float> row_of(const Rows& op, std::span<const float> matrix, std
   return matrix.subspan(row * op.n, op.n);
 }
 
-// The tolerances of the last three formulas are typed, as by a user who knows no error analysis.
-void state_row(const Rows& op, const gh::Reference& ref, std::size_t i) {
-  const auto x = row_of(op, ref[op.x], op.formula == Formula::product ? i / op.m : i);
-  if (op.formula == Formula::total) return ref.expect_total(op.y, i, x);
-  if (op.formula == Formula::product)
-    return ref.expect_dot(op.y, i, x, row_of(op, ref[op.w], i % op.m));
+// These tolerances are typed, as by a user who knows no error analysis.
+void state_typed_row(const Rows& op, const gh::Reference& ref, std::size_t i) {
+  const auto x = row_of(op, ref[op.x], i);
   const auto top = std::ranges::max_element(x);
-  if (op.formula == Formula::maximum) return ref.expect(op.y, i, *top, 0);
-  if (op.formula == Formula::argmax)
-    return ref.expect_bits(op.y, i, static_cast<float>(top - x.begin()));
-
   const auto count = static_cast<double>(op.n);
   const double mean = std::accumulate(x.begin(), x.end(), 0.0) / count;
   double variance = 0;
@@ -49,6 +42,21 @@ void state_row(const Rows& op, const gh::Reference& ref, std::size_t i) {
       ref.expect(op.y, i * op.n + k, (item - mean) / std::sqrt(variance + 1e-5), 1e-4);
     if (op.formula == Formula::sinc)
       ref.expect(op.y, i * op.n + k, item == 0 ? 1 : std::sin(item) / item, 1e-6);
+  }
+}
+
+void state_row(const Rows& op, const gh::Reference& ref, std::size_t i) {
+  const auto x = row_of(op, ref[op.x], op.formula == Formula::product ? i / op.m : i);
+  if (op.formula == Formula::total) {
+    ref.expect_total(op.y, i, x);
+  } else if (op.formula == Formula::product) {
+    ref.expect_dot(op.y, i, x, row_of(op, ref[op.w], i % op.m));
+  } else if (op.formula == Formula::maximum) {
+    ref.expect(op.y, i, std::ranges::max(x), 0);
+  } else if (op.formula == Formula::argmax) {
+    ref.expect_bits(op.y, i, static_cast<float>(std::ranges::max_element(x) - x.begin()));
+  } else {
+    state_typed_row(op, ref, i);
   }
 }
 

@@ -134,9 +134,11 @@ GH_HOST_DEVICE inline void compute_item(Way way, const RowArrays& a, std::size_t
       a.y[i] = argmax_of(way, x, a.n);
       return;
     case Formula::softmax:
-      return softmax_of(way, x, a.y + i * a.n, a.n);
+      softmax_of(way, x, a.y + i * a.n, a.n);
+      return;
     case Formula::layer_norm:
-      return layer_norm_of(way, x, a.y + i * a.n, a.n);
+      layer_norm_of(way, x, a.y + i * a.n, a.n);
+      return;
     case Formula::sinc:
       for (std::size_t k = 0; k < a.n; ++k)
         a.y[i * a.n + k] = x[k] == 0 && way == Way::right ? 1 : std::sin(x[k]) / x[k];
