@@ -46,8 +46,19 @@ Scale normal_scale(const std::string& scalar) {
           }};
 }
 
+// A drift moves a scalar by a normal number with the deviation epsilon / sqrt(mass), and float32
+// loses a move of less than half an ulp. This bounds the chance that it loses every scalar's.
+double chance_of_no_move(const Reals& scalars, const Reals& masses, double epsilon) {
+  double chance = 1;
+  for (std::size_t j = 0; j < scalars.size(); ++j) {
+    const double half_ulp = float_round_off * std::abs(scalars[j]);
+    chance *= std::min(half_ulp * std::sqrt(masses[j]) / epsilon, 1.0);
+  }
+  return chance;
+}
+
 const char* bookkeeping_fault(const ChainView& chain, const ChainPlan& plan, const Point& start,
-                              std::size_t i) {
+                              const Point& mass, std::size_t i) {
   const TraceRow& row = chain.trace[i];
   const Reals scalars = chain.draws[i];
   const bool has_moved = scalars != (i == 0 ? scalars_of(start) : chain.draws[i - 1]);
@@ -64,18 +75,21 @@ const char* bookkeeping_fault(const ChainView& chain, const ChainPlan& plan, con
     return "a proposal that lowered H was not accepted";
   }
   if (has_moved && !may_move) return "the scalars moved in the warm-up or after a rejection";
-  if (may_move && !has_moved) return "an accepted proposal left the scalars where they were";
+  if (may_move && !has_moved && chance_of_no_move(scalars, scalars_of(mass), row.epsilon) < 1e-12) {
+    return "an accepted proposal left the scalars where they were";
+  }
   if (low < least_rho - float_round_off || high > greatest_rho) return "rho is out of range";
   return nullptr;
 }
 
 }  // namespace
 
-void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start) {
+void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start,
+                       const Point& mass) {
   Reals drawn_steps;
   drawn_steps.reserve(plan.iterations);
   for (std::size_t i = 0; i < plan.total(); ++i) {
-    if (const char* fault = bookkeeping_fault(chain, plan, start, i)) {
+    if (const char* fault = bookkeeping_fault(chain, plan, start, mass, i)) {
       throw std::runtime_error{fmt::format("in iteration {}, {}", i, fault)};
     }
     if (i >= plan.warm_up + plan.burn_in) drawn_steps.push_back(chain.trace[i].steps);

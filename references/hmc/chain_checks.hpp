@@ -27,7 +27,8 @@ struct ChainView {
 // These hold from the first iteration.
 
 // Step sizes and counts follow the plan, scalars move just when they should, and rho is in range.
-void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start);
+void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Point& start,
+                       const Point& mass);
 
 // Proposals are accepted as often as their changes of H demand, and some are.
 double check_acceptance(const ChainView& chain);

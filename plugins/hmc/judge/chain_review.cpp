@@ -141,7 +141,8 @@ void review(const Chain& op, gh::Review& result) {
   result.metric("leapfrog_steps", steps);
   result.metric("acceptance", accepted / op.plan.total());
 
-  ref::check_bookkeeping(record, plan, scalars_of(resolve(op.at, result)));
+  ref::check_bookkeeping(record, plan, scalars_of(resolve(op.at, result)),
+                         scalars_as_point(op.sizes, positive(result[op.mass], "mass")));
   ref::check_acceptance(record);
   result.metric("gibbs_score", ref::check_gibbs_draws(record, data));
   check_last_state(op, result, data, record);

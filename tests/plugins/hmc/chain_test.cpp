@@ -119,13 +119,25 @@ BOOST_AUTO_TEST_CASE(gibbs_draws_have_their_mean_and_variance) {
 
 BOOST_AUTO_TEST_CASE(a_chain_that_accepts_everything_or_never_adapts_is_noticed) {
   const Simulated& it = simulated();
-  BOOST_CHECK_NO_THROW(hmc::check_bookkeeping(it.record, it.plan, it.start));
+  BOOST_CHECK_NO_THROW(hmc::check_bookkeeping(it.record, it.plan, it.start, it.mass));
   BOOST_TEST(hmc::check_acceptance(it.record) < 5);
   hmc::ChainRecord record = it.record;
   for (hmc::TraceRow& row : record.trace) row.epsilon = it.plan.epsilon;
-  BOOST_CHECK_THROW(hmc::check_bookkeeping(record, it.plan, it.start), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::check_bookkeeping(record, it.plan, it.start, it.mass), std::runtime_error);
   for (hmc::TraceRow& row : record.trace) row.accepted = 1;
   BOOST_CHECK_THROW(hmc::check_acceptance(record), std::runtime_error);
+}
+
+BOOST_AUTO_TEST_CASE(an_accepted_proposal_must_move_the_scalars_unless_float32_loses_the_step) {
+  const hmc::Point start{{}, {-9, 0.3}, {0.8}, {1.1}};
+  const auto check_standing_still = [&](double epsilon) {
+    hmc::ChainRecord record;
+    record.trace.push_back({epsilon, 1, 0, 1, 0});
+    record.draws.push_back(hmc::scalars_of(start));
+    hmc::check_bookkeeping(record, {0, 0, 1, 1, epsilon, 0}, start, {{}, {20, 20}, {20}, {3}});
+  };
+  BOOST_CHECK_THROW(check_standing_still(0.01), std::runtime_error);
+  BOOST_CHECK_NO_THROW(check_standing_still(1e-8));
 }
 
 BOOST_AUTO_TEST_CASE(maps_must_be_as_uncertain_as_they_claim) {
