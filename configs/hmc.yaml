@@ -1,21 +1,34 @@
 benchmarks:
-  # Every operation on a small grid, whose three extents differ.
+  # Every operation on a small grid. The three extents of the first differ, and the second is the
+  # one that `tuned` has its own transforms for.
   - &small {op: hmc/eigenvalues, params: &sizes {grid: 20x24x16, studies: 45}}
   - {<<: *small, op: hmc/fields}
   - {<<: *small, op: hmc/log_posterior}
-  - {<<: *small, op: hmc/gradient}
+  - {op: hmc/gradient, params: &pruned {grid: 12x32x12, box: 5x15x7, studies: 45}}
   - {<<: *small, op: hmc/update}
   - {<<: *small, op: hmc/kinetic}
-  - {<<: *small, op: hmc/trajectory, params: {<<: *sizes, steps: 10}}
+  - {op: hmc/trajectory, params: {<<: *pruned, steps: 10}}
   - {<<: *small, op: hmc/random_effects}
   - {<<: *small, op: hmc/accumulate, params: {<<: *sizes, differences: true}}
 
-  # A chain that is long enough to recover the values that its foci were simulated from.
-  # A longer burn-in would raise epsilon until the chain sometimes stalls.
+  # A chain with all three phases and a Gibbs step, which is short enough for compute-sanitizer.
   - op: hmc/chain
     timing: false
-    params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.06,
-             steps: 10, warm_up: 10, burn_in: 70, iterations: 400, thin: 4}
+    params: {grid: 12x32x12, box: 4x3x5, studies: 7, fields: 2, steps: 2, warm_up: 1, burn_in: 1,
+             iterations: 5, thin: 2, epsilon: 0.02}
+
+  # Chains that are long enough to recover the values that their foci were simulated from.
+  # A longer burn-in would raise epsilon until the chain sometimes stalls.
+  - op: hmc/chain
+    variants: [original, cufft, host]
+    timing: false
+    params: &recovery {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.06,
+                       steps: 10, warm_up: 10, burn_in: 70, iterations: 400, thin: 4}
+  - op: hmc/chain
+    when: cuda
+    variants: [tuned]
+    timing: false
+    params: {<<: *recovery, grid: 12x32x12, steps: 12}
 
   # The headline cases, at the published size.
   - op: hmc/gradient

@@ -18,11 +18,3 @@ benchmarks:
     timing: false
     params: {grid: 12x14x10, box: 6x7x5, spacing: 14, studies: 40, publications: 20, foci: 3105,
              epsilon: 0.1, steps: 12, warm_up: 50, burn_in: 400, iterations: 800, thin: 10}
-
-  # Recovery on the small grid that `tuned` has its own transforms for.
-  - op: hmc/chain
-    when: cuda
-    variants: [tuned]
-    timing: false
-    params: {grid: 12x32x12, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 0.06,
-             steps: 12, warm_up: 10, burn_in: 70, iterations: 400, thin: 4}

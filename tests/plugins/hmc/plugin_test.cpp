@@ -25,7 +25,7 @@ TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
 // At this seed, a step size of about 0.15 stalls the chain for over 100 iterations.
 BOOST_AUTO_TEST_CASE(the_shipped_chain_keeps_moving) {
   const Ran ran = run_program(Folder{}, {"run", shipped_config("hmc.yaml"), "--filter",
-                                         "hmc/chain/host/*", "--device", "host", "--seed", "36"});
+                                         "hmc/chain/host/*8x6x10*", "--device", "host", "--seed", "36"});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   BOOST_TEST(ran.only_case()["metrics"]["longest_stall"] < 40);
 }
@@ -43,8 +43,15 @@ BOOST_AUTO_TEST_CASE(a_chain_that_fails_by_standing_still_is_told_so) {
                "stood still for 400 of its 400 iterations, so the step size 1 is too large"));
 }
 
+BOOST_AUTO_TEST_CASE(a_chain_whose_steps_are_too_small_for_float32_passes) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: hmc/chain, params: {grid: 4x3x2, steps: 2, epsilon: 1e-10}}]",
+      {"--device", "host", "--check-only"});
+  BOOST_TEST(exits_with(ran, 0));
+}
+
 BOOST_AUTO_TEST_CASE(a_chain_on_the_pruned_transforms_recovers_them_too, NEEDS_GPU) {
-  expect_scores("stress/hmc.yaml", "hmc/chain/tuned/*12x32x12*", "cuda", "map_score");
+  expect_scores("hmc.yaml", "hmc/chain/tuned/*foci=400*", "cuda", "map_score");
 }
 
 BOOST_AUTO_TEST_CASE(the_stages_say_when_tuned_falls_back, NEEDS_GPU) {
