@@ -2,7 +2,8 @@
 gpuharness_library(hmc_host
   device/host.cpp judge/chain_review.cpp judge/derived.cpp judge/estimated.cpp judge/translation.cpp
   problem/inputs.cpp problem/number_file.cpp problem/operations.cpp problem/setting.cpp
-  problem/study_folder.cpp problem/synthetic.cpp spectral/eigen_table.cpp spectral/groups.cpp
+  problem/spikes.cpp problem/study_folder.cpp problem/synthetic.cpp spectral/eigen_table.cpp
+  spectral/groups.cpp
   LIBRARIES hmc_reference fmt::fmt ${KISSFFT_LIBRARY})
 target_sources(hmc_host INTERFACE $<TARGET_OBJECTS:hmc_host>)
 

@@ -1,4 +1,4 @@
-// The depths that variants declare, where the allowed error depends on their method.
+// The depths that variants declare, where the tolerance depends on their method.
 #pragma once
 
 #include <bit>
@@ -14,8 +14,9 @@ constexpr std::uint64_t float_spectrum_depth(const Sizes& sizes) {
   return 4 * std::uint64_t{static_cast<unsigned>(std::bit_width(sizes.sites()))};
 }
 
-// For a float32 dot product, in roundings of the double that receives it. cuBLAS does not document
-// its order: this assumes 16,384 threads or more, and a tree over them.
-constexpr std::uint64_t float_dot_depth(std::uint64_t count) { return (64 + count / 16'384) << 29; }
+// The most float32 additions that a square may pass through in `kinetic`. At the published size
+// that admits a tree in each block with one atomic addition after it, but not a serial sum, which
+// loses 2%.
+inline constexpr std::uint64_t deepest_sum_of_squares = 1 << 16;
 
 }  // namespace hmc

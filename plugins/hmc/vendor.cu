@@ -1,5 +1,4 @@
 // The variants on NVIDIA's libraries.
-#include "plugins/hmc/depths.hpp"
 #include "plugins/hmc/device/cuda.cuh"
 #include "plugins/hmc/spectral/set_up.hpp"
 #include "plugins/hmc/variants.hpp"
@@ -35,7 +34,6 @@ struct Widen {
 };
 
 gh::Launcher set_up_cublas_kinetic(const Kinetic& op, gh::Setup& setup) {
-  setup.depth(float_dot_depth(op.sizes.stack()));
   return [&op, blas = Blas{setup}, sum = setup.scratch<float>(1)](gh::Launch& on) {
     const CudaDevice device{on};
     device.stage("sdot",

@@ -30,17 +30,17 @@ std::vector<ref::TraceRow> trace_of(const Chain& op, const gh::Review& result) {
 }
 
 // A review cannot know how a variant finds its eigenvalues, and grants both spreads.
-double allowance(const ref::Spread& spread, std::size_t i) {
+double tolerance(const ref::Spread& spread, std::size_t i) {
   return ref::spreads_allowed * (spread.arithmetic + spread.eigenvalues) +
          gh::roundings<float>(4) * std::abs(spread.values[i]);
 }
 
 void demand_close(const char* what, std::span<const double> values, const ref::Spread& spread) {
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (std::abs(values[i] - spread.values[i]) <= allowance(spread, i)) continue;
+    if (std::abs(values[i] - spread.values[i]) <= tolerance(spread, i)) continue;
     throw std::runtime_error{
         fmt::format("at the last state, {} is {:.9g}, not {:.9g} within {:.3g}", what, values[i],
-                    spread.values[i], allowance(spread, i))};
+                    spread.values[i], tolerance(spread, i))};
   }
 }
 
@@ -53,7 +53,7 @@ void check_last_sample(const Chain& op, const gh::Review& result, const ref::Spr
     const double variance = result[op.variance][i];
     const double reach = (n - 1) * std::sqrt(variance / n);
     const double excess = std::abs(last.values[i] - mean) - reach;
-    const double allowed = allowance(last, i) + gh::roundings<float>(4) * (std::abs(mean) + reach);
+    const double allowed = tolerance(last, i) + gh::roundings<float>(4) * (std::abs(mean) + reach);
     if ((n > 2 ? excess : std::abs(excess)) <= allowed) continue;
     throw std::runtime_error{
         fmt::format("element {} of the maps has the mean {:.7g} and the variance {:.3g}, which {} "

@@ -1,7 +1,8 @@
-// The operations whose allowances follow from counting roundings.
+// The operations whose tolerances follow from counting roundings.
 #include <cmath>
 #include <limits>
 
+#include "plugins/hmc/depths.hpp"
 #include "plugins/hmc/judge/judge.hpp"
 #include "plugins/hmc/judge/translation.hpp"
 
@@ -27,6 +28,7 @@ ref::Reals on_box(const ref::Data& data, ref::Values grids) {
 void state(const Update& op, gh::Reference& reference) {
   const ref::Values x = finite_view(reference[op.x], "x");
   const ref::Values y = finite_view(reference[op.y], "y");
+  reference.derived(op.y);
   gh::parallel_for(x.size(), [&](std::size_t i) {
     const double change = op.time * x[i];
     reference.expect(op.y, i, y[i] + change,
@@ -35,10 +37,12 @@ void state(const Update& op, gh::Reference& reference) {
   });
 }
 
-// The last term is for the reference's own sum, whose squares are exact.
+// The output is a double, but the sum may be made in float32. What that tolerance hides of a long
+// sum, the input sets show: the sum of `integers` is exact, and that of `spike` has two terms.
 void state(const Kinetic& op, gh::Reference& reference) {
-  const double sum = ref::sum_of_squares(finite_view(reference[op.momentum], "p_gamma"));
-  reference.expect_sum(op.sum, 0, sum, sum, gh::roundings<double>(1 << 16) * sum);
+  const std::span<const float> momentum = reference[op.momentum];
+  finite_view(momentum, "p_gamma");
+  reference.expect_dot<float>(op.sum, 0, momentum, momentum, {.depth = deepest_sum_of_squares});
 }
 
 // An error in an exponent is a relative error of the exponential. The spatial effect has K products
@@ -56,6 +60,8 @@ void state(const RandomEffects& op, gh::Reference& reference) {
   const double in_level = gh::roundings<float>(op.sizes.covariates + 1);
   const double in_effect = gh::roundings<float>(op.sizes.fields + 4);
 
+  reference.derived(op.expected);
+  reference.derived(op.rate);
   ref::Reals expected(data.studies());
   ref::Reals allowed(data.studies());
   gh::parallel_ranges(data.studies(), 1, [&](std::size_t i, std::size_t) {
@@ -89,6 +95,8 @@ void state(const Accumulate& op, gh::Reference& reference) {
   const ref::Reals sigma = finite(reference[op.sigma], "sigma");
   const ref::Values field = finite_view(reference[op.field], "field");
   const ref::Reals maps = ref::coefficient_maps(beta, sigma, field, op.differences);
+  reference.derived(op.sum);
+  reference.derived(op.sum_of_squares);
   gh::parallel_for(maps.size(), [&](std::size_t i) {
     double size = 0;
     for (std::size_t k = 0; k < data.fields; ++k) {

@@ -1,5 +1,5 @@
 // The operations that pass through transforms. No useful bound can be derived for them, so the
-// reference is rerun with errors of float32 size, and the allowance is a multiple of the spread.
+// reference is rerun with errors of float32 size, and the tolerance is a multiple of the spread.
 #include <cmath>
 
 #include "plugins/hmc/depths.hpp"
@@ -19,19 +19,20 @@ class Estimates {
         spreads_{refusing_bad_grids(
             [&] { return ref::spreads_of(compute, evaluations * sizes.sites()); })} {}
 
-  // The spread of float32 eigenvalues is granted in proportion to the depth that a variant
-  // declares. A result may have more values than the output: they only widen the spread.
+  // The spread of float32 eigenvalues is stated as the error of a sum, so that it grows with the
+  // depth that a variant declares, and the deepest gets all of it. A result may have more values
+  // than the output: they only widen the spread. Each value may also err by so many `roundings`.
   template <class T>
-  void state(gh::Output<T> output) {
+  void state(gh::Output<T> output, double roundings = 4) {
     const ref::Spread spread = std::move(spreads_.at(next_++));
     demand_float_range(spread.arithmetic + spread.eigenvalues);
     const double magnitude =
-        ref::spreads_allowed * spread.eigenvalues / gh::roundings<T>(depth_ + 1);
+        ref::spreads_allowed * spread.eigenvalues / gh::sum_bound<T>(0, 1, depth_).statistical();
     reference_.estimated(output);
     reference_.expect_sums(output, magnitude, [&](std::size_t i) {
       const double value = spread.values[i];
       return std::pair{value, ref::spreads_allowed * spread.arithmetic_at(i) +
-                                  gh::roundings<T>(4) * std::abs(value)};
+                                  gh::roundings<T>(roundings) * std::abs(value)};
     });
   }
 
@@ -50,6 +51,14 @@ void append(std::vector<ref::Result>& results, ref::Point point) {
   for (ref::Reals* block : {&point.gamma, &point.beta, &point.sigma, &point.rho}) {
     results.push_back({std::move(*block)});
   }
+}
+
+// On the input set `spike` gamma stays zero and the mask is one voxel, so the smallest grid has the
+// same trajectory, at no cost.
+ref::Data on_smallest_grid(ref::Data data) {
+  data.grid.extents = {2, 2, 2};
+  data.box = {1, 1, 1};
+  return data;
 }
 
 // Without the gradient, the one result is the log posterior.
@@ -127,21 +136,26 @@ void state(const Gradient& op, gh::Reference& reference) {
 
 // One rerun may happen to end near the true scalars, so their spread is taken over every step.
 void state(const Trajectory& op, gh::Reference& reference) {
-  const ref::Data data = data_of(op, reference);
+  const bool is_spike = reference.input_set() == gh::InputSet::spike;
+  const ref::Data data =
+      is_spike ? on_smallest_grid(data_of(op, reference)) : data_of(op, reference);
+  const std::size_t stack = data.fields * data.sites();
   const auto momentum = resolve(op.momentum, reference);
   const ref::Reals alpha = positive(reference[op.alpha], "alpha");
   const ref::Point mass = scalars_as_point(op.sizes, positive(reference[op.mass], "mass"));
   const auto compute = [&](ref::Noise& noise) {
-    ref::Phase phase{scalars_of(resolve(op.at, reference)),
-                     {finite(momentum.gamma, "p_gamma"), finite(momentum.beta, "p_beta"),
-                      finite(momentum.sigma, "p_sigma"), finite(momentum.rho, "p_rho")}};
-    phase.position.gamma = finite(reference[op.at.gamma], "gamma");
+    ref::Phase phase{
+        scalars_of(resolve(op.at, reference)),
+        {finite(momentum.gamma.first(stack), "p_gamma"), finite(momentum.beta, "p_beta"),
+         finite(momentum.sigma, "p_sigma"), finite(momentum.rho, "p_rho")}};
+    phase.position.gamma = finite(reference[op.at.gamma].first(stack), "gamma");
     ref::Posterior posterior{data};
     ref::Flight flight = ref::fly(posterior, phase, alpha, mass, {op.steps, op.epsilon}, noise);
     if (noise.is_silent()) {
       reference.metric("delta_h", flight.delta_h[0]);
       reference.metric("reflections", static_cast<double>(flight.reflections));
     }
+    for (ref::Point* end : {&phase.position, &phase.momentum}) end->gamma.resize(op.sizes.stack());
     flight.scalars.position.gamma = std::move(phase.position.gamma);
     flight.scalars.momentum.gamma = std::move(phase.momentum.gamma);
     std::vector<ref::Result> results;
@@ -151,7 +165,11 @@ void state(const Trajectory& op, gh::Reference& reference) {
     return results;
   };
   Estimates estimates{reference, op.sizes, op.steps + 1, compute};
-  estimates.state(op.end);
+  estimates.state(op.end.gamma);
+  // On `spike` each drift adds the same number to beta, so that their roundings need not cancel.
+  estimates.state(op.end.beta, is_spike ? 4 + op.steps : 4);
+  estimates.state(op.end.sigma);
+  estimates.state(op.end.rho);
   estimates.state(op.end_momentum);
   estimates.state(op.delta_h);
 }

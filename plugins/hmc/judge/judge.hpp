@@ -6,7 +6,7 @@
 
 namespace hmc {
 
-// With estimated allowances.
+// With estimated tolerances.
 void state(const Eigenvalues& op, gh::Reference& reference);
 void state(const Fields& op, gh::Reference& reference);
 void state(const LogPosterior& op, gh::Reference& reference);

@@ -48,7 +48,6 @@ gh::Launcher set_up(const Update& op, const gh::Setup& /*setup*/) {
 }
 
 gh::Launcher set_up(const Kinetic& op, const gh::Setup& setup) {
-  setup.depth(gh::ceil_div(op.sizes.stack(), sum_blocks * block_threads) + 8 + sum_blocks);
   return [&op, partials = setup.scratch<double>(sum_blocks)](gh::Launch& on) {
     const Queue queue{on};
     const double sum = queue.sum_of_squares(on[op.momentum], op.sizes.stack(), partials);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plugins/hmc/problem/spikes.hpp"
 #include "plugins/hmc/problem/study_folder.hpp"
 #include "plugins/hmc/problem/synthetic.hpp"
 
@@ -11,6 +12,21 @@ namespace {
 
 void fill_normal(const gh::Inputs& in, Reals input) {
   in.fill(input, [](std::size_t, gh::Random& random) { return random.normal(); });
+}
+
+// The references refuse NaN and infinity, so the set that has them is declined.
+template <class T>
+void vary_finite(const gh::Inputs& in, gh::Input<T> input, gh::ValueRange range = {}) {
+  if (in.input_set() == gh::InputSet::special) gh::Inputs::decline();
+  in.vary(input, range);
+}
+
+// For a generator whose only other set is its own spike, which must be able to replace its inputs.
+bool wants_spike(const gh::Inputs& in, bool has_own_arrays) {
+  const gh::InputSet set = in.input_set();
+  if (set == gh::InputSet::declared) return false;
+  if (set != gh::InputSet::spike || has_own_arrays) gh::Inputs::decline();
+  return true;
 }
 
 template <class T>
@@ -101,14 +117,33 @@ void generate(const Posterior& op, gh::Inputs& in) {
   fill_between(in, op.alpha, 1 - scatter, 1 + scatter);
 }
 
-void generate(const Update& op, gh::Inputs& in) {
-  fill_normal(in, op.x);
-  fill_normal(in, op.y.before);
+// Where the studies expect as many foci as they have, the gradients in sigma and rho nearly cancel,
+// and float32 eigenvalues leave two digits of them. So each synthetic field is lifted by about 2.
+void generate(const Gradient& op, gh::Inputs& in) {
+  generate(static_cast<const Posterior&>(op), in);
+  if (op.folder) return;
+  const std::size_t sites = op.sizes.sites();
+  for (unsigned k = 0; k < op.sizes.fields; ++k) {
+    const auto lift = static_cast<float>(2 / gain_of_the_mean(op.sizes, in[op.at.rho][k]));
+    const float shift = std::copysign(lift, in[op.at.sigma][k]);
+    for (float& value : in[op.at.gamma].subspan(k * sites, sites)) value += shift;
+  }
 }
 
-void generate(const Kinetic& op, gh::Inputs& in) { fill_normal(in, op.momentum); }
+void generate(const Update& op, gh::Inputs& in) {
+  for (const Reals input : {op.x, op.y.before}) {
+    fill_normal(in, input);
+    vary_finite(in, input);
+  }
+}
+
+void generate(const Kinetic& op, gh::Inputs& in) {
+  fill_normal(in, op.momentum);
+  vary_finite(in, op.momentum);
+}
 
 void generate(const Trajectory& op, gh::Inputs& in) {
+  const bool is_spike = wants_spike(in, op.has_own_arrays);
   generate(static_cast<const Posterior&>(op), in);
   fill_mass(op, in, op.mass);
   fill_normal(in, op.momentum.gamma);
@@ -117,12 +152,15 @@ void generate(const Trajectory& op, gh::Inputs& in) {
     fill_normal(in, block);
     for (float& value : in[block]) value *= std::sqrt(in[op.mass][scalar++]);
   }
+  if (is_spike) start_at_huge_intensity(op, in);
 }
 
 void generate(const RandomEffects& op, gh::Inputs& in) {
+  const bool is_spike = wants_spike(in, op.has_own_studies);
   fill_studies(op, in);
   fill_normal(in, op.field);
   fill_coefficients(op, in, op.beta, op.sigma);
+  if (is_spike) shrink_mask(op, in);
 }
 
 void generate(const Accumulate& op, gh::Inputs& in) {
@@ -130,6 +168,9 @@ void generate(const Accumulate& op, gh::Inputs& in) {
   fill_coefficients(op, in, op.beta, op.sigma);
   fill_between(in, op.sum.before, -1000, 1000);
   fill_between(in, op.sum_of_squares.before, 0, 1e4);
+  vary_finite(in, op.field);
+  vary_finite(in, op.sum.before);
+  vary_finite(in, op.sum_of_squares.before, {.low = 0});
 }
 
 void generate(const Chain& op, gh::Inputs& in) {

@@ -135,7 +135,7 @@ Kinetic::Kinetic(gh::Problem& p)
       momentum{p.input<float>("p_gamma", grids(sizes))},
       sum{p.output<double>("sum_of_squares", 1)} {
   charge(p, sizes, 1, sizes.stack());
-  p.depth_limit(float_dot_depth(sizes.stack()));
+  p.depth_limit(deepest_sum_of_squares);
 }
 
 Trajectory::Trajectory(gh::Problem& p)
@@ -146,6 +146,9 @@ Trajectory::Trajectory(gh::Problem& p)
       mass{p.input<float>("mass", sizes.scalars())},
       end{output_point(p, "end_", sizes)},
       end_momentum{output_point(p, "end_p_", sizes)},
+      has_own_arrays{has_own_studies ||
+                     is_any_given(p, {"alpha", "mass", "gamma", "beta", "sigma", "rho", "p_gamma",
+                                      "p_beta", "p_sigma", "p_rho"})},
       delta_h{p.output<double>("delta_h", 1)} {
   charge(p, sizes, 4 * std::uint64_t{steps}, steps);
   reserve(p, sizes, 5);
@@ -184,8 +187,7 @@ Chain::Chain(gh::Problem& p)
       plan{read_plan(p, folder.get())},
       mass{p.input<float>("mass", sizes.scalars())},
       seed{p.input<std::uint64_t>("seed", 1, {.constant = true})},
-      has_truth{!folder && sizes.foci > 0 && !p.given("mask") && !p.given("z") &&
-                !p.given("publication") && !p.given("focus")},
+      has_truth{!folder && sizes.foci > 0 && !has_own_studies},
       draws{p.output<float>("draws", {plan.total(), sizes.scalars()})},
       trace{p.output<double>("trace", {plan.total(), sizeof(TraceRow) / sizeof(double)})},
       alpha_draws{p.output<float>("alpha_draws", {plan.gibbs_steps(), sizes.publications})},

@@ -70,6 +70,7 @@ struct Trajectory : Posterior {
   Reals mass;
   Point<Results> end;
   Point<Results> end_momentum;
+  bool has_own_arrays;  // some input is the user's own array
   gh::Output<double> delta_h;
 };
 

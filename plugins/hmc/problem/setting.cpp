@@ -94,6 +94,11 @@ Model::Model(gh::Problem& p)
                                  {.constant = true})},
       z{p.input<float>("z", {sizes.studies, sizes.covariates}, {.constant = true})},
       publication{p.input<std::int32_t>("publication", sizes.studies, {.constant = true})},
-      foci{p.input<std::int32_t>("focus", {sizes.foci, 4}, {.constant = true})} {}
+      foci{p.input<std::int32_t>("focus", {sizes.foci, 4}, {.constant = true})},
+      has_own_studies{is_any_given(p, {"mask", "z", "publication", "focus"})} {}
+
+bool is_any_given(const gh::Problem& p, std::initializer_list<const char*> inputs) {
+  return std::ranges::any_of(inputs, [&](const char* name) { return p.given(name); });
+}
 
 }  // namespace hmc

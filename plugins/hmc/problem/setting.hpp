@@ -1,6 +1,7 @@
 // The parameters that every operation has, and the buffers that hold the studies.
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 
 #include "gpuharness/problem.hpp"
@@ -25,7 +26,10 @@ struct Model : Setting {
   gh::Input<float> z;
   gh::Input<std::int32_t> publication;
   gh::Input<std::int32_t> foci;  // rows of x, y, z and study, counted from 0
+  bool has_own_studies;          // one of those four is the user's own array
 };
+
+bool is_any_given(const gh::Problem& p, std::initializer_list<const char*> inputs);
 
 inline gh::Shape stack_of(unsigned count, Extents extents) {
   return {count, extents.z, extents.y, extents.x};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "plugins/hmc/judge/translation.hpp"
@@ -79,7 +80,8 @@ ref::Point draw_truth(const Sizes& sizes, gh::Random& random) {
 void invent_studies(const Model& model, const gh::Inputs& in) {
   const Sizes& sizes = model.sizes;
   const std::vector<unsigned> voxels = ellipsoid(sizes);
-  for (const unsigned v : voxels) in[model.mask][v] = 1;
+  const std::span<std::uint8_t> mask = in[model.mask];  // this marks even an empty mask as filled
+  for (const unsigned v : voxels) mask[v] = 1;
   invent_covariates(model, in);
   gh::Random random = in.random(model.foci);
   for (unsigned focus = 0; focus < sizes.foci; ++focus) {
@@ -92,6 +94,12 @@ void invent_studies(const Model& model, const gh::Inputs& in) {
 double even_intercept(const Sizes& sizes) {
   if (sizes.foci == 0) return 0;
   return std::log(sizes.foci / (sizes.voxel_volume() * sizes.studies * mask_volume(sizes)));
+}
+
+// It is the root of the correlation's sum over the grid, which is nearly a Gaussian integral.
+double gain_of_the_mean(const Sizes& sizes, double rho) {
+  const double integral = std::pow(100 * std::numbers::pi / rho, 1.5) / sizes.voxel_volume();
+  return std::sqrt(std::clamp<double>(integral, 1, sizes.sites()));
 }
 
 void simulate_foci(const Chain& chain, const gh::Inputs& in) {

@@ -12,6 +12,9 @@ void invent_studies(const Model& model, const gh::Inputs& in);
 // The intercept at which, with no other effect, the studies expect as many foci as they have.
 double even_intercept(const Sizes& sizes);
 
+// Roughly, a field's mean over the mean of its gamma.
+double gain_of_the_mean(const Sizes& sizes, double rho);
+
 // Draws a truth, and then the foci again, from the model. Their number stays as it is.
 void simulate_foci(const Chain& chain, const gh::Inputs& in);
 

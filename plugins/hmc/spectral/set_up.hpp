@@ -125,7 +125,6 @@ gh::Launcher set_up(const Update& op, const gh::Setup& /*setup*/) {
 template <class Device>
 gh::Launcher set_up(const Kinetic& op, const gh::Setup& setup) {
   const Totals<1> squares = SumSquares::totals(setup, op.sizes.stack());
-  setup.depth(SumSquares::together + block_items + squares.blocks);
   return [=, &op](gh::Launch& on) {
     const Device device{on};
     device.sum("energy", squares, SumSquares{on[op.momentum], op.sizes.stack()});

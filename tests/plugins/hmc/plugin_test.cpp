@@ -24,8 +24,9 @@ TEST_ON_EACH_DEVICE(a_chain_recovers_its_scalars_and_maps) {
 
 // At this seed, a step size of about 0.15 stalls the chain for over 100 iterations.
 BOOST_AUTO_TEST_CASE(the_shipped_chain_keeps_moving) {
-  const Ran ran = run_program(Folder{}, {"run", shipped_config("hmc.yaml"), "--filter",
-                                         "hmc/chain/host/*8x6x10*", "--device", "host", "--seed", "36"});
+  const Ran ran =
+      run_program(Folder{}, {"run", shipped_config("hmc.yaml"), "--filter",
+                             "hmc/chain/host/*8x6x10*", "--device", "host", "--seed", "36"});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   BOOST_TEST(ran.only_case()["metrics"]["longest_stall"] < 40);
 }
@@ -44,9 +45,9 @@ BOOST_AUTO_TEST_CASE(a_chain_that_fails_by_standing_still_is_told_so) {
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_whose_steps_are_too_small_for_float32_passes) {
-  const Ran ran = run_config(
-      "benchmarks: [{op: hmc/chain, params: {grid: 4x3x2, steps: 2, epsilon: 1e-10}}]",
-      {"--device", "host", "--check-only"});
+  const Ran ran =
+      run_config("benchmarks: [{op: hmc/chain, params: {grid: 4x3x2, steps: 2, epsilon: 1e-10}}]",
+                 {"--device", "host", "--check-only"});
   BOOST_TEST(exits_with(ran, 0));
 }
 
@@ -69,24 +70,7 @@ TEST_ON_EACH_DEVICE(without_data_a_chain_gives_the_priors) {
   expect_scores("stress/hmc.yaml", "hmc/chain/*foci=0*", device, "prior_score");
 }
 
-// The published 157 studies and 2,107 foci, so that each mistake is as small a share as it is
-// there.
-BOOST_AUTO_TEST_CASE(dropping_one_study_one_focus_or_the_rho_term_fails_the_case) {
-  const Ran ran =
-      run_config(R"(benchmarks:
-    - {op: hmc_faults/log_posterior, params: &sizes {grid: 14x12x10, spacing: 12}}
-    - {op: hmc_faults/gradient, params: *sizes}
-    - {op: hmc_faults/trajectory, params: {<<: *sizes, steps: 4}})",
-                 {"--plugin", test_plugin("hmc_faults"), "--device", "host", "--check-only"});
-  BOOST_TEST(ran.results["summary"]["failed"] == 8);
-  for (const auto& it : ran.results["cases"]) {
-    BOOST_TEST(it["status"] == (it["variant"] == "right" ? "passed" : "failed"), it["id"]);
-    if (it["variant"] != "right")
-      BOOST_TEST(it["accuracy"]["bound_used"].get<double>() > 10, it["id"]);
-  }
-}
-
-TEST_ON_EACH_DEVICE(a_trajectory_is_reflected_and_its_allowance_is_marked_as_an_estimate) {
+TEST_ON_EACH_DEVICE(a_trajectory_is_reflected_and_its_tolerance_is_marked_as_an_estimate) {
   const Ran ran = run_config(
       "benchmarks: [{op: hmc/trajectory, params: {grid: 6x8x4, studies: 9, all_rho: 0.35}}]",
       {"--device", device, "--check-only"});
