@@ -40,7 +40,7 @@ void fill_from(const gh::Inputs& in, gh::Input<T> input, const std::vector<T>& v
 }
 
 void fill_gamma(const Setting& op, const gh::Inputs& in, Reals gamma) {
-  const auto stored = op.folder ? op.folder->read_gamma(gamma.count) : std::vector<float>{};
+  const auto stored = op.folder ? op.folder->read_gamma(op.sizes) : std::vector<float>{};
   if (stored.empty()) {
     fill_normal(in, gamma);
     return;

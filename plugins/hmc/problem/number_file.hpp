@@ -3,17 +3,24 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace hmc {
 
+// Where the lines of a table may end. The numbers always come row by row.
+enum class LineBreaks : std::uint8_t {
+  regular,  // after each row, after each number, or only at the end
+  anywhere
+};
+
 class NumberFile {
  public:
   // It must hold `rows` rows of `columns` numbers, for the reason given, as in "one for each
-  // study".
+  // study". A file that has a line for each column is refused as transposed.
   NumberFile(std::filesystem::path path, std::size_t rows, std::size_t columns,
-             const std::string& reason);
+             const std::string& reason, LineBreaks breaks = LineBreaks::regular);
 
   [[nodiscard]] double real(std::size_t i) const { return values_[i]; }
   [[nodiscard]] std::vector<float> reals() const;
@@ -26,7 +33,10 @@ class NumberFile {
   [[noreturn]] void refuse(std::size_t i, const std::string& cause) const;
 
  private:
-  void read_line(const std::string& text, std::uint32_t line, std::size_t columns);
+  void read_line(const std::string& text, std::uint32_t& line);
+  // The first number on the first line that has neither this many numbers nor none.
+  [[nodiscard]] std::optional<std::size_t> first_line_without(std::size_t count) const;
+  [[nodiscard]] std::size_t count_on_line_of(std::size_t first) const;
   [[noreturn]] void refuse_line(std::uint32_t line, const std::string& cause) const;
 
   std::filesystem::path path_;

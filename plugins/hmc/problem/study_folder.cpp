@@ -44,6 +44,17 @@ std::vector<float> masses_in(const NumberFile& setup, unsigned covariates, unsig
   return mass;
 }
 
+// Where x and z are equal, a line for each x cannot be told from a line for each plane.
+void read_mask(StudyFolder& it, Extents box) {
+  const unsigned columns = box.x == box.z ? 1 : box.x;
+  const NumberFile voxels{it.path / "mask.txt", box.volume() / columns, columns,
+                          "a number for each voxel of the box, with x fastest",
+                          LineBreaks::anywhere};
+  for (unsigned v = 0; v < box.volume(); ++v) {
+    it.mask.push_back(static_cast<std::uint8_t>(voxels.integer(v, "a voxel", 0, 1)));
+  }
+}
+
 void read_publications(StudyFolder& it, unsigned studies) {
   const NumberFile file{it.path / "inputs/paper.txt", studies, 1, for_each_study};
   unsigned last = 0;
@@ -116,20 +127,19 @@ StudyFolder::StudyFolder(std::filesystem::path folder, Extents box) : path{std::
   generator_state = setup.real(entry::generator_state);
   mass = masses_in(setup, covariates, fields);
 
-  const NumberFile voxels{path / "mask.txt", box.volume(), 1, "one for each voxel of the box"};
-  for (unsigned v = 0; v < box.volume(); ++v) {
-    mask.push_back(static_cast<std::uint8_t>(voxels.integer(v, "a voxel", 0, 1)));
-  }
+  read_mask(*this, box);
   z = NumberFile{path / "inputs/Z.txt", studies, covariates, for_each_study}.reals();
   read_publications(*this, studies);
   read_foci(*this, box, setup.integer(entry::foci, "the number of foci", 0, most_foci));
   read_start(*this, covariates, fields);
 }
 
-std::vector<float> StudyFolder::read_gamma(std::size_t count) const {
+std::vector<float> StudyFolder::read_gamma(const Sizes& sizes) const {
   const std::filesystem::path file = path / "inputs/gamma.txt";
-  if (!std::filesystem::exists(file)) return {};
-  return NumberFile{file, count, 1, "one for each field and each site of the grid"}.reals();
+  if (!exists(symlink_status(file))) return {};  // a broken link is reported below
+  return NumberFile{file, sizes.fields, sizes.sites(),
+                    "a number for each site of the grid, field by field", LineBreaks::anywhere}
+      .reals();
 }
 
 std::uint64_t StudyFolder::read_seed() const {

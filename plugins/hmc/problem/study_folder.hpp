@@ -19,7 +19,7 @@ struct StudyFolder {
   StudyFolder(std::filesystem::path folder, Extents box);
 
   // Empty if the folder has no starting values.
-  [[nodiscard]] std::vector<float> read_gamma(std::size_t count) const;
+  [[nodiscard]] std::vector<float> read_gamma(const Sizes& sizes) const;
   [[nodiscard]] std::uint64_t read_seed() const;
 
   std::filesystem::path path;

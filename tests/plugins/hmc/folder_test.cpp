@@ -2,7 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <iterator>
 #include <map>
+#include <sstream>
 
 #include "tests/plugins/hmc/known_problem.hpp"
 #include "tests/support/needs.hpp"
@@ -102,6 +104,61 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_result) {
   BOOST_TEST(run_on(Folder{}, files).only_case()["metrics"] == clean);
 }
 
+// The same numbers with `width` on each line. Transposed, each such column becomes a line.
+std::string laid_out(const std::string& text, std::size_t width, bool is_transposed = false) {
+  std::istringstream stream{text};
+  const std::vector<std::string> words{std::istream_iterator<std::string>{stream}, {}};
+  std::vector<std::string> lines(is_transposed ? width : words.size() / width);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    lines[is_transposed ? i % width : i / width] += words[i] + " ";
+  }
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+BOOST_AUTO_TEST_CASE(a_table_may_have_one_number_on_each_line_or_all_on_one) {
+  const auto clean = run_on(Folder{}, known_files()).only_case()["metrics"];
+  for (const bool is_one_line : {false, true}) {
+    Files files = known_files();
+    for (auto& [name, text] : files) text = laid_out(text, 1, is_one_line);
+    BOOST_TEST(run_on(Folder{}, files).only_case()["metrics"] == clean);
+  }
+  Files files = known_files();
+  files["mask.txt"] = laid_out(files["mask.txt"], 5);
+  files["inputs/gamma.txt"] = laid_out(files["inputs/gamma.txt"], 960);
+  BOOST_TEST(run_on(Folder{}, files).only_case()["metrics"] == clean);
+}
+
+// With 8 studies, each line of a transposed Z.txt could be two whole rows.
+BOOST_AUTO_TEST_CASE(a_transposed_table_is_refused_by_that_name) {
+  Files eight_studies = known_files();
+  boost::replace_first(eight_studies["inputs/setup.txt"], "\n6\n", "\n8\n");
+  eight_studies["inputs/Z.txt"] += "1 0 0.5 0.25\n0 1 0.5 0.25\n";
+  eight_studies["inputs/paper.txt"] += "2\n2\n";
+  eight_studies["inputs/counts.txt"] += "0\n0\n";
+  BOOST_TEST_REQUIRE(exits_with(run_on(Folder{}, eight_studies), 0));
+  const std::map<std::string, std::size_t> columns{
+      {"inputs/Z.txt", 4}, {"inputs/foci.txt", 4}, {"inputs/gamma.txt", 960}, {"mask.txt", 5}};
+  for (const auto& [name, width] : columns) {
+    for (const char* newline : {"\n", "\r"}) {
+      Files files = eight_studies;
+      files[name] = boost::replace_all_copy(laid_out(files[name], width, true), "\n", newline);
+      const Ran ran = run_on(Folder{}, files);
+      BOOST_TEST(exits_with(ran, 2));
+      BOOST_TEST(contains(ran.err, name + ":1: it seems to be transposed"));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_git_lfs_pointer_is_named_in_every_file) {
+  for (const auto& [name, text] : known_files()) {
+    Files files = known_files();
+    files[name] = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+    const Ran ran = run_on(Folder{}, files, "host", "chain");
+    BOOST_TEST(exits_with(ran, 2));
+    BOOST_TEST(contains(ran.err, name + ": this is a Git LFS pointer"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_mistake_exits_2_with_its_file_and_line) {
   struct Mistake {
     std::string file;
@@ -121,6 +178,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_exits_2_with_its_file_and_line) {
       {"inputs/counts.txt", "6\n", "5\n",
        "counts.txt:5: the count of study 5 is 5, but foci.txt gives it 6"},
       {"inputs/paper.txt", "1\n1\n", "2\n2\n", "paper.txt:3: this publication"},
+      {"inputs/Z.txt", "\n1 0", " 1 0", "Z.txt:1: this row has 8 numbers, and needs 4"},
       {"inputs/Z.txt", "0 1", "0,1", R"(Z.txt:1: "0,1" is not a finite number)"},
       {"inputs/beta.txt", "0.1", "nan", R"(beta.txt:3: "nan" is not a finite number)"},
       {"inputs/rho.txt", "0.9", "3", "rho.txt:2: rho is 3"},
