@@ -15,3 +15,7 @@ if(GPUHARNESS_HAS_CUDA)
   set_property(TARGET hmc APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   set_property(TARGET hmc APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
+
+install(PROGRAMS hmc_study.py DESTINATION bin RENAME gpuharness-hmc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/hmc_study.py ${PROJECT_BINARY_DIR}/bin/gpuharness-hmc SYMBOLIC)
