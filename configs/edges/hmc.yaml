@@ -6,7 +6,7 @@ benchmarks:
     params:
       grid: [10x12x8, 9x7x11, 2x3x5, 13x6x4]
       box: [5x6x4, 9x7x11, 1x1x1, 7x1x3]
-      spacing: [12, 16, 70, 30]
+      spacing: [12, 16, 20, 20]
       all_rho: [0.35, 2]
       studies: 6
     zip: [grid, box, spacing]

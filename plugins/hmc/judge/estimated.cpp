@@ -21,9 +21,10 @@ class Estimates {
 
   // The spread of float32 eigenvalues is stated as the error of a sum, so that it grows with the
   // depth that a variant declares, and the deepest gets all of it. A result may have more values
-  // than the output: they only widen the spread. Each value may also err by so many `roundings`.
+  // than the output: they only widen the spread. Each value may also err by so many `roundings`,
+  // and by `further`.
   template <class T>
-  void state(gh::Output<T> output, double roundings = 4) {
+  void state(gh::Output<T> output, double roundings = 4, double further = 0) {
     const ref::Spread spread = std::move(spreads_.at(next_++));
     demand_float_range(spread.arithmetic + spread.eigenvalues);
     const double magnitude =
@@ -32,7 +33,7 @@ class Estimates {
     reference_.expect_sums(output, magnitude, [&](std::size_t i) {
       const double value = spread.values[i];
       return std::pair{value, ref::spreads_allowed * spread.arithmetic_at(i) +
-                                  gh::roundings<T>(roundings) * std::abs(value)};
+                                  gh::roundings<T>(roundings) * std::abs(value) + further};
     });
   }
 
@@ -127,7 +128,11 @@ void state(const Fields& op, gh::Reference& reference) {
 }
 
 void state(const LogPosterior& op, gh::Reference& reference) {
-  estimate_evaluation(op, reference, false).state(op.log_posterior);
+  // On `spike` the prior has two terms, whose float32 roundings do not average out.
+  const bool is_spike = reference.input_set() == gh::InputSet::spike;
+  const double further =
+      is_spike ? gh::roundings<float>(2) * ref::sum_of_squares(reference[op.at.gamma]) : 0;
+  estimate_evaluation(op, reference, false).state(op.log_posterior, 4, further);
 }
 
 void state(const Gradient& op, gh::Reference& reference) {

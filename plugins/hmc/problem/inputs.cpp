@@ -21,11 +21,11 @@ void vary_finite(const gh::Inputs& in, gh::Input<T> input, gh::ValueRange range 
   in.vary(input, range);
 }
 
-// For a generator whose only other set is its own spike, which must be able to replace its inputs.
-bool wants_spike(const gh::Inputs& in, bool has_own_arrays) {
+// For a generator whose only other set is the spike, which may not fit the user's own data.
+bool wants_spike(const gh::Inputs& in, bool has_own_data) {
   const gh::InputSet set = in.input_set();
   if (set == gh::InputSet::declared) return false;
-  if (set != gh::InputSet::spike || has_own_arrays) gh::Inputs::decline();
+  if (set != gh::InputSet::spike || has_own_data) gh::Inputs::decline();
   return true;
 }
 
@@ -115,6 +115,14 @@ void generate(const Posterior& op, gh::Inputs& in) {
   fill_rho(op, in, op.at.rho);
   const double scatter = op.folder ? 0 : 0.3;
   fill_between(in, op.alpha, 1 - scatter, 1 + scatter);
+}
+
+// The errors of many half-precision squares may cancel, but not those of the spike's two. A folder
+// declines it, because a spike times its covariates could overflow the intensity.
+void generate(const LogPosterior& op, gh::Inputs& in) {
+  const bool is_spike = wants_spike(in, op.folder != nullptr);
+  generate(static_cast<const Posterior&>(op), in);
+  if (is_spike) in.vary(op.at.gamma);
 }
 
 // Where the studies expect as many foci as they have, the gradients in sigma and rho nearly cancel,

@@ -9,6 +9,7 @@ namespace hmc {
 void generate(const Eigenvalues& op, gh::Inputs& in);
 void generate(const Fields& op, gh::Inputs& in);
 void generate(const Posterior& op, gh::Inputs& in);
+void generate(const LogPosterior& op, gh::Inputs& in);
 void generate(const Gradient& op, gh::Inputs& in);
 void generate(const Update& op, gh::Inputs& in);
 void generate(const Kinetic& op, gh::Inputs& in);
