@@ -23,9 +23,6 @@ benchmarks:
   - {<<: *small, op: spline/sweep}
   - {<<: *small, op: spline/eval_vgl, params: {radii: 2^20}}
 
-  # Among 192 electrons, the allowance of a ratio could hide half precision.
-  - {op: spline/two_body_ratio, params: {walkers: 256, electrons: 12}, timing: false}
-
   # The headline cases, at the size of NiO S32. stress/spline.yaml has the other operations.
   - &large
     op: spline/two_body_ratio_grad

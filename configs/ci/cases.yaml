@@ -13,7 +13,7 @@ benchmarks:
             params: {dtype: [i32, f32], n: [2^16, 2^25]}}
   - {<<: *tuned, op: scan/reduce}
   - &walkers {<<: *tuned, op: spline/two_body_grad_lapl,
-              params: {walkers: 256, electrons: 1536, checked_walkers: 2}}
+              params: {walkers: 256, electrons: 1536}}
   - {<<: *walkers, op: spline/two_body_sum}
   - {<<: *walkers, op: spline/one_body_grad_lapl}
   - {<<: *walkers, op: spline/sweep}

@@ -42,17 +42,15 @@ benchmarks:
   - {<<: *largest, op: spline/two_body_grad_lapl, require: {<<: *twice, time_at_most_s: 2.7e-3}}
   - <<: *largest
     op: spline/two_body_nl_ratio
-    params: {walkers: 128, electrons: 12288, checked_walkers: 1}
     require: {<<: *twice, time_at_most_s: 33e-3}
   - {<<: *largest, op: spline/one_body_grad_lapl, require: {<<: *twice, time_at_most_s: 254e-6}}
   - {<<: *largest, op: spline/sweep, require: {<<: *twice, time_at_most_s: 8.9e-3}}
 
-  # Every walker checked, in each kind of cell, and often enough to give a race its chance.
+  # Each kind of cell, and often enough to give a race its chance.
   - &thorough
     op: spline/two_body_grad_lapl
     params:
       walkers: 24
-      checked_walkers: 24
       electrons: 700
       up: 389
       cell: [general, orthorhombic, skewed, open]

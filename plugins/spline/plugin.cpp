@@ -2,6 +2,7 @@
 
 #include "plugins/spline/job/expectations.hpp"
 #include "plugins/spline/job/inputs.hpp"
+#include "plugins/spline/job/sweep_check.hpp"
 #include "plugins/spline/variants.hpp"
 
 namespace spline {

@@ -1,1 +1,1 @@
-add_library(spline_reference STATIC functor.cpp images.cpp jastrow.cpp sweep.cpp)
+add_library(spline_reference STATIC cell.cpp functor.cpp jastrow.cpp neighbours.cpp sweep.cpp)

@@ -1,17 +1,21 @@
-// The cubic B-spline u(r), by the recursion of Cox and de Boor.
+// The cubic B-spline u(r). The recursion of Cox and de Boor gives the derivatives at each knot, and
+// Taylor's formula, which is exact for a cubic, carries them across the interval.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "references/spline/system.hpp"
+#include "references/spline/tally.hpp"
 
 namespace references::spline {
 
-// A function of r and its first two derivatives, each with a bound on its error in float32.
+// A function of r and its first two derivatives, each with the bias and the noise of a Term.
 struct Radial {
   std::array<double, 3> value{};
-  std::array<double, 3> error{};
+  std::array<double, 3> bias{};
+  std::array<double, 3> noise{};
 };
 
 class BSpline {
@@ -19,32 +23,86 @@ class BSpline {
   explicit BSpline(const Functor& functor);
 
   [[nodiscard]] double cutoff() const { return cutoff_; }
-  [[nodiscard]] int coefficients() const { return static_cast<int>(c_.size()); }
+  [[nodiscard]] int coefficients() const { return intervals_ + 3; }
 
-  // `blur` is the uncertainty of r in float32. A kernel may see r on the other side of a knot, or
-  // of the cutoff, that is this near.
-  static double doubt(double blur) { return 4 * blur; }
+  // `blur` is the standard deviation of r in float32. A kernel may see r on the other side of a
+  // knot, or of the cutoff, that is this near.
+  static double doubt(double blur) { return 12 * blur; }
 
-  [[nodiscard]] Radial at(double r, double blur) const;
+  [[nodiscard]] Radial at(double r, double blur) const {
+    const int k = static_cast<int>(std::min(r * per_h_, static_cast<double>(intervals_)));
+    const double offset = r - k * h_;
+    Derivatives u = carried(pieces_[k].start, offset);
+    double size = pieces_[k].size;
+    const auto allow_for = [&](const Piece& neighbour) {
+      size = std::max(size, neighbour.size);
+      u[3] = std::max(std::abs(u[3]), std::abs(neighbour.start[3]));
+    };
+    if (offset < doubt(blur) && k > 0) allow_for(pieces_[k - 1]);
+    if (offset > h_ - doubt(blur) && k < intervals_) allow_for(pieces_[k + 1]);
+    return with_errors(u, size, r, blur);
+  }
 
-  // The basis functions that r may touch, from number `first` on.
-  struct Touched {
-    int first = 0;
-    int count = 0;
-    std::array<Radial, 5> basis;
-  };
-  [[nodiscard]] Touched basis_at(double r, double blur) const;
+  // Calls visit(q, radial) for each basis function that r may touch.
+  template <class Visit>
+  void for_each_basis(double r, double blur, const Visit& visit) const {
+    if (r >= cutoff_ + doubt(blur)) return;
+    const int k = interval_of(r);
+    const int first = std::max(interval_of(r - doubt(blur)), k - 1);
+    const bool is_at_knot = interval_of(r + doubt(blur)) > first;
+    for (int q = first; q < first + (is_at_knot ? 5 : 4); ++q) {
+      Derivatives b = q >= k && q < k + 4 ? carried(basis_[q - k], r - k * h_) : Derivatives{};
+      if (is_at_knot) b[3] = 3 * per_h_ * per_h_ * per_h_;
+      Radial radial = with_errors(b, 1, r, blur);
+      // The last three basis functions jump to zero at the cutoff, so a pair there may count or
+      // not.
+      if (r > cutoff_ - doubt(blur)) {
+        for (int m = 0; m < 3; ++m) radial.bias[m] += std::abs(b[m]);
+        if (r >= cutoff_) radial.value = {};
+      }
+      visit(q, radial);
+    }
+  }
 
  private:
-  using Basis = std::array<std::array<double, 5>, 4>;  // [derivative][function - interval]
+  using Derivatives = std::array<double, 4>;  // from the value to the third
 
-  [[nodiscard]] int interval_of(double r) const;
-  [[nodiscard]] Basis recursion(int interval, double r) const;
-  [[nodiscard]] Radial with_errors(const std::array<double, 4>& u, double size, double blur) const;
+  struct Piece {
+    Derivatives start{};
+    double size = 0;  // the largest of its four coefficients
+  };
 
+  static Derivatives carried(const Derivatives& u, double by) {
+    const double half = by / 2;
+    return {u[0] + by * (u[1] + half * (u[2] + by * (1.0 / 3) * u[3])),
+            u[1] + by * (u[2] + half * u[3]), u[2] + by * u[3], u[3]};
+  }
+
+  [[nodiscard]] int interval_of(double r) const {
+    return static_cast<int>(std::clamp(r * per_h_, 0.0, intervals_ - 1.0));
+  }
+
+  // Derivative m adds four coefficients of at most `size`, with weights of at most (2/h)^m, and an
+  // error of r moves it by the next derivative. The rounding of the coefficients, of 1/h and of an
+  // approximate square root may be the same for every pair.
+  [[nodiscard]] Radial with_errors(const Derivatives& u, double size, double r, double blur) const {
+    Radial radial;
+    double rounding = unit_round_off * size;
+    for (int m = 0; m < 3; ++m, rounding *= 2 * per_h_) {
+      const double slope = std::abs(u[m + 1]);
+      radial.value[m] = u[m];
+      radial.bias[m] = 4 * (rounding + unit_round_off * r * slope);
+      radial.noise[m] = 2 * rounding + blur * slope;
+    }
+    return radial;
+  }
+
+  int intervals_;
   double cutoff_;
   double h_;
-  std::vector<double> c_;
+  double per_h_;
+  std::array<Derivatives, 4> basis_{};  // the four functions of an interval, at its start
+  std::vector<Piece> pieces_;           // each interval's, and then zeros
 };
 
 }  // namespace references::spline

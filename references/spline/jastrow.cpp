@@ -2,132 +2,246 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace references::spline {
 namespace {
 
 constexpr int first_species = 3;
 
-// Of a component of u' d / r, in which the direction is blurred too.
-double gradient_error(const Radial& u, double r, double blur) {
-  return u.error[1] + blur * std::abs(u.value[1]) / r;
+Term derivative(const Radial& u, int m) {
+  return {u.value[m], std::abs(u.value[m]), u.bias[m], u.noise[m]};
+}
+
+// u' as a factor of d / r, whose direction is blurred too.
+Term directed_slope(const Radial& u, double per_r, double blur) {
+  Term slope = derivative(u, 1);
+  slope.bias += 4 * unit_round_off * slope.size;
+  slope.noise += blur * slope.size * per_r;
+  return slope;
+}
+
+// x a + y b, where x is positive and y is made of numbers that add up to `y_size`.
+Term combined(double x, const Term& a, double y, double y_size, const Term& b) {
+  return {x * a.value + y * b.value, x * a.size + y_size * b.size, x * a.bias + y_size * b.bias,
+          x * a.noise + y_size * b.noise};
+}
+
+std::vector<Point> joined(std::span<const Point> first, std::span<const Point> second) {
+  std::vector<Point> all{first.begin(), first.end()};
+  all.insert(all.end(), second.begin(), second.end());
+  return all;
+}
+
+std::vector<Point> ions_of(const System& system) {
+  std::vector<Point> ions;
+  for (const Species& species : system.species) {
+    ions.insert(ions.end(), species.ions.begin(), species.ions.end());
+  }
+  return ions;
+}
+
+double longest_ion_cutoff(const System& system) {
+  double longest = 0;
+  for (const Species& it : system.species) longest = std::max(longest, it.functor.cutoff);
+  return longest;
 }
 
 }  // namespace
 
-Tally change(const Field& before, const Field& after) {
-  Tally difference = before.value.times(-1);
-  return difference += after.value;
+Bounded change(const Tally& before, const Tally& after) {
+  Tally difference = before.negated();
+  return (difference += after).bounded();
 }
 
-Walker::Walker(const System& system, Body body, std::span<const Point> electrons)
-    : body_{body}, images_{system.lattice}, positions_{electrons.begin(), electrons.end()} {
-  const auto admit = [&](std::vector<Partner>& partners, const Point& position, int group) {
-    partners.push_back({images_.located(position), group});
-    furthest_ = std::max(furthest_, length(position));
-  };
-  for (const Point& x : electrons) admit(electrons_, x, std::ssize(electrons_) < system.up ? 0 : 1);
-  for (const Functor& functor : system.pairs) splines_.emplace_back(functor);
+Walker::Walker(const System& system, Body body, std::span<const Point> electrons,
+               std::span<const Point> proposals)
+    : body_{body},
+      up_{system.up},
+      count_{static_cast<int>(electrons.size())},
+      cell_{system.lattice},
+      splines_{system.pairs.begin(), system.pairs.end()},
+      places_{joined(electrons, proposals)},
+      pair_cutoff_{std::ranges::max(system.pairs, {}, &Functor::cutoff).cutoff},
+      ion_cutoff_{longest_ion_cutoff(system)},
+      electrons_{cell_, std::span{places_}.first(body == Body::one ? 0 : places_.size()),
+                 pair_cutoff_},
+      ions_{cell_, body == Body::two ? std::vector<Point>{} : ions_of(system), ion_cutoff_} {
+  for (const Point& x : electrons) furthest_ = std::max(furthest_, cell_.extent(x));
+  for (int p = count_; p < std::ssize(places_) && body != Body::one; ++p) {
+    electrons_.set_present(p, false);
+  }
   for (int s = 0; s < std::ssize(system.species) && body != Body::two; ++s) {
     splines_.emplace_back(system.species[s].functor);
-    for (const Point& ion : system.species[s].ions) admit(ions_, ion, s);
+    for (const Point& ion : system.species[s].ions) {
+      ion_functors_.push_back(first_species + s);
+      furthest_ = std::max(furthest_, cell_.extent(ion));
+    }
   }
 }
 
-void Walker::move(int electron, const Point& to) {
-  positions_[electron] = to;
-  electrons_[electron].located = images_.located(to);
-  furthest_ = std::max(furthest_, length(to));
+void Walker::accept(int electron) {
+  places_[electron] = proposal(electron);
+  furthest_ = std::max(furthest_, cell_.extent(places_[electron]));
+  if (body_ == Body::one) return;
+  electrons_.set_present(electron, false);
+  electrons_.set_present(count_ + electron, true);
 }
 
-template <class Visit>
-void Walker::for_each_pair(int electron, const Point& at, const Visit& visit) const {
-  const Point located = images_.located(at);
-  const double scale = images_.scale(std::max(furthest_, length(at)));
-  const auto pair_with = [&](const Partner& partner, int functor) {
-    const double cutoff = splines_[functor].cutoff();
-    const double blur = unit_round_off * (cutoff + scale);
-    images_.within(cutoff + BSpline::doubt(blur), located, partner.located,
-                   [&](const Point& d, double r) { visit(functor, d, r, blur); });
+// A kernel rounds each coordinate of d a few times, at the size of the cell.
+template <class Use>
+void Walker::search(int electron, const Point& centre, double radius, const Use& use) const {
+  const double scale = cell_.edge_sum + std::max(furthest_, cell_.extent(centre) + radius);
+  const auto among = [&](const Neighbours& partners, double cutoff, const auto& functor_of) {
+    const double blur = unit_round_off * (cutoff + scale) / 3;
+    const double reach = cutoff + BSpline::doubt(blur);
+    partners.within(reach + radius, centre, [&](std::span<const Neighbours::Found> found) {
+      std::array<Pair, Neighbours::most_at_once> pairs;  // NOLINT(*-member-init): as in `within`
+      std::size_t count = 0;
+      for (const auto& [d, partner] : found) {
+        pairs[count] = {d, functor_of(partner)};
+        if (pairs[count].functor >= 0) ++count;
+      }
+      use(std::span<const Pair>{pairs}.first(count), reach, blur);
+    });
   };
-  for (int j = 0; j < std::ssize(electrons_) && body_ != Body::one; ++j) {
-    if (j != electron) pair_with(electrons_[j], electrons_[electron].group + electrons_[j].group);
+  among(electrons_, pair_cutoff_, [&](int place) {
+    const int other = place - (place < count_ ? 0 : count_);
+    return other == electron ? -1 : spin_of(electron) + spin_of(other);
+  });
+  among(ions_, ion_cutoff_, [&](int ion) { return ion_functors_[ion]; });
+}
+
+// The pairs' differences are measured from a centre that lies `offset` from the point.
+Tally Walker::value_among(std::span<const Pair> pairs, const Point& offset, double reach,
+                          double blur) const {
+  struct Near {
+    double r;
+    int functor;
+  };
+  std::array<Near, Neighbours::most_at_once> near;  // NOLINT(*-member-init): as in `within`
+  std::size_t count = 0;
+  const auto square = [&](const Pair& pair) {
+    const Point d = less(pair.d, 1, offset);
+    return dot(d, d);
+  };
+  for_each_if(
+      pairs, [&](const Pair& pair) { return square(pair) < reach * reach; },
+      [&](const Pair& pair) { near[count++] = {std::sqrt(square(pair)), pair.functor}; });
+  Tally value;
+  for (const auto& [r, functor] : std::span{near}.first(count)) {
+    value.add(derivative(splines_[functor].at(r, blur), 0));
   }
-  for (const Partner& ion : ions_) pair_with(ion, first_species + ion.group);
+  return value;
+}
+
+// Points that lie close together share one search.
+void Walker::values(int electron, std::span<const Point> points, std::span<Tally> values) const {
+  Point centre = points[0];
+  for (const Point& y : points) {
+    centre = less(centre, 1 / static_cast<double>(points.size()), less(points[0], 1, y));
+  }
+  double radius = 0;
+  for (const Point& y : points) radius = std::max(radius, length(less(y, 1, centre)));
+
+  const auto add = [&](std::size_t first, std::size_t end, const Point& about, double spread) {
+    search(electron, about, spread, [&](std::span<const Pair> pairs, double reach, double blur) {
+      for (std::size_t p = first; p < end; ++p) {
+        values[p] += value_among(pairs, less(about, 1, points[p]), reach, blur);
+      }
+    });
+  };
+  std::ranges::fill(values, Tally{});
+  if (radius < std::max(pair_cutoff_, ion_cutoff_)) return add(0, points.size(), centre, radius);
+  for (std::size_t p = 0; p < points.size(); ++p) add(p, p + 1, points[p], 0);
+}
+
+Tally Walker::value(int electron) const {
+  Tally value;
+  values(electron, {&places_[electron], 1}, {&value, 1});
+  return value;
+}
+
+Bounded Walker::proposed_change(int electron) const {
+  std::array<Tally, 2> ends;
+  values(electron, std::array{places_[electron], proposal(electron)}, ends);
+  return change(ends[0], ends[1]);
 }
 
 // A kernel may add gradients in a rotated frame, so each component's terms have the size |u'|.
 Field Walker::field(int electron, const Point& at) const {
   Field field;
-  for_each_pair(electron, at, [&](int functor, const Point& d, double r, double blur) {
-    const Radial radial = splines_[functor].at(r, blur);
-    const auto [u, du, ddu] = radial.value;
-    const double error = gradient_error(radial, r, blur);
-    field.value.add(u, std::abs(u), radial.error[0]);
-    for (int a = 0; a < 3; ++a) field.gradient[a].add(du * d[a] / r, std::abs(du), error);
-    field.laplacian.add(ddu + 2 * du / r, std::abs(ddu) + 2 * std::abs(du) / r,
-                        radial.error[2] + 2 * error / r);
+  search(electron, at, 0, [&](std::span<const Pair> pairs, double /*reach*/, double blur) {
+    Tally value;
+    Tally slopes;
+    Tally laplacian;
+    Point gradient{};
+    for (const auto& [d, functor] : pairs) {
+      const double r = length(d);
+      const double per_r = 1 / r;
+      const Radial u = splines_[functor].at(r, blur);
+      const Term slope = directed_slope(u, per_r, blur);
+      value.add(derivative(u, 0));
+      slopes.add(slope);
+      gradient = less(gradient, -slope.value * per_r, d);
+      laplacian.add(combined(1, derivative(u, 2), 2 * per_r, 2 * per_r, slope));
+    }
+    field.value += value;
+    field.laplacian += laplacian;
+    for (int a = 0; a < 3; ++a) {
+      slopes.value = gradient[a];
+      field.gradient[a] += slopes;
+    }
   });
   return field;
 }
 
-// A walker's total may be added in float32 like this, or better: one particle's terms in a row;
-// then every 32nd particle's sums; then a tree of 7 levels; then the functors' sums.
-double Walker::chain(double most_partners) const {
-  for (const Partner& ion : ions_) {
-    double partners = 0;
-    for (const Partner& electron : electrons_) {
-      images_.within(splines_[first_species + ion.group].cutoff(), ion.located, electron.located,
-                     [&](const Point&, double) { ++partners; });
-    }
-    most_partners = std::max(most_partners, partners);
-  }
-  const auto particles = static_cast<double>(std::max(electrons_.size(), ions_.size()));
-  return most_partners + std::ceil(particles / 32) + 7 + static_cast<double>(splines_.size());
+// After the electrons' sums may come a tree of 7 levels, the functors' sums, and those of every
+// 32nd ion.
+Bounded Walker::bounded(const Total& total) const {
+  const std::size_t further = 7 + splines_.size() + ion_functors_.size() / 32;
+  return total.bounded(static_cast<double>(further), 1 / weight());
 }
 
 Bounded Walker::sum(std::span<const Tally> values) const {
-  Tally total;
-  double most_partners = 0;
-  for (const Tally& value : values) {
-    total += value;
-    most_partners = std::max(most_partners, value.terms);
-  }
-  return total.times(weight()).bounded(chain(most_partners));
+  Total total;
+  for (const Tally& value : values) total.add(value);
+  return bounded(total).times(weight());
 }
 
 std::vector<std::vector<Derivatives>> Walker::derivatives(std::span<const Point> gradients) const {
-  std::vector<std::vector<std::array<Tally, 2>>> tallies;
-  tallies.reserve(splines_.size());
-  for (const BSpline& spline : splines_) tallies.emplace_back(spline.coefficients());
+  // Each coefficient of each functor has two sums: of B, and of the kinetic energy's terms.
+  std::vector<std::size_t> starts{0};
+  for (const BSpline& it : splines_) starts.push_back(starts.back() + it.coefficients());
+  std::vector<std::array<Tally, 2>> own(starts.back());
+  std::vector<std::array<Total, 2>> totals(starts.back());
 
-  double most_partners = 0;
-  for (int i = 0; i < std::ssize(positions_); ++i) {
-    double partners = 0;
-    for_each_pair(i, positions_[i], [&](int functor, const Point& d, double r, double blur) {
-      const BSpline::Touched touched = splines_[functor].basis_at(r, blur);
-      const double factor = (1 + dot(d, gradients[i])) / r;
-      const double factor_size = 1 / r + length(gradients[i]);
-      for (int a = 0; a < touched.count; ++a) {
-        const Radial& radial = touched.basis[a];
-        const auto [b, db, ddb] = radial.value;
-        auto& [log_psi, kinetic] = tallies[functor][touched.first + a];
-        log_psi.add(b, std::abs(b), radial.error[0]);
-        kinetic.add(ddb / 2 + factor * db, std::abs(ddb) / 2 + factor_size * std::abs(db),
-                    radial.error[2] / 2 + factor_size * gradient_error(radial, r, blur));
-      }
-      ++partners;
+  for (int i = 0; i < count_; ++i) {
+    const double steepness = length(gradients[i]);
+    const auto add = [&](const Pair& pair, double blur) {
+      const double r = length(pair.d);
+      const double per_r = 1 / r;
+      const double factor = (1 + dot(pair.d, gradients[i])) * per_r;
+      splines_[pair.functor].for_each_basis(r, blur, [&](int q, const Radial& b) {
+        auto& [basis, kinetic] = own[starts[pair.functor] + q];
+        basis.add(derivative(b, 0));
+        kinetic.add(combined(0.5, derivative(b, 2), factor, per_r + steepness,
+                             directed_slope(b, per_r, blur)));
+      });
+    };
+    search(i, places_[i], 0, [&](std::span<const Pair> pairs, double /*reach*/, double blur) {
+      for (const Pair& pair : pairs) add(pair, blur);
     });
-    most_partners = std::max(most_partners, partners);
+    for (std::size_t q = 0; q < own.size(); ++q) {
+      for (int c = 0; c < 2; ++c) totals[q][c].add(std::exchange(own[q][c], {}));
+    }
   }
 
-  const double longest = chain(most_partners);
   std::vector<std::vector<Derivatives>> result;
-  for (int f = body_ == Body::two ? 0 : first_species; f < std::ssize(tallies); ++f) {
+  for (int f = body_ == Body::two ? 0 : first_species; f < std::ssize(splines_); ++f) {
     result.emplace_back();
-    for (const auto& [log_psi, kinetic] : tallies[f]) {
-      result.back().push_back(
-          {log_psi.times(-weight()).bounded(longest), kinetic.bounded(longest)});
+    for (std::size_t q = starts[f]; q < starts[f + 1]; ++q) {
+      result.back().push_back({bounded(totals[q][0]).times(-weight()), bounded(totals[q][1])});
     }
   }
   return result;

@@ -1,5 +1,5 @@
 // The Jastrow factor of one walker, with log psi = -U. Every sum runs over all images of all
-// partners, and carries the bound on its error in float32.
+// partners, and carries the bounds on its error in float32.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "references/spline/functor.hpp"
-#include "references/spline/images.hpp"
+#include "references/spline/neighbours.hpp"
 #include "references/spline/tally.hpp"
 
 namespace references::spline {
@@ -21,7 +21,7 @@ struct Field {
 };
 
 // V(after) - V(before).
-Tally change(const Field& before, const Field& after);
+Bounded change(const Tally& before, const Tally& after);
 
 // By one coefficient.
 struct Derivatives {
@@ -31,10 +31,16 @@ struct Derivatives {
 
 class Walker {
  public:
-  Walker(const System& system, Body body, std::span<const Point> electrons);
+  // A walker that is to move has a proposal for each electron.
+  Walker(const System& system, Body body, std::span<const Point> electrons,
+         std::span<const Point> proposals = {});
 
   [[nodiscard]] Field field(int electron, const Point& at) const;
-  [[nodiscard]] Field field(int electron) const { return field(electron, positions_[electron]); }
+  [[nodiscard]] Field field(int electron) const { return field(electron, places_[electron]); }
+
+  // V alone, which costs less: where the electron is, and at each of some points.
+  [[nodiscard]] Tally value(int electron) const;
+  void values(int electron, std::span<const Point> points, std::span<Tally> values) const;
 
   // U, given every electron's own V. The walker has one body or two, not both.
   [[nodiscard]] Bounded sum(std::span<const Tally> values) const;
@@ -43,27 +49,42 @@ class Walker {
   [[nodiscard]] std::vector<std::vector<Derivatives>> derivatives(
       std::span<const Point> gradients) const;
 
-  void move(int electron, const Point& to);
+  [[nodiscard]] const Point& position(int electron) const { return places_[electron]; }
+  [[nodiscard]] const Point& proposal(int electron) const { return places_.at(count_ + electron); }
+  [[nodiscard]] Bounded proposed_change(int electron) const;
+
+  // Moves the electron to its proposal.
+  void accept(int electron);
 
  private:
-  struct Partner {
-    Point located;
-    int group;  // its spin, or its species
+  struct Pair {
+    Point d;
+    int functor;
   };
 
-  // Calls visit(functor, d, r, blur) for each of the electron's partners in range of the point.
-  template <class Visit>
-  void for_each_pair(int electron, const Point& at, const Visit& visit) const;
+  // Calls use(pairs, reach, blur) until it has had the electron's partners that are within `reach`
+  // of any point of the sphere. d is measured from the centre.
+  template <class Use>
+  void search(int electron, const Point& centre, double radius, const Use& use) const;
 
+  [[nodiscard]] Tally value_among(std::span<const Pair> pairs, const Point& offset, double reach,
+                                  double blur) const;
+
+  [[nodiscard]] int spin_of(int electron) const { return electron < up_ ? 0 : 1; }
   [[nodiscard]] double weight() const { return body_ == Body::two ? 0.5 : 1; }
-  [[nodiscard]] double chain(double most_partners) const;
+  [[nodiscard]] Bounded bounded(const Total& total) const;
 
   Body body_;
-  Images images_;
+  int up_;
+  int count_;
+  Cell cell_;
   std::vector<BSpline> splines_;  // uu, ud, dd, and then the species
-  std::vector<Point> positions_;
-  std::vector<Partner> electrons_;
-  std::vector<Partner> ions_;
+  std::vector<Point> places_;     // the electrons, and then the proposals
+  std::vector<int> ion_functors_;
+  double pair_cutoff_;  // the longest
+  double ion_cutoff_;
+  Neighbours electrons_;
+  Neighbours ions_;
   double furthest_ = 0;
 };
 

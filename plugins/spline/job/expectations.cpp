@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 
 #include "gpuharness/error.hpp"
 #include "plugins/spline/job/sample.hpp"
@@ -15,8 +16,8 @@ namespace {
 // States one output's elements for a sample of the walkers, from any thread.
 class Statement {
  public:
-  Statement(const Ensemble& job, gh::Reference& ref, gh::Output<float> output, std::size_t fields)
-      : sample{declare_sample(job, ref, output, fields, ref.random(output).bits())},
+  Statement(const Ensemble& job, gh::Reference& ref, gh::Output<float> output)
+      : sample{declare_sample(job, ref, output, ref.random(output).bits())},
         job_{job},
         ref_{ref},
         output_{output} {}
@@ -25,22 +26,24 @@ class Statement {
     return {job_.system, job_.body, points_of(ref_[job_.electrons], w * job_.n, job_.n)};
   }
 
-  // Calls use(numbers, their walkers) for one stretch of the sample after another.
+  // Calls use(numbers, their walkers) for one part of the sample after another. The caller shares
+  // out their electrons, so that few large walkers fill the cores too.
   template <class Use>
   void for_each_batch(const Use& use) const {
     for (std::span rest{sample}; !rest.empty();) {
       const auto numbers = rest.first(std::min(rest.size(), job_.batch_of_walkers()));
-      std::vector<exact::Walker> walkers;
-      walkers.reserve(numbers.size());
-      for (const std::size_t w : numbers) walkers.push_back(walker(w));
+      std::vector<std::unique_ptr<exact::Walker>> walkers(numbers.size());
+      in_parallel(numbers.size(), [&](std::size_t k) {
+        walkers[k] = std::make_unique<exact::Walker>(walker(numbers[k]));
+      });
       use(numbers, walkers);
       rest = rest.subspan(numbers.size());
     }
   }
 
   void state(std::size_t i, const exact::Bounded& it) {
-    if (!std::isfinite(it.allowed)) is_defined_ = false;
-    ref_.expect(output_, i, it.value, it.allowed);
+    if (!std::isfinite(it.worst)) is_defined_ = false;
+    expect_bounded(ref_, output_, i, it);
   }
 
   void finish() const { require_apart(is_defined_); }
@@ -53,21 +56,6 @@ class Statement {
   gh::Output<float> output_;
   std::atomic<bool> is_defined_ = true;
 };
-
-// Calls use(walker number, each electron's field). Few large walkers must fill the cores too.
-template <class Use>
-void for_each_walker(const Ensemble& job, const Statement& statement, const Use& use) {
-  std::vector<exact::Field> fields;
-  statement.for_each_batch([&](auto numbers, const auto& walkers) {
-    fields.resize(walkers.size() * job.n);
-    in_parallel(fields.size(), [&](std::size_t k) {
-      fields[k] = walkers[k / job.n].field(static_cast<int>(k % job.n));
-    });
-    in_parallel(walkers.size(), [&](std::size_t k) {
-      use(numbers[k], walkers[k], std::span{fields}.subspan(k * job.n, job.n));
-    });
-  });
-}
 
 // The rows of `jobs` that belong to the sample's walkers.
 std::vector<std::uint32_t> sampled_jobs(const NlRatio& job, std::span<const int> jobs,
@@ -90,31 +78,51 @@ std::vector<std::uint32_t> sampled_jobs(const NlRatio& job, std::span<const int>
   return chosen;
 }
 
+// An error of the exponent is a relative error of the ratio. Each functor may have an exponential,
+// good to four roundings, and a product of its own, and the last product may underflow.
+exact::Bounded ratio_of(double factor, const exact::Bounded& change, int functors) {
+  constexpr double underflow = 0x1p-126;
+  const double own = gh::roundings<float>(5 * functors);
+  const double ratio = factor * std::exp(-change.value);
+  const double size = std::abs(ratio) * std::exp(change.worst + own);
+  return {ratio, size * (change.worst + own) + underflow, size * (change.bias + own) + underflow,
+          size * change.scale};
+}
+
 }  // namespace
 
-// The radius is exact, but scaling it to an interval rounds twice.
+// The radius is exact, but scaling it to an interval rounds twice. One term has nothing to average
+// out, so only the worst case is stated.
 void expect(const EvalVgl& job, gh::Reference& ref) {
   const auto radii = ref[job.radii];
   require_moderate(radii, "radii");
   if (std::ranges::min(radii) < 0) throw gh::BadInput{"the input \"radii\" has a negative element"};
+  ref.derived(job.vgl);
   const exact::BSpline spline{job.functor};
   gh::parallel_for(radii.size(), [&](std::size_t i) {
-    const exact::Radial u = spline.at(radii[i], 2 * exact::unit_round_off * spline.cutoff());
-    for (int m = 0; m < 3; ++m) ref.expect(job.vgl, 3 * i + m, u.value[m], 2 * u.error[m]);
+    const exact::Radial u = spline.at(radii[i], exact::unit_round_off * radii[i] / 2);
+    for (int m = 0; m < 3; ++m) {
+      ref.expect(job.vgl, 3 * i + m, u.value[m], u.bias[m] + 4 * u.noise[m]);
+    }
   });
 }
 
 void expect(const Sum& job, gh::Reference& ref) {
-  Statement statement{job, ref, job.sum, job.n};
-  for_each_walker(job, statement, [&](std::size_t w, const exact::Walker& walker, auto fields) {
-    std::vector<exact::Tally> values;
-    for (const exact::Field& field : fields) values.push_back(field.value);
-    statement.state(w, walker.sum(values));
+  Statement statement{job, ref, job.sum};
+  std::vector<exact::Tally> values;
+  statement.for_each_batch([&](auto numbers, const auto& walkers) {
+    values.resize(walkers.size() * job.n);
+    in_parallel(values.size(), [&](std::size_t k) {
+      values[k] = walkers[k / job.n]->value(static_cast<int>(k % job.n));
+    });
+    in_parallel(walkers.size(), [&](std::size_t k) {
+      statement.state(numbers[k], walkers[k]->sum(std::span{values}.subspan(k * job.n, job.n)));
+    });
   });
 }
 
 void expect(const Move& job, gh::Reference& ref) {
-  Statement statement{job, ref, job.result, 2};
+  Statement statement{job, ref, job.result};
   const auto targets = job.wanted.change ? ref[job.proposals] : ref[job.electrons];
   if (job.wanted.change) require_moderate(targets, "proposals");
   in_parallel(statement.sample.size(), [&](std::size_t k) {
@@ -129,34 +137,34 @@ void expect(const Move& job, gh::Reference& ref) {
 }
 
 void expect(const GradLapl& job, gh::Reference& ref) {
-  Statement statement{job, ref, job.grad_lapl, job.n};
-  for_each_walker(job, statement, [&](std::size_t w, const exact::Walker&, auto fields) {
-    for (std::size_t i = 0; i < job.n; ++i) {
+  Statement statement{job, ref, job.grad_lapl};
+  statement.for_each_batch([&](auto numbers, const auto& walkers) {
+    in_parallel(walkers.size() * job.n, [&](std::size_t k) {
+      const exact::Field field = walkers[k / job.n]->field(static_cast<int>(k % job.n));
+      const std::size_t row = numbers[k / job.n] * job.n + k % job.n;
       for (int c = 0; c < 4; ++c) {
-        const exact::Tally& sum = c < 3 ? fields[i].gradient[c] : fields[i].laplacian;
-        statement.state(4 * (w * job.n + i) + c, sum.times(-1).bounded());
+        const exact::Tally& sum = c < 3 ? field.gradient[c] : field.laplacian;
+        statement.state(4 * row + c, sum.negated().bounded());
       }
-    }
+    });
   });
   statement.finish();
 }
 
-// An error of the exponent is a relative error of the ratio. Each functor may have an exponential,
-// good to four roundings, and a product of its own, and the last product may underflow.
 void expect(const NlRatio& job, gh::Reference& ref) {
   const auto q = static_cast<std::size_t>(job.per_job);
-  Statement statement{job, ref, job.ratios, gh::ceil_div(job.job_count, job.walkers) * (q + 1)};
+  Statement statement{job, ref, job.ratios};
   require_moderate(ref[job.points], "points");
   require_moderate(ref[job.ratios], "ratios");
   const auto jobs = ref[job.jobs];
   const auto state_job = [&](std::size_t k, const exact::Walker& walker) {
-    const exact::Field before = walker.field(jobs[2 * k + 1]);
-    for (std::size_t p = k * q; p < (k + 1) * q; ++p) {
-      const exact::Field after = walker.field(jobs[2 * k + 1], points_of(ref[job.points], p, 1)[0]);
-      const exact::Bounded change = exact::change(before, after).bounded();
-      const double ratio = ref[job.ratios][p] * std::exp(-change.value);
-      const double share = std::expm1(change.allowed + gh::roundings<float>(5 * job.functors()));
-      statement.state(p, {ratio, share * std::abs(ratio) + 0x1p-126});
+    std::vector<Point> points = points_of(ref[job.points], k * q, q);
+    points.push_back(walker.position(jobs[2 * k + 1]));
+    std::vector<exact::Tally> values(q + 1);
+    walker.values(jobs[2 * k + 1], points, values);
+    for (std::size_t p = 0; p < q; ++p) {
+      const exact::Bounded change = exact::change(values[q], values[p]);
+      statement.state(k * q + p, ratio_of(ref[job.ratios][k * q + p], change, job.functors()));
     }
   };
 
@@ -168,13 +176,13 @@ void expect(const NlRatio& job, gh::Reference& ref) {
                           std::ranges::upper_bound(chosen, numbers.back(), {}, walker_of)};
     in_parallel(batch.size(), [&](std::size_t c) {
       const auto place = std::ranges::lower_bound(numbers, walker_of(batch[c])) - numbers.begin();
-      state_job(batch[c], walkers[place]);
+      state_job(batch[c], *walkers[place]);
     });
   });
 }
 
 void expect(const Derivs& job, gh::Reference& ref) {
-  Statement statement{job, ref, job.derivs, job.n};
+  Statement statement{job, ref, job.derivs};
   require_moderate(ref[job.gradients], "gradients");
   in_parallel(statement.sample.size(), [&](std::size_t k) {
     const std::size_t w = statement.sample[k];

@@ -13,8 +13,5 @@ void expect(const GradLapl& job, gh::Reference& ref);
 void expect(const NlRatio& job, gh::Reference& ref);
 void expect(const Derivs& job, gh::Reference& ref);
 void expect(const Update& job, gh::Reference& ref);
-void expect(const Sweep& job, gh::Reference& ref);
-
-void review_sweep(const Sweep& job, gh::Review& result);
 
 }  // namespace spline

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "plugins/spline/job/sweep_check.hpp"
 #include "plugins/spline/math/ion_lists.hpp"
 
 namespace spline {
@@ -42,6 +43,17 @@ std::vector<Vec64> quadrature(int points) {
   return rule;
 }
 
+// Scaling positions would only move them to other places in the cell. So two input sets take a
+// distribution that has their purpose, unless the user chose one, and the others are declined.
+Distribution distribution_in(const Ensemble& job, gh::InputSet set) {
+  if (set == gh::InputSet::declared) return job.distribution;
+  if (job.distribution == Distribution::uniform) {
+    if (set == gh::InputSet::spike) return Distribution::close;
+    if (set == gh::InputSet::shifted && job.system.lattice) return Distribution::drifted;
+  }
+  gh::Inputs::decline();
+}
+
 }  // namespace
 
 // Each knot and its two neighbours in float32 come first, from the cutoff down.
@@ -58,6 +70,7 @@ void generate(const EvalVgl& job, gh::Inputs& in) {
 }
 
 void generate(const Ensemble& job, gh::Inputs& in) {
+  const Distribution distribution = distribution_in(job, in.input_set());
   job.described.fill(job.system, in);
   std::vector<Vec64> ions;
   for (const Species& species : job.system.species) {
@@ -66,9 +79,9 @@ void generate(const Ensemble& job, gh::Inputs& in) {
   if (ions.empty()) ions.emplace_back();
   const Basis edges = basis_of(job.system.lattice.value_or(Lattice{}));
   const auto somewhere = [&](gh::Random& random) {
-    if (job.distribution == Distribution::clumped) return ions[0] + normal_vector(random);
+    if (distribution == Distribution::clumped) return ions[0] + normal_vector(random);
     if (!job.system.lattice) return ions[random.bits() % ions.size()] + 1.5 * normal_vector(random);
-    const double cells = job.distribution == Distribution::drifted ? 100 : 0;
+    const double cells = distribution == Distribution::drifted ? 100 : 0;
     const auto fraction = [&] { return random.uniform(-cells, cells + 1); };
     return combine(edges, {fraction(), fraction(), fraction()});
   };
@@ -76,7 +89,7 @@ void generate(const Ensemble& job, gh::Inputs& in) {
   in.for_each(job.electrons, job.walkers * job.n, [&](std::size_t i, gh::Random& random) {
     store(xyz + 3 * i, somewhere(random).as<float>());
   });
-  if (job.distribution != Distribution::close) return;
+  if (distribution != Distribution::close) return;
   gh::Random random = in.random(job.electrons, std::uint64_t{1} << 60);
   for (std::size_t w = 0; w < job.walkers; ++w) {
     const auto put_beside = [&](std::size_t i, Vec64 other) {
@@ -137,6 +150,7 @@ void generate(const Sweep& job, gh::Inputs& in) {
   generate(static_cast<const Ensemble&>(job), in);
   propose(job, in, job.proposals, job.step, 0, 1);
   in.fill(job.uniforms, [](std::size_t, gh::Random& random) { return random.uniform(); });
+  avoid_borderline_moves(job, in);
 }
 
 }  // namespace spline

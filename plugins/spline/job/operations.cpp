@@ -23,11 +23,11 @@ std::size_t all_pairs(const Ensemble& job) {
   return job.electrons.count / 3 * job.partners() / (job.body == Body::two ? 2 : 1);
 }
 
-// In the reference, an electron has its position three times and its sums, in lists that grow by
-// doubling. So do the ions' positions. A functor has up to 64 coefficients.
+// In the reference, an electron and its proposal each have their position three times and a share
+// of the bins, and so does an ion. A functor has up to 62 cubics.
 std::size_t walker_bytes(const Ensemble& job) {
-  return 320 * job.n + 16 * job.described.ions.count +
-         640 * (first_species + job.system.species.size());
+  return 200 * job.n + 32 * job.described.ions.count + 1024 +
+         2700 * (first_species + job.system.species.size());
 }
 
 // The reference lists the walkers, and holds a batch of them or one for each thread.
@@ -64,8 +64,7 @@ Ensemble::Ensemble(gh::Problem& p, Body which)
       system{chosen_system(p, which)},
       walkers{p.size("walkers", 16, "independent configurations", {1, 1 << 20})},
       n{static_cast<std::size_t>(system.up + system.down)},
-      checked{
-          p.size("checked_walkers", 0, "how many the reference checks; 0 lets the cost decide")},
+      checked{p.size("checked_walkers", 0, "how many the reference checks; 0 is all")},
       distribution{p.choice<Distribution>(
           "distribution", {"uniform", "drifted", "clumped", "close"}, "of the electrons")},
       electrons{p.input<float>("electrons", {walkers, n, 3})},

@@ -36,7 +36,7 @@ struct Ensemble {
   System system;
   std::size_t walkers;
   std::size_t n;        // electrons in a walker
-  std::size_t checked;  // walkers that the reference checks; 0 lets the cost decide
+  std::size_t checked;  // walkers that the reference checks; 0 is all
   Distribution distribution;
   gh::Input<float> electrons;
   SystemInputs described;

@@ -10,27 +10,23 @@
 
 namespace spline {
 
-std::vector<std::size_t> sample_of(const Ensemble& job, std::size_t fields, std::uint64_t seed) {
-  constexpr std::size_t affordable_pairs = 20'000'000;
-  constexpr std::size_t overhead = 32;  // of a sum, in pairs
-  const std::size_t affordable = affordable_pairs / (fields * (job.partners() + overhead) + job.n);
-  const std::size_t count = job.checked > 0 ? job.checked : std::max<std::size_t>(affordable, 3);
+std::vector<std::size_t> sample_of(const Ensemble& job, std::uint64_t seed) {
   std::vector<std::size_t> walkers(job.walkers);
   std::iota(walkers.begin(), walkers.end(), 0);
-  if (count >= job.walkers) return walkers;
+  if (job.checked == 0 || job.checked >= job.walkers) return walkers;
   std::swap(walkers[1], walkers.back());
   std::shuffle(walkers.begin() + 2, walkers.end(), std::mt19937_64{seed});
-  walkers.resize(count);
+  walkers.resize(job.checked);
   std::ranges::sort(walkers);
   return walkers;
 }
 
 std::vector<std::size_t> declare_sample(const Ensemble& job, gh::Reference& ref,
-                                        gh::Output<float> output, std::size_t fields,
-                                        std::uint64_t seed) {
+                                        gh::Output<float> output, std::uint64_t seed) {
   require_moderate(ref[job.electrons], "electrons");
-  std::vector<std::size_t> walkers = sample_of(job, fields, seed);
+  std::vector<std::size_t> walkers = sample_of(job, seed);
   if (walkers.size() < job.walkers) ref.sampled(output);
+  ref.derived(output);
   ref.metric("walkers_checked", static_cast<double>(walkers.size()));
   return walkers;
 }

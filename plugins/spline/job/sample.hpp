@@ -13,14 +13,18 @@ namespace spline {
 
 namespace exact = references::spline;
 
-// Ascending: the first, the last and a seeded choice between them. `fields` is how many sums over
-// an electron's partners a walker costs.
-std::vector<std::size_t> sample_of(const Ensemble& job, std::size_t fields, std::uint64_t seed);
+// The walkers to check, ascending: all, unless the user asks for fewer. Those are the first, the
+// last and a seeded choice between them.
+std::vector<std::size_t> sample_of(const Ensemble& job, std::uint64_t seed);
 
 // The same, having checked the electrons and told the harness about the sample.
 std::vector<std::size_t> declare_sample(const Ensemble& job, gh::Reference& ref,
-                                        gh::Output<float> output, std::size_t fields,
-                                        std::uint64_t seed);
+                                        gh::Output<float> output, std::uint64_t seed);
+
+inline void expect_bounded(gh::Reference& ref, gh::Output<float> output, std::size_t i,
+                           const exact::Bounded& it) {
+  ref.expect_within(output, i, it.value, {it.worst, it.bias, it.scale});
+}
 
 // Refuses a user's array that holds NaN, or a number whose square a kernel cannot trust.
 void require_moderate(std::span<const float> values, const char* input);

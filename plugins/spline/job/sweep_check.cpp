@@ -1,13 +1,15 @@
-// A right kernel may decide a borderline move either way, and all later moves depend on it. So the
-// reference states a walker only up to its first such move, and the review replays the whole sweep
-// along the variant's own decisions.
+// A right kernel may decide a borderline move either way, and all later moves depend on it. The
+// generator avoids such moves, but a user's arrays may have them. The reference then states a
+// walker only up to its first, and the review replays the whole sweep along the variant's own
+// decisions.
+#include "plugins/spline/job/sweep_check.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
 
-#include "plugins/spline/job/expectations.hpp"
 #include "plugins/spline/job/sample.hpp"
 #include "references/spline/sweep.hpp"
 
@@ -15,8 +17,26 @@ namespace spline {
 namespace {
 
 // A review has no random numbers of its own, so it shares this seed with the reference.
-std::uint64_t sweep_seed(std::span<const float> uniforms) {
-  return std::bit_cast<std::uint32_t>(uniforms[0]);
+std::uint64_t sweep_seed(std::span<const float> proposals) {
+  return std::bit_cast<std::uint32_t>(proposals[0]);
+}
+
+// `buffers` is a generator's, a reference's or a review's.
+template <class Buffers>
+exact::Walker moving_walker(const Sweep& job, const Buffers& buffers, std::size_t w) {
+  return {job.system, job.body, points_of(buffers[job.electrons], w * job.n, job.n),
+          points_of(buffers[job.proposals], w * job.n, job.n)};
+}
+
+// Whether this run of the reference is to state any of the walker whose first move this is.
+bool is_wanted(const Sweep& job, const gh::Reference& ref, std::size_t first) {
+  const auto has_any = [&](auto output, std::size_t width) {
+    for (std::size_t i = width * first; i < width * (first + job.n); ++i) {
+      if (ref.wants(output, i)) return true;
+    }
+    return false;
+  };
+  return has_any(job.ratio_grad, 4) || has_any(job.accepted, 1) || has_any(job.moved, 3);
 }
 
 bool contradicts(std::optional<bool> decision, int accepted) {
@@ -47,62 +67,78 @@ struct Replay {
 };
 
 Replay replay(const Sweep& job, const gh::Review& result, std::size_t w) {
-  exact::Walker walker{job.system, job.body, points_of(result[job.electrons], w * job.n, job.n)};
-  const std::vector<Point> proposals = points_of(result[job.proposals], w * job.n, job.n);
+  exact::Walker walker = moving_walker(job, result, w);
   Replay outcome;
-  for (int i = 0; i < std::ssize(proposals); ++i) {
+  for (int i = 0; std::cmp_less(i, job.n); ++i) {
     const std::size_t k = w * job.n + i;
-    const exact::RatioGrad row = exact::ratio_grad(walker, i, proposals[i]);
+    const exact::RatioGrad row = exact::ratio_grad(walker, i, walker.proposal(i));
     for (int c = 0; c < 4; ++c) {
       const double got = result[job.ratio_grad][4 * k + c];
       const double error = std::abs(got - row[c].value);
-      if (error > row[c].allowed) {
+      if (error > row[c].worst) {
         return {fmt::format("walker {}, move {}: ratio_grad[{}] is {}, not within {:.2g} of {}", w,
-                            i, c, got, row[c].allowed, row[c].value)};
+                            i, c, got, row[c].worst, row[c].value)};
       }
-      if (error > 0) outcome.bound_used = std::max(outcome.bound_used, error / row[c].allowed);
+      if (error > 0) outcome.bound_used = std::max(outcome.bound_used, error / row[c].worst);
     }
     if (!exact::is_accepted(row[0], result[job.uniforms][k])) ++outcome.borderline;
-    if (result[job.accepted][k] == 1) walker.move(i, proposals[i]);
+    if (result[job.accepted][k] == 1) walker.accept(i);
   }
   return outcome;
 }
 
 }  // namespace
 
+// Halving a borderline move's uniform makes it a clear acceptance.
+void avoid_borderline_moves(const Sweep& job, gh::Inputs& in) {
+  const auto sample = sample_of(job, sweep_seed(in[job.proposals]));
+  in_parallel(sample.size(), [&](std::size_t s) {
+    exact::Walker walker = moving_walker(job, in, sample[s]);
+    for (int i = 0; std::cmp_less(i, job.n); ++i) {
+      float& uniform = in[job.uniforms][sample[s] * job.n + i];
+      const std::optional<bool> decision = exact::is_accepted(walker.proposed_change(i), uniform);
+      if (!decision) uniform /= 2;
+      if (decision.value_or(true)) walker.accept(i);
+    }
+  });
+}
+
 void expect(const Sweep& job, gh::Reference& ref) {
   require_moderate(ref[job.proposals], "proposals");
   require_moderate(ref[job.uniforms], "uniforms");
-  const auto sample =
-      declare_sample(job, ref, job.ratio_grad, 2 * job.n, sweep_seed(ref[job.uniforms]));
-  ref.sampled(job.ratio_grad);
-  ref.sampled(job.accepted);
-  ref.sampled(job.moved);
+  const auto sample = declare_sample(job, ref, job.ratio_grad, sweep_seed(ref[job.proposals]));
+  std::atomic<bool> is_whole = sample.size() == job.walkers;
   std::atomic<bool> is_defined = true;
   in_parallel(sample.size(), [&](std::size_t s) {
     const std::size_t first = sample[s] * job.n;
-    exact::Walker walker{job.system, job.body, points_of(ref[job.electrons], first, job.n)};
-    const std::vector<Point> proposals = points_of(ref[job.proposals], first, job.n);
-    for (int i = 0; i < std::ssize(proposals); ++i) {
+    if (!is_wanted(job, ref, first)) return;
+    exact::Walker walker = moving_walker(job, ref, sample[s]);
+    for (int i = 0; std::cmp_less(i, job.n); ++i) {
       const std::size_t k = first + i;
-      const exact::RatioGrad row = exact::ratio_grad(walker, i, proposals[i]);
-      if (!std::isfinite(row[1].allowed)) is_defined = false;
-      for (int c = 0; c < 4; ++c)
-        ref.expect(job.ratio_grad, 4 * k + c, row[c].value, row[c].allowed);
+      const exact::RatioGrad row = exact::ratio_grad(walker, i, walker.proposal(i));
+      if (!std::isfinite(row[1].worst)) is_defined = false;
+      for (int c = 0; c < 4; ++c) expect_bounded(ref, job.ratio_grad, 4 * k + c, row[c]);
       const std::optional<bool> decision = exact::is_accepted(row[0], ref[job.uniforms][k]);
-      if (!decision) return;
+      if (!decision) {
+        is_whole = false;
+        return;
+      }
       ref.expect_bits(job.accepted, k, *decision ? 1 : 0);
       const auto kept = ref[*decision ? job.proposals : job.electrons];
       for (std::size_t c = 3 * k; c < 3 * k + 3; ++c) ref.expect_bits(job.moved, c, kept[c]);
-      if (*decision) walker.move(i, proposals[i]);
+      if (*decision) walker.accept(i);
     }
   });
   require_apart(is_defined);
+  if (is_whole) return;
+  ref.sampled(job.ratio_grad);
+  ref.sampled(job.accepted);
+  ref.sampled(job.moved);
 }
 
 void review_sweep(const Sweep& job, gh::Review& result) {
   for (std::size_t k = 0; k < job.accepted.count; ++k) require_consistent(job, result, k);
-  const auto sample = sample_of(job, 2 * job.n, sweep_seed(result[job.uniforms]));
+  const auto sample = sample_of(job, sweep_seed(result[job.proposals]));
   std::vector<Replay> replays(sample.size());
   in_parallel(sample.size(), [&](std::size_t s) { replays[s] = replay(job, result, sample[s]); });
   Replay all;

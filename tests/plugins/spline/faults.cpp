@@ -1,19 +1,23 @@
-// Two of the spline plugin's operations, with variants that make one small mistake each.
+// The spline plugin's operations, with variants that make one small mistake each.
 #include "gpuharness/plugin.hpp"
-#include "plugins/spline/host/walker.hpp"
 #include "plugins/spline/job/expectations.hpp"
 #include "plugins/spline/job/inputs.hpp"
+#include "plugins/spline/job/sweep_check.hpp"
+#include "tests/plugins/spline/rounded_terms.hpp"
 
 namespace spline {
 namespace {
 
-enum class PairFault : unsigned char { none, lost_pair, wrong_spin, missed_image };
+enum class PairFault : unsigned char { none, lost_pair, wrong_spin, missed_image, unwrapped };
 
 void faulty_grad_lapl(const GradLapl& job, gh::Launch& on, PairFault fault) {
   const host::Model model{job};
   const auto spin = [&](std::size_t i) { return std::cmp_less(i, job.system.up) ? 0 : 1; };
   for (std::size_t w = 0; w < job.walkers; ++w) {
-    const std::vector<Vec> x = host::Walker{job, model, on[job.electrons], w}.placed;
+    std::vector<Vec> x = host::Walker{job, model, on[job.electrons], w}.placed;
+    for (std::size_t i = 0; i < job.n && fault == PairFault::unwrapped; ++i) {
+      x[i] = model.brick.turned_in(load(on[job.electrons], w * job.n + i));
+    }
     for (std::size_t i = 0; i < job.n; ++i) {
       Field field;
       for (std::size_t j = 0; j < job.n; ++j) {
@@ -47,6 +51,7 @@ struct SweepFault {
   bool forgets = false;
 };
 
+template <class Narrow = float>
 void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
   const host::Model model{job};
   for (std::size_t w = 0; w < job.walkers; ++w) {
@@ -54,7 +59,7 @@ void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
     for (std::size_t i = 0; i < job.n; ++i) {
       const std::size_t k = w * job.n + i;
       const Vec to = model.brick.place(load(on[job.proposals], k));
-      std::array<float, 4> row = walker.ratio_grad(i, to);
+      std::array<float, 4> row = RoundedTerms<Narrow>::ratio_grad(model, walker, i, to);
       row[0] += fault.bias;
       const bool accepts =
           metropolis_accepts(row[0], on[job.uniforms][k]) != (fault.reverses && i + 1 == job.n);
@@ -66,30 +71,63 @@ void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
   }
 }
 
+template <class Op, class... Arguments>
+gh::Operation<Op> add(gh::Plugin& plugin, const std::string& name, Arguments... arguments) {
+  auto operation = plugin.operation<Op>(
+      name.c_str(), [](const Op& job, gh::Reference& ref) { expect(job, ref); }, arguments...);
+  operation.inputs([](const Op& job, gh::Inputs& in) { generate(job, in); });
+  return operation;
+}
+
+template <class Op>
+void add_rounded_terms(gh::Operation<Op> operation) {
+  const auto with = []<class Narrow>(Narrow) {
+    return [](const Op& job, gh::Launch& on) {
+      if constexpr (std::is_same_v<Op, Sweep>) {
+        faulty_sweep<Narrow>(job, on, {});
+      } else {
+        RoundedTerms<Narrow>::run(job, on);
+      }
+    };
+  };
+  operation.host("float", with(float{}))
+      .host("half", with(gh::Half{}))
+      .host("bfloat16", with(gh::BFloat16{}));
+}
+
 }  // namespace
 }  // namespace spline
 
 GPUHARNESS_PLUGIN(plugin, "spline_faults") {
   using namespace spline;
-  const auto stated = [](const auto& job, gh::Reference& ref) { expect(job, ref); };
-  const auto generated = [](const auto& job, gh::Inputs& in) { generate(job, in); };
   const auto pairs = [](PairFault fault) {
     return [=](const GradLapl& job, gh::Launch& on) { faulty_grad_lapl(job, on, fault); };
   };
   const auto sweeps = [](SweepFault fault) {
     return [=](const Sweep& job, gh::Launch& on) { faulty_sweep(job, on, fault); };
   };
-  plugin.operation<GradLapl>("grad_lapl", stated, Body::two)
-      .inputs(generated)
+  add<GradLapl>(plugin, "grad_lapl", Body::two)
       .host("right", pairs(PairFault::none))
       .host("lost_pair", pairs(PairFault::lost_pair))
       .host("wrong_spin", pairs(PairFault::wrong_spin))
-      .host("missed_image", pairs(PairFault::missed_image));
-  plugin.operation<Sweep>("sweep", stated)
-      .inputs(generated)
-      .review(review_sweep)
+      .host("missed_image", pairs(PairFault::missed_image))
+      .host("unwrapped", pairs(PairFault::unwrapped));
+  auto sweep = add<Sweep>(plugin, "sweep");
+  sweep.review(review_sweep)
       .host("eager", sweeps({.bias = -2e-6f}))
       .host("shy", sweeps({.bias = 2e-6f}))
       .host("reverses", sweeps({.reverses = true}))
       .host("forgets", sweeps({.forgets = true}));
+
+  add_rounded_terms(sweep);
+  add_rounded_terms(add<EvalVgl>(plugin, "eval_vgl"));
+  for (const Body body : {Body::two, Body::one}) {
+    const std::string prefix = body == Body::two ? "two_body_" : "one_body_";
+    add_rounded_terms(add<Sum>(plugin, prefix + "sum", body));
+    add_rounded_terms(add<Move>(plugin, prefix + "ratio", body, Wanted{true, false}, "ratio"));
+    add_rounded_terms(add<Move>(plugin, prefix + "grad", body, Wanted{false, true}, "grad"));
+    add_rounded_terms(add<GradLapl>(plugin, prefix + "grad_lapl", body));
+    add_rounded_terms(add<NlRatio>(plugin, prefix + "nl_ratio", body));
+    add_rounded_terms(add<Derivs>(plugin, prefix + "derivs", body));
+  }
 }

@@ -100,6 +100,43 @@ BOOST_AUTO_TEST_CASE(a_lost_pair_a_wrong_spin_functor_and_a_missed_image_each_fa
   BOOST_TEST(large.only_case("lost_pair")["status"] == "failed");
 }
 
+// Each problem alone must tell, on its declared inputs.
+BOOST_AUTO_TEST_CASE(sixteen_bit_terms_fail_in_every_operation) {
+  std::string entries = "{op: spline_faults/eval_vgl, params: {radii: 100}}";
+  for (const char* op : {"two_body_sum", "one_body_sum", "two_body_ratio", "one_body_ratio",
+                         "two_body_grad", "one_body_grad", "two_body_grad_lapl",
+                         "one_body_grad_lapl", "two_body_derivs", "one_body_derivs"}) {
+    entries += fmt::format(", {{op: spline_faults/{}, input_sets: []}}", op);
+  }
+  entries += R"(, {op: spline_faults/two_body_nl_ratio, params: {jobs: 20}, input_sets: []},
+    {op: spline_faults/one_body_nl_ratio, params: {jobs: 20}, input_sets: []},
+    {op: spline_faults/sweep, variants: [float, half, bfloat16], input_sets: []},
+    {op: spline_faults/two_body_sum, variants: [float, bfloat16], input_sets: [],
+     params: {electrons: 1536, walkers: 4}})";
+  const Ran ran = run_faults(Folder{}, entries);
+  BOOST_TEST_REQUIRE(ran.results["cases"].size() == 14 * 3 + 2);
+  for (const auto& it : ran.results["cases"]) {
+    BOOST_TEST(it["status"] == (it["variant"] == "float" ? "passed" : "failed"), it["id"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_that_loses_the_digits_of_distant_positions_fails_by_default) {
+  const std::string entry = "{op: spline_faults/grad_lapl, variants: unwrapped";
+  BOOST_TEST(run_faults(Folder{}, entry + "}").only_case()["status"] == "failed");
+  BOOST_TEST(run_faults(Folder{}, entry + ", input_sets: []}").only_case()["status"] == "passed");
+}
+
+// A sweep of this many moves has several borderline ones, unless the generator avoids them.
+BOOST_AUTO_TEST_CASE(every_element_is_checked_by_default) {
+  const Ran ran = run_config(R"(benchmarks:
+  - {op: spline/sweep, params: {walkers: 100}, input_sets: []}
+  - {op: spline/one_body_grad_lapl, params: {walkers: 16, electrons: 12288}, input_sets: []})",
+                             {"--device", "host", "--check-only"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case("sweep")["accuracy"]["checked"] == 100 * 192 * 8);
+  BOOST_TEST(ran.only_case("grad_lapl")["accuracy"]["checked"] == 16 * 12288 * 4);
+}
+
 BOOST_AUTO_TEST_CASE(a_borderline_move_neither_fails_a_right_sweep_nor_hides_a_wrong_one) {
   const Points electrons = scattered_in(known_lattice, 41);
   const Points proposals = scattered_in(known_lattice, 41, {17, 19, 23});
@@ -134,7 +171,7 @@ BOOST_AUTO_TEST_CASE(a_sample_of_walkers_is_reported) {
   BOOST_TEST(ran.only_case()["accuracy"]["total"] == 16);
 }
 
-// The reference holds about 2,000 of these walkers at a time.
+// The reference holds about 600 of these walkers at a time.
 BOOST_AUTO_TEST_CASE(no_element_is_lost_between_batches_of_walkers) {
   const Ran ran = run_config(R"(benchmarks:
   - op: spline/two_body_grad_lapl

@@ -77,6 +77,63 @@ BOOST_AUTO_TEST_CASE(the_search_finds_what_a_sum_over_343_images_does) {
   TEST_NEAR(total(system, Body::two, electrons), sum, 1e-12);
 }
 
+// Every image within 8 cells is tried. The lattices are a cell, a basis far from reduced, a slab, a
+// wire and open space, and the reach goes from a fraction of a bin to more than a cell.
+BOOST_AUTO_TEST_CASE(the_bins_hide_no_image_and_repeat_none) {
+  const auto [a, b, c] = known_lattice;
+  const Points particles = scattered_in(known_lattice, 300);
+  for (const exact::Lattice& lattice : std::vector<exact::Lattice>{
+           known_lattice, {a, {15, 5, 0}, c}, {c, b, {}}, {c, {}, {}}, {}}) {
+    const exact::Neighbours neighbours{exact::Cell{lattice}, particles, 1};
+    const auto most = [&](int k) { return exact::length(lattice[k]) > 0 ? 8 : 0; };
+    for (const double reach : {0.9, 2.8, 7.0}) {
+      const spline::Vec64 point =
+          12.0 * scattered(static_cast<int>(reach)) - spline::Vec64{3, 3, 3};
+      std::vector<double> distances(particles.size());
+      neighbours.within(reach, spline::point_of(point), [&](auto found) {
+        for (const auto& [d, particle] : found) distances[particle] += exact::length(d);
+      });
+      for (std::size_t p = 0; p < particles.size(); ++p) {
+        double expected = 0;
+        for (int i = -most(0); i <= most(0); ++i) {
+          for (int j = -most(1); j <= most(1); ++j) {
+            for (int k = -most(2); k <= most(2); ++k) {
+              const double r = norm(
+                  point - spline::vector_of(particles[p]) -
+                  combine(spline::basis_of(lattice), spline::Vector3<int>{i, j, k}.as<double>()));
+              expected += r < reach ? r : 0;
+            }
+          }
+        }
+        TEST_NEAR(distances[p], expected, 1e-12);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(points_that_share_a_search_get_what_each_would_alone) {
+  const exact::Walker walker{system, Body::both, electrons};
+  for (const double spread : {1.0, 30.0}) {
+    const Points points = scattered_in({{{spread, 0, 0}, {0, spread, 0}, {0, 0, spread}}}, 9);
+    std::vector<exact::Tally> values(points.size());
+    walker.values(4, points, values);
+    for (std::size_t p = 0; p < points.size(); ++p) {
+      TEST_NEAR(values[p].value, walker.field(4, points[p]).value.value, 1e-13);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_walker_that_has_moved_equals_one_that_started_there) {
+  const Points proposals = scattered_in(known_lattice, 41, {17, 19, 23});
+  exact::Walker moving{system, Body::both, electrons, proposals};
+  for (int i = 0; i < 41; i += 3) {
+    moving.accept(i);
+    electrons[i] = proposals[i];
+  }
+  const exact::Walker fresh{system, Body::both, electrons};
+  for (int i = 0; i < 41; ++i) TEST_NEAR(moving.value(i).value, fresh.value(i).value, 1e-13);
+}
+
 BOOST_AUTO_TEST_CASE(derivatives_agree_with_central_differences) {
   const Local local{system, electrons};
   const auto displaced = [&](int axis, double step) {

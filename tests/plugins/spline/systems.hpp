@@ -50,7 +50,7 @@ inline System known_system() {
 inline double total(const System& system, Body body, const Points& electrons) {
   const exact::Walker walker{system, body, electrons};
   std::vector<exact::Tally> values(electrons.size());
-  for (int i = 0; i < std::ssize(electrons); ++i) values[i] = walker.field(i).value;
+  for (int i = 0; i < std::ssize(electrons); ++i) values[i] = walker.value(i);
   return walker.sum(values).value;
 }
 

@@ -1,0 +1,108 @@
+// Kernels that round each pair's terms to the type Narrow, and add them in float32. With float they
+// are right, though they add a walker's total one electron after another.
+#pragma once
+
+#include "gpuharness/launch.hpp"
+#include "plugins/spline/host/walker.hpp"
+
+namespace spline {
+
+template <class Narrow>
+struct RoundedTerms {
+  static float rounded(float x) { return static_cast<float>(static_cast<Narrow>(x)); }
+  static Vec rounded(Vec v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
+
+  // The gradient is in the caller's axes.
+  static Field field(const host::Model& model, const host::Walker& walker, std::size_t i, Vec at) {
+    Field sum;
+    walker.for_each_pair(i, at, [&](int functor, const Pair& pair) {
+      const Vec u = evaluate(model.tables.knots[functor], model.tables.cubics.data(), pair.r);
+      const auto [value, slope, bend] = rounded(u);
+      sum.value += value;
+      sum.gradient = sum.gradient + slope * pair.per_r * pair.d;
+      sum.laplacian += bend + 2 * slope * pair.per_r;
+    });
+    sum.gradient = model.brick.turned_out(sum.gradient);
+    return sum;
+  }
+
+  static std::array<float, 4> ratio_grad(const host::Model& model, const host::Walker& walker,
+                                         std::size_t i, Vec to) {
+    const Field after = field(model, walker, i, to);
+    const auto [x, y, z] = after.gradient;
+    return {after.value - field(model, walker, i, walker.placed[i]).value, x, y, z};
+  }
+
+  static void run(const EvalVgl& job, gh::Launch& on) {
+    const Tables tables{{job.functor}};
+    for (std::size_t i = 0; i < job.radii.count; ++i) {
+      store(on[job.vgl] + 3 * i,
+            rounded(evaluate(tables.knots[0], tables.cubics.data(), on[job.radii][i])));
+    }
+  }
+
+  template <class Job>
+  static void run(const Job& job, gh::Launch& on) {
+    const host::Model model{job};
+    for (std::size_t w = 0; w < job.walkers; ++w) {
+      run(job, on, model, host::Walker{job, model, on[job.electrons], w}, w);
+    }
+  }
+
+  static void run(const Sum& job, gh::Launch& on, const host::Model& model,
+                  const host::Walker& walker, std::size_t w) {
+    float total = 0;
+    for (std::size_t i = 0; i < job.n; ++i)
+      total += field(model, walker, i, walker.placed[i]).value;
+    on[job.sum][w] = job.body == Body::two ? total / 2 : total;
+  }
+
+  static void run(const Move& job, gh::Launch& on, const host::Model& model,
+                  const host::Walker& walker, std::size_t w) {
+    const Vec to = job.wanted.change ? model.brick.place(load(on[job.proposals], w))
+                                     : walker.placed[job.electron];
+    const std::array<float, 4> row = ratio_grad(model, walker, job.electron, to);
+    std::copy_n(&row[job.wanted.first()], job.wanted.width(),
+                on[job.result] + w * job.wanted.width());
+  }
+
+  static void run(const GradLapl& job, gh::Launch& on, const host::Model& model,
+                  const host::Walker& walker, std::size_t w) {
+    for (std::size_t i = 0; i < job.n; ++i) {
+      const Field sum = field(model, walker, i, walker.placed[i]);
+      float* const row = on[job.grad_lapl] + 4 * (w * job.n + i);
+      store(row, -1 * sum.gradient);
+      row[3] = -sum.laplacian;
+    }
+  }
+
+  static void run(const NlRatio& job, gh::Launch& on, const host::Model& model,
+                  const host::Walker& walker, std::size_t w) {
+    for (std::size_t p = 0; p < job.job_count * job.per_job; ++p) {
+      const int* const row = on[job.jobs] + 2 * (p / job.per_job);
+      if (std::cmp_not_equal(row[0], w)) continue;
+      const Vec point = model.brick.place(load(on[job.points], p));
+      on[job.ratios][p] *= std::exp(-ratio_grad(model, walker, row[1], point)[0]);
+    }
+  }
+
+  static void run(const Derivs& job, gh::Launch& on, const host::Model& model,
+                  const host::Walker& walker, std::size_t w) {
+    std::vector<float> totals(job.derivs.count / job.walkers);
+    for (std::size_t i = 0; i < job.n; ++i) {
+      std::vector<float> own(totals.size());
+      const Vec gradient = model.brick.turned_in(load(on[job.gradients], w * job.n + i));
+      walker.for_each_pair(i, walker.placed[i], [&](int functor, const Pair& pair) {
+        float* const rows = &own[2 * (functor - job.first_functor()) * job.coefficients];
+        add_derivatives(model.tables.knots[functor], pair, gradient, [&](int q, float b, float e) {
+          rows[2 * q] -= rounded(job.body == Body::two ? b / 2 : b);
+          rows[2 * q + 1] += rounded(e);
+        });
+      });
+      std::ranges::transform(totals, own, totals.begin(), std::plus{});
+    }
+    std::ranges::copy(totals, on[job.derivs] + w * totals.size());
+  }
+};
+
+}  // namespace spline
