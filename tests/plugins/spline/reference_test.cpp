@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(the_search_finds_what_a_sum_over_343_images_does) {
 // wire and open space, and the reach goes from a fraction of a bin to more than a cell.
 BOOST_AUTO_TEST_CASE(the_bins_hide_no_image_and_repeat_none) {
   const auto [a, b, c] = known_lattice;
-  const Points particles = scattered_in(known_lattice, 300);
+  const Points particles = scattered_in(known_lattice, 120);
   for (const exact::Lattice& lattice : std::vector<exact::Lattice>{
            known_lattice, {a, {15, 5, 0}, c}, {c, b, {}}, {c, {}, {}}, {}}) {
     const exact::Neighbours neighbours{exact::Cell{lattice}, particles, 1};

@@ -1,6 +1,7 @@
 // Variants of the two sums that know the system only by its constant inputs, as a user's would.
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "gpuharness/plugin.hpp"
 
@@ -22,15 +23,30 @@ double functor_at(const double* row, double r) {
          6;
 }
 
+using Vector = std::array<double, 3>;
+
+// Subtracts whole lattice vectors until none makes d shorter.
+Vector shortened(Vector d, const double* lattice) {
+  for (int unchanged = 0, k = 0; unchanged < 3; k = (k + 1) % 3) {
+    const double* const edge = lattice + 3 * k;
+    const double steps = std::rint(std::inner_product(edge, edge + 3, d.begin(), 0.0) /
+                                   std::inner_product(edge, edge + 3, edge, 0.0));
+    for (int axis = 0; axis < 3; ++axis) d[axis] -= steps * edge[axis];
+    unchanged = steps == 0 ? unchanged + 1 : 0;
+  }
+  return d;
+}
+
 // Over the 125 nearest cells.
 template <class Real>
 double with_images(const double* row, const double* lattice, const float* x, const Real* y) {
+  const Vector near =
+      shortened({double{x[0]} - y[0], double{x[1]} - y[1], double{x[2]} - y[2]}, lattice);
   double sum = 0;
   for (int image = 0; image < 125; ++image) {
     const std::array cells{image % 5 - 2, image / 5 % 5 - 2, image / 25 - 2};
-    std::array<double, 3> d{};
+    Vector d = near;
     for (int axis = 0; axis < 3; ++axis) {
-      d[axis] = double{x[axis]} - y[axis];
       for (int vector = 0; vector < 3; ++vector)
         d[axis] += cells[vector] * lattice[3 * vector + axis];
     }

@@ -9,7 +9,7 @@ namespace spline {
 
 template <class Narrow>
 struct RoundedTerms {
-  static float rounded(float x) { return static_cast<float>(static_cast<Narrow>(x)); }
+  static float rounded(float x) { return x == 0 ? 0 : static_cast<float>(static_cast<Narrow>(x)); }
   static Vec rounded(Vec v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
 
   // The gradient is in the caller's axes.
