@@ -4,7 +4,8 @@ add_library(spline_model STATIC
   job/system_inputs.cpp
   math/brick.cpp math/cell.cpp math/cubics.cpp math/grid.cpp math/ion_lists.cpp
   math/move_bins.cpp math/tiling.cpp
-  system/choice.cpp system/crystal.cpp system/particles.cpp system/qmcpack.cpp system/xml_file.cpp)
+  system/choice.cpp system/correlation.cpp system/crystal.cpp system/file_cell.cpp
+  system/particles.cpp system/qmcpack.cpp system/xml_file.cpp)
 target_link_libraries(spline_model
   PUBLIC gpuharness_sdk spline_reference fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml)
 set_target_properties(spline_model PROPERTIES CXX_VISIBILITY_PRESET hidden)

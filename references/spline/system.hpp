@@ -22,7 +22,8 @@ struct Species {
 };
 
 struct System {
-  std::optional<Lattice> lattice;  // none for an open cell
+  // None for an open cell. The last vector of a slab is zero, and so are the last two of a wire.
+  std::optional<Lattice> lattice;
   int up = 0;
   int down = 0;
   std::array<Functor, 3> pairs;  // uu, ud, dd: the index counts the pair's down spins

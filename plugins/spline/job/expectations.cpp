@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "gpuharness/error.hpp"
+#include "plugins/spline/job/notes.hpp"
 #include "plugins/spline/job/sample.hpp"
 #include "references/spline/sweep.hpp"
 
@@ -20,7 +21,8 @@ class Statement {
       : sample{declare_sample(job, ref, output, ref.random(output).bits())},
         job_{job},
         ref_{ref},
-        output_{output} {}
+        output_{output},
+        notes_{job.system.notes} {}
 
   [[nodiscard]] exact::Walker walker(std::size_t w) const {
     return {job_.system, job_.body, points_of(ref_[job_.electrons], w * job_.n, job_.n)};
@@ -41,12 +43,21 @@ class Statement {
     }
   }
 
-  void state(std::size_t i, const exact::Bounded& it) {
+  void state(std::size_t i, const exact::Bounded& it) { state(i, it, it.value); }
+
+  // For an element that is a function of a value of the factor.
+  void state(std::size_t i, const exact::Bounded& it, double factor) {
+    notes_.saw(factor);
     if (!std::isfinite(it.worst)) is_defined_ = false;
     expect_bounded(ref_, output_, i, it);
   }
 
-  void finish() const { require_apart(is_defined_); }
+  void finish() const {
+    require_apart(is_defined_);
+    notes_.write(ref_);
+  }
+
+  [[nodiscard]] const Notes& notes() const { return notes_; }
 
   const std::vector<std::size_t> sample;
 
@@ -54,6 +65,7 @@ class Statement {
   const Ensemble& job_;
   gh::Reference& ref_;
   gh::Output<float> output_;
+  Notes notes_;
   std::atomic<bool> is_defined_ = true;
 };
 
@@ -99,12 +111,15 @@ void expect(const EvalVgl& job, gh::Reference& ref) {
   if (std::ranges::min(radii) < 0) throw gh::BadInput{"the input \"radii\" has a negative element"};
   ref.derived(job.vgl);
   const exact::BSpline spline{job.functor};
+  Notes notes{job.notes};
   gh::parallel_for(radii.size(), [&](std::size_t i) {
     const exact::Radial u = spline.at(radii[i], exact::unit_round_off * radii[i] / 2);
     for (int m = 0; m < 3; ++m) {
       ref.expect(job.vgl, 3 * i + m, u.value[m], u.bias[m] + 4 * u.noise[m]);
+      notes.saw(u.value[m]);
     }
   });
+  notes.write(ref);
 }
 
 void expect(const Sum& job, gh::Reference& ref) {
@@ -119,6 +134,7 @@ void expect(const Sum& job, gh::Reference& ref) {
       statement.state(numbers[k], walkers[k]->sum(std::span{values}.subspan(k * job.n, job.n)));
     });
   });
+  statement.finish();
 }
 
 void expect(const Move& job, gh::Reference& ref) {
@@ -164,7 +180,8 @@ void expect(const NlRatio& job, gh::Reference& ref) {
     walker.values(jobs[2 * k + 1], points, values);
     for (std::size_t p = 0; p < q; ++p) {
       const exact::Bounded change = exact::change(values[q], values[p]);
-      statement.state(k * q + p, ratio_of(ref[job.ratios][k * q + p], change, job.functors()));
+      statement.state(k * q + p, ratio_of(ref[job.ratios][k * q + p], change, job.functors()),
+                      change.value);
     }
   };
 
@@ -179,6 +196,7 @@ void expect(const NlRatio& job, gh::Reference& ref) {
       state_job(batch[c], *walkers[place]);
     });
   });
+  statement.notes().write(ref);
 }
 
 void expect(const Derivs& job, gh::Reference& ref) {

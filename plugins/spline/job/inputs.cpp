@@ -56,13 +56,13 @@ Distribution distribution_in(const Ensemble& job, gh::InputSet set) {
 
 }  // namespace
 
-// Each knot and its two neighbours in float32 come first, from the cutoff down.
+// Each knot and its two neighbours in float32 come first, from zero up.
 void generate(const EvalVgl& job, gh::Inputs& in) {
   job.described.fill({job.functor}, in);
   const std::size_t intervals = job.functor.parameters.size() + 1;
   in.fill(job.radii, [&](std::size_t i, gh::Random& random) -> double {
     if (i / 3 > intervals) return random.uniform(0, 1.1 * job.functor.cutoff);
-    const std::size_t number = intervals - i / 3;
+    const std::size_t number = i / 3;
     const auto knot = static_cast<float>(job.functor.cutoff * static_cast<double>(number) /
                                          static_cast<double>(intervals));
     return std::nextafter(knot, std::array{0.0f, knot, INFINITY}[i % 3]);
@@ -78,12 +78,16 @@ void generate(const Ensemble& job, gh::Inputs& in) {
   }
   if (ions.empty()) ions.emplace_back();
   const Basis edges = basis_of(job.system.lattice.value_or(Lattice{}));
+  const int periodic = periodic_axes(edges);
   const auto somewhere = [&](gh::Random& random) {
     if (distribution == Distribution::clumped) return ions[0] + normal_vector(random);
-    if (!job.system.lattice) return ions[random.bits() % ions.size()] + 1.5 * normal_vector(random);
+    // Electrons follow the ions along open axes, and fill the cell along periodic ones.
+    Vec64 at{};
+    if (periodic < 3) at = ions[random.bits() % ions.size()] + 1.5 * normal_vector(random);
+    if (periodic == 0) return at;
     const double cells = distribution == Distribution::drifted ? 100 : 0;
     const auto fraction = [&] { return random.uniform(-cells, cells + 1); };
-    return combine(edges, {fraction(), fraction(), fraction()});
+    return at + combine(edges, {fraction(), fraction(), fraction()});
   };
   float* const xyz = in[job.electrons].data();
   in.for_each(job.electrons, job.walkers * job.n, [&](std::size_t i, gh::Random& random) {

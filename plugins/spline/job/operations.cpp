@@ -49,9 +49,17 @@ double chosen_step(gh::Problem& p) {
 }  // namespace
 
 EvalVgl::EvalVgl(gh::Problem& p) {
-  const std::vector<Functor> functors = functors_of(chosen_system(p, Body::both));
-  functor = functors[p.size("functor", 0, "0 to 2 are uu, ud and dd; the ion species follow",
-                            {0, std::ssize(functors) - 1})];
+  const std::size_t number =
+      p.size("functor", 0, "0 to 2 are uu, ud and dd; the ion species follow");
+  const NotedSystem system = chosen_system(p, number < first_species ? Body::two : Body::one);
+  const std::vector<Functor> functors = functors_of(system);
+  if (number >= functors.size()) {
+    throw gh::BadInput{
+        fmt::format("functor is {}, but this system has 0 to {}", number, functors.size() - 1),
+        "functor"};
+  }
+  functor = functors[number];
+  notes = system.notes;
   const std::size_t count = p.size("radii", 1 << 20, "how many", {1, std::int64_t{1} << 32});
   radii = p.input<float>("radii", count);
   vgl = p.output<float>("vgl", {count, 3});
@@ -59,9 +67,9 @@ EvalVgl::EvalVgl(gh::Problem& p) {
   p.work({.bytes = 16 * count, .flops = 16 * count, .items = count});
 }
 
-Ensemble::Ensemble(gh::Problem& p, Body which)
+Ensemble::Ensemble(gh::Problem& p, Body which, std::optional<Body> needed)
     : body{which},
-      system{chosen_system(p, which)},
+      system{chosen_system(p, needed)},
       walkers{p.size("walkers", 16, "independent configurations", {1, 1 << 20})},
       n{static_cast<std::size_t>(system.up + system.down)},
       checked{p.size("checked_walkers", 0, "how many the reference checks; 0 is all")},
@@ -138,7 +146,7 @@ Derivs::Derivs(gh::Problem& p, Body which)
 }
 
 Update::Update(gh::Problem& p)
-    : Ensemble{p, Body::both},
+    : Ensemble{p, Body::both, std::nullopt},
       electron{chosen_electron(p, n)},
       step{chosen_step(p)},
       proposals{p.input<float>("proposals", {walkers, 3})},

@@ -4,6 +4,7 @@
 #include "gpuharness/problem.hpp"
 #include "plugins/spline/job/system_inputs.hpp"
 #include "plugins/spline/math/cubics.hpp"
+#include "plugins/spline/system/qmcpack.hpp"
 
 namespace spline {
 
@@ -13,6 +14,7 @@ struct EvalVgl {
   explicit EvalVgl(gh::Problem& p);
 
   Functor functor;
+  std::vector<std::string> notes;
   gh::Input<float> radii;
   gh::Output<float> vgl;
   FunctorInput described;
@@ -22,7 +24,8 @@ enum class Distribution : unsigned char { uniform, drifted, clumped, close };
 
 // Walkers of one system.
 struct Ensemble {
-  Ensemble(gh::Problem& p, Body which);
+  Ensemble(gh::Problem& p, Body which) : Ensemble{p, which, which} {}
+  Ensemble(gh::Problem& p, Body which, std::optional<Body> needed);
 
   // An electron's partners, and the functors that they use: `functors()` from `first_functor()` on.
   [[nodiscard]] std::size_t partners() const;
@@ -33,7 +36,7 @@ struct Ensemble {
   [[nodiscard]] std::size_t batch_of_walkers() const;
 
   Body body;
-  System system;
+  NotedSystem system;
   std::size_t walkers;
   std::size_t n;        // electrons in a walker
   std::size_t checked;  // walkers that the reference checks; 0 is all

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <bit>
 
+#include "plugins/spline/job/notes.hpp"
 #include "plugins/spline/job/sample.hpp"
 #include "references/spline/sweep.hpp"
 
@@ -109,6 +110,7 @@ void expect(const Sweep& job, gh::Reference& ref) {
   const auto sample = declare_sample(job, ref, job.ratio_grad, sweep_seed(ref[job.proposals]));
   std::atomic<bool> is_whole = sample.size() == job.walkers;
   std::atomic<bool> is_defined = true;
+  Notes notes{job.system.notes};
   in_parallel(sample.size(), [&](std::size_t s) {
     const std::size_t first = sample[s] * job.n;
     if (!is_wanted(job, ref, first)) return;
@@ -117,6 +119,7 @@ void expect(const Sweep& job, gh::Reference& ref) {
       const std::size_t k = first + i;
       const exact::RatioGrad row = exact::ratio_grad(walker, i, walker.proposal(i));
       if (!std::isfinite(row[1].worst)) is_defined = false;
+      notes.saw(row[1].value);
       for (int c = 0; c < 4; ++c) expect_bounded(ref, job.ratio_grad, 4 * k + c, row[c]);
       const std::optional<bool> decision = exact::is_accepted(row[0], ref[job.uniforms][k]);
       if (!decision) {
@@ -130,6 +133,7 @@ void expect(const Sweep& job, gh::Reference& ref) {
     }
   });
   require_apart(is_defined);
+  notes.write(ref);
   if (is_whole) return;
   ref.sampled(job.ratio_grad);
   ref.sampled(job.accepted);

@@ -12,8 +12,10 @@ Brick::Brick(const System& system) : is_open_{!system.lattice} {
     frame_ = frame_of(edges);
     for (int k = 0; k < 3; ++k) edges_[k] = project(frame_, edges[k]);
     edges_[0].y = edges_[0].z = edges_[1].z = 0;
-    const Vec64 sides{edges_[0].x, edges_[1].y, edges_[2].z};
-    per_side_ = {1 / sides.x, 1 / sides.y, 1 / sides.z};
+    const int periodic = periodic_axes(edges);
+    const Vec64 sides{edges_[0].x, periodic > 1 ? edges_[1].y : far_away,
+                      periodic > 2 ? edges_[2].z : far_away};
+    per_side_ = {1 / sides.x, periodic > 1 ? 1 / sides.y : 0, periodic > 2 ? 1 / sides.z : 0};
     sides_ = sides.as<float>();
     const double inradius = std::min({sides.x, sides.y, sides.z}) / 2;
     inradius_ = static_cast<float>(inradius);

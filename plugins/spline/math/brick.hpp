@@ -1,7 +1,8 @@
 // In axes that make the lattice lower triangular, space is a wall of equal rectangular bricks, each
 // a copy of the cell. Particles are placed in the brick about the origin. A single pair takes its
 // nearest image. A search for the neighbours of a box takes every copy that reaches it instead: the
-// cutoff lets at most one image of a pair count.
+// cutoff lets at most one image of a pair count. The brick of a slab has no ends along z, and that
+// of a wire has none along y either.
 #pragma once
 
 #include "plugins/spline/math/cell.hpp"
@@ -33,7 +34,7 @@ class Brick {
   [[nodiscard]] GH_HOST_DEVICE Vec wrapped(Vec d) const { return wrap_x(wrap_y(wrap_z(d))); }
   [[nodiscard]] GH_HOST_DEVICE float inradius() const { return inradius_; }
 
-  // The lattice vectors, which are zero in an open cell.
+  // The lattice vectors, which are zero along open axes.
   [[nodiscard]] GH_HOST_DEVICE const Rows<float>& edges() const { return edges32_; }
 
   // The image within the cutoff, if there is one. A cutoff between `inradius` and the Wigner-Seitz
@@ -67,7 +68,7 @@ class Brick {
   }
 
   Basis frame_{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  Basis edges_{};  // zero in an open cell
+  Basis edges_{};  // zero along open axes
   Vec64 per_side_{};
   Rows<float> frame32_{};
   Rows<float> edges32_{};

@@ -19,7 +19,27 @@ bool shorten(Vec64& v, Vec64 step) {
   return true;
 }
 
+// The basis with its zeros replaced by vectors that are at right angles to the others, and longer.
+Basis completed(Basis basis) {
+  auto& [a, b, c] = basis;
+  const double longer = 2 * (norm(a) + norm(b));
+  if (periodic_axes(basis) < 2) {
+    b = longer * unit(cross(a, std::abs(a.x) < norm(a) / 2 ? Vec64{1, 0, 0} : Vec64{0, 1, 0}));
+  }
+  if (periodic_axes(basis) < 3) c = longer * unit(cross(a, b));
+  return basis;
+}
+
+Basis first_rows(Basis basis, int count) {
+  std::fill(basis.begin() + count, basis.end(), Vec64{});
+  return basis;
+}
+
 }  // namespace
+
+int periodic_axes(const Basis& basis) {
+  return static_cast<int>(std::ranges::count_if(basis, [](Vec64 v) { return norm(v) > 0; }));
+}
 
 double signed_volume(const Basis& basis) { return dot(basis[0], cross(basis[1], basis[2])); }
 
@@ -35,25 +55,29 @@ bool spans_a_cell(const Basis& basis) {
 }
 
 Basis duals_of(const Basis& basis) {
-  const double scale = 1 / signed_volume(basis);
-  return {scale * cross(basis[1], basis[2]), scale * cross(basis[2], basis[0]),
-          scale * cross(basis[0], basis[1])};
+  const auto [a, b, c] = completed(basis);
+  const double scale = 1 / signed_volume({a, b, c});
+  return first_rows({scale * cross(b, c), scale * cross(c, a), scale * cross(a, b)},
+                    periodic_axes(basis));
 }
 
 // In three dimensions, a basis that none of these steps can shorten is Minkowski-reduced.
 Basis reduced(Basis basis) {
+  const int periodic = periodic_axes(basis);
+  basis = completed(basis);
   auto& [a, b, c] = basis;
   do {
     std::ranges::stable_sort(basis, {}, [](Vec64 v) { return norm(v); });
   } while (shorten(b, a) || shorten(c, a) || shorten(c, b) || shorten(c, a + b) ||
            shorten(c, a - b));
-  return basis;
+  return first_rows(basis, periodic);
 }
 
 Basis frame_of(const Basis& basis) {
-  const Vec64 x = unit(basis[0]);
-  const Vec64 y = unit(basis[1] - dot(basis[1], x) * x);
-  return {x, y, std::copysign(1.0, signed_volume(basis)) * cross(x, y)};
+  const auto [a, b, c] = completed(basis);
+  const Vec64 x = unit(a);
+  const Vec64 y = unit(b - dot(b, x) * x);
+  return {x, y, std::copysign(1.0, signed_volume({a, b, c})) * cross(x, y)};
 }
 
 double inscribed_radius(const Basis& basis) {

@@ -1,4 +1,5 @@
-// The geometry of a periodic cell, in double precision.
+// The geometry of a periodic cell, in double precision. The basis of a slab or a wire ends in zero
+// vectors, and so do its duals and its reduced basis.
 #pragma once
 
 #include "plugins/spline/math/vector.hpp"
@@ -26,6 +27,8 @@ inline Rows<float> in_float(const Basis& rows) {
   return {rows[0].as<float>(), rows[1].as<float>(), rows[2].as<float>()};
 }
 
+int periodic_axes(const Basis& basis);
+
 double signed_volume(const Basis& basis);
 
 // The position's image with fractional coordinates from 0 to 1.
@@ -37,7 +40,7 @@ bool spans_a_cell(const Basis& basis);
 // Projecting onto these gives fractional coordinates.
 Basis duals_of(const Basis& basis);
 
-// The same lattice by its three shortest independent vectors, the shortest first.
+// The same lattice by its shortest independent vectors, the shortest first.
 Basis reduced(Basis basis);
 
 // Orthonormal axes in which the basis is lower triangular.

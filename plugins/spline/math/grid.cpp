@@ -1,20 +1,26 @@
 #include "plugins/spline/math/grid.hpp"
 
+#include "plugins/spline/math/brick.hpp"
+
 namespace spline {
 
 Box domain_of(const System& system, float margin) {
-  if (system.lattice) {
-    const Basis edges = reduced(basis_of(*system.lattice));
-    const Basis frame = frame_of(edges);
-    const Vec64 sides{dot(edges[0], frame[0]), dot(edges[1], frame[1]), dot(edges[2], frame[2])};
-    return {{}, (0.5 * sides).as<float>()};
-  }
+  const Brick brick{system};
   Hull hull;
   for (const Species& species : system.species) {
-    for (const Point& ion : species.ions) hull.include(vector_of(ion).as<float>());
+    for (const Point& ion : species.ions) hull.include(brick.place(vector_of(ion).as<float>()));
   }
   if (hull.low.x > hull.high.x) hull.include({});
-  return hull.box().widened({margin, margin, margin});
+  Box domain = hull.box().widened({margin, margin, margin});
+  const auto fill_brick = [&](float Vec::* axis, Vec edge) {
+    if (edge.*axis == 0) return;
+    domain.centre.*axis = 0;
+    domain.half.*axis = edge.*axis / 2;
+  };
+  fill_brick(&Vec::x, brick.edges()[0]);
+  fill_brick(&Vec::y, brick.edges()[1]);
+  fill_brick(&Vec::z, brick.edges()[2]);
+  return domain;
 }
 
 Grid::Grid(const Box& domain, Vector3<int> counts)

@@ -5,7 +5,7 @@
 
 namespace spline {
 
-// The brick. In an open cell: the ions' surroundings, as far as `margin`.
+// The brick. Along open axes: the ions' surroundings, as far as `margin`.
 Box domain_of(const System& system, float margin);
 
 // Equal bins over a box. The outer ones also take what lies beyond it.

@@ -35,6 +35,6 @@ MoveBins::MoveBins(const System& system)
       grid{domain, move_bin_counts(domain, reach, system.up + system.down)},
       width{reciprocals(grid.per_width)},
       per_count{reciprocals(grid.bins.as<float>())},
-      is_open{!system.lattice} {}
+      periodic{periodic_axes(basis_of(system.lattice.value_or(Lattice{})))} {}
 
 }  // namespace spline

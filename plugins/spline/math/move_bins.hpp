@@ -23,7 +23,7 @@ struct MoveBins {
   Grid grid;
   Vec width;
   Vec per_count;
-  bool is_open;
+  int periodic;  // how many axes are, from x on
 };
 
 // Consecutive bins of one row, and the lattice vector that brings them near.
@@ -34,8 +34,8 @@ struct Run {
 };
 
 // The rows within reach of a box. Bins are counted on through the neighbouring bricks, so every
-// image of a bin is met once. An open cell's outer bins take all that lies beyond them: moving the
-// box's centre into the domain too makes no distance longer.
+// image of a bin is met once. Along an open axis the outer bins take all that lies beyond them:
+// moving the box's centre into the domain too makes no distance longer.
 class NearRows {
  public:
   // What is left of a row: the bins from `x` to `last`.
@@ -49,10 +49,11 @@ class NearRows {
       : centre_{lower(upper(box.centre - bins.grid.corner, {}), 2 * bins.domain.half)},
         half_{lower(box.half, 2 * bins.domain.half)} {
     const Grid& grid = bins.grid;
-    const Span layers = span(bins, centre_.z, half_.z + bins.reach, grid.per_width.z, grid.bins.z);
+    const Span layers =
+        span(bins.periodic > 2, centre_.z, half_.z + bins.reach, grid.per_width.z, grid.bins.z);
     first_layer_ = layers.first;
     across_ = floorf(2 * (half_.y + bins.reach) * grid.per_width.y) + 2;
-    if (bins.is_open) across_ = fminf(across_, static_cast<float>(grid.bins.y));
+    if (bins.periodic < 2) across_ = fminf(across_, static_cast<float>(grid.bins.y));
     count_ = static_cast<int>((layers.last - layers.first + 1) * across_);
   }
 
@@ -64,14 +65,16 @@ class NearRows {
     const float layer = quotient(static_cast<float>(index), 1 / across_);
     const float z = first_layer_ + layer;
     const Vec in_layer = centre_ - quotient(z, bins.per_count.z) * brick.edges()[2];
-    const Span rows = span(bins, in_layer.y, half_.y + bins.reach, grid.per_width.y, grid.bins.y);
+    const Span rows =
+        span(bins.periodic > 1, in_layer.y, half_.y + bins.reach, grid.per_width.y, grid.bins.y);
     const float y = rows.first + (static_cast<float>(index) - layer * across_);
     const float gap_y = gap(in_layer.y, half_.y, y, bins.width.y);
     const float gap_z = gap(centre_.z, half_.z, z, bins.width.z);
     const float rest = bins.reach * bins.reach - gap_y * gap_y - gap_z * gap_z;
     if (index >= count_ || y > rows.last || !(rest > 0)) return {1, 0, 0, 0};
     const float x = in_layer.x - quotient(y, bins.per_count.y) * brick.edges()[1].x;
-    const Span along = span(bins, x, half_.x + sqrtf(rest), grid.per_width.x, grid.bins.x);
+    const Span along =
+        span(bins.periodic > 0, x, half_.x + sqrtf(rest), grid.per_width.x, grid.bins.x);
     return {along.first, along.last, y, z};
   }
 
@@ -103,10 +106,10 @@ class NearRows {
     return fmaxf(fabsf(centre - (bin + 0.5f) * width) - 0.5f * width - half, 0);
   }
 
-  GH_HOST_DEVICE static Span span(const MoveBins& bins, float centre, float half, float per_width,
+  GH_HOST_DEVICE static Span span(bool is_periodic, float centre, float half, float per_width,
                                   int count) {
     const Span all{floorf((centre - half) * per_width), floorf((centre + half) * per_width)};
-    if (!bins.is_open) return all;
+    if (is_periodic) return all;
     const auto last = static_cast<float>(count - 1);
     return {fminf(fmaxf(all.first, 0), last), fminf(all.last, last)};
   }

@@ -84,7 +84,7 @@ struct Cell {
   __device__ Vec brought_home(Vec x) const {
     if (dot(x, x) <= near_squared) return x;
     const Vec64 f = project(duals64, x.as<double>());
-    return combine(edges64, f - Vec64{rint(f.x), rint(f.y), rint(f.z)}).as<float>();
+    return (x.as<double>() - combine(edges64, Vec64{rint(f.x), rint(f.y), rint(f.z)})).as<float>();
   }
 
   __device__ Vec nearest(Vec d) const {

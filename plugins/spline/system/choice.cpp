@@ -7,7 +7,6 @@
 #include "gpuharness/error.hpp"
 #include "plugins/spline/math/cubics.hpp"
 #include "plugins/spline/system/crystal.hpp"
-#include "plugins/spline/system/qmcpack.hpp"
 
 namespace spline {
 namespace {
@@ -30,9 +29,11 @@ void settle_ions(System& system) {
   }
 }
 
-System chosen_system(gh::Problem& p, Body needed) {
+NotedSystem chosen_system(gh::Problem& p, std::optional<Body> needed) {
   const std::string path =
       p.path("system", "a QMCPACK input file; without it, a synthetic crystal");
+  const std::string particles =
+      p.path("particles", "the input that holds the cell and the particles, if system does not");
   const Copies supercell = p.extents<3>("supercell", {1, 1, 1}, "copies of the file's cell");
   const auto electrons = static_cast<int>(p.integer(
       "electrons", 0, "in a walker; 0 is the file's number, or 192", {0, most_particles}));
@@ -45,18 +46,19 @@ System chosen_system(gh::Problem& p, Body needed) {
       .parameters =
           static_cast<int>(p.integer("parameters", 10, "of each functor", {2, most_parameters}))};
 
-  System system;
+  NotedSystem system;
   if (path.empty()) {
     refuse_if_given(p, {"supercell"}, "tiles the file that system names; set electrons instead");
+    refuse_if_given(p, {"particles"}, "needs system, the file that holds the wavefunction");
     if (up > crystal.electrons) {
       throw gh::BadInput{fmt::format("up exceeds the {} electrons", crystal.electrons), "up"};
     }
     crystal.up = up >= 0 ? up : (crystal.electrons + 1) / 2;
-    system = crystal.system();
+    system = {crystal.system(), {}};
   } else {
     refuse_if_given(p, {"up", "cell", "species", "parameters"},
                     "describes the synthetic crystal, so it cannot go with system");
-    system = read_qmcpack(path, supercell, needed);
+    system = read_qmcpack(path, supercell, needed, particles);
     if (electrons != 0 && electrons != system.up + system.down) {
       throw gh::BadInput{fmt::format("{} gives {} electrons, not {}: leave electrons out, or "
                                      "change supercell",

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "gpuharness/problem.hpp"
-#include "plugins/spline/math/cell.hpp"
+#include "plugins/spline/system/qmcpack.hpp"
 
 namespace spline {
 
 // Kernels and the reference are given the same float32 ions, in the cell.
 void settle_ions(System& system);
 
-System chosen_system(gh::Problem& p, Body needed);
+NotedSystem chosen_system(gh::Problem& p, std::optional<Body> needed);
 
 }  // namespace spline

@@ -2,37 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace spline {
 namespace {
 
-pugi::xml_node named_child(pugi::xml_node parent, const char* tag, const char* value) {
-  return parent.find_child_by_attribute(tag, "name", value);
-}
+constexpr double electron_masses_per_amu = 1822.888486;
 
-void require_bohr(const XmlFile& file, pugi::xml_node element) {
-  const std::string units = XmlFile::lowered(element, "units");
-  if (units.empty() || units == "bohr") return;
-  file.refuse(element, fmt::format("units \"{}\" are not supported: give lengths in bohr", units));
-}
-
-Lattice read_lattice(const XmlFile& file, pugi::xml_node element, pugi::xml_node scale) {
-  require_bohr(file, element);
-  const std::vector<double> entries = file.numbers(element);
-  if (entries.size() != 9) {
-    file.refuse(element, fmt::format("it has {} numbers, but needs 9", entries.size()));
+// A group without a size counts its entries in the set's ionid, or is the whole set.
+int size_of(const XmlFile& file, pugi::xml_node group, const std::map<std::string, int>& listed) {
+  if (const std::optional<int> size = file.count(group, "size")) return *size;
+  if (!listed.empty()) {
+    const auto entry = listed.find(XmlFile::trimmed(group, "name"));
+    return entry == listed.end() ? 0 : entry->second;
   }
-  const std::vector<double> factor = scale ? file.numbers(scale) : std::vector{1.0};
-  if (factor.size() != 1) file.refuse(scale, "it needs one number");
-  Lattice lattice{};
-  for (int k = 0; k < 9; ++k) lattice[k / 3][k % 3] = factor[0] * entries[k];
-  if (!spans_a_cell(basis_of(lattice))) file.refuse(element, "its vectors do not span a cell");
-  return lattice;
+  const std::optional<int> whole = file.count(group.parent(), "size");
+  if (!whole || group.previous_sibling("group") || group.next_sibling("group")) {
+    file.refuse(group, "it has no size");
+  }
+  return *whole;
 }
 
 std::vector<Point> read_positions(const XmlFile& file, pugi::xml_node owner, const FileCell& cell) {
-  const pugi::xml_node element = named_child(owner, "attrib", "position");
+  const pugi::xml_node element = XmlFile::named_child(owner, "attrib", "position");
   if (!element) file.refuse(owner, "the ions have no <attrib name=\"position\">");
-  require_bohr(file, element);
+  file.require_bohr(element);
   const std::vector<double> xyz = file.numbers(element);
   if (xyz.size() % 3 != 0) {
     file.refuse(element, fmt::format("its {} numbers are not whole triples", xyz.size()));
@@ -47,74 +41,61 @@ std::vector<Point> read_positions(const XmlFile& file, pugi::xml_node owner, con
                 fmt::format("its size is {}, but it has {} positions", size, xyz.size() / 3));
   }
   if (file.count(element, "condition") != 1) return positions;
-  if (!cell.lattice) file.refuse(element, "reduced coordinates (condition=\"1\") need a lattice");
-  for (Point& it : positions) it = point_of(combine(basis_of(*cell.lattice), vector_of(it)));
+  if (!cell.vectors) file.refuse(element, "reduced coordinates (condition=\"1\") need a lattice");
+  for (Point& it : positions) it = point_of(combine(basis_of(*cell.vectors), vector_of(it)));
   return positions;
 }
 
 }  // namespace
 
-FileCell read_cell(const XmlFile& file) {
-  const std::vector<pugi::xml_node> cells = file.find("simulationcell");
-  if (cells.empty()) return {};
-  if (cells.size() > 1) file.refuse(cells[1], "a second cell is not supported");
-  const auto parameter = [&](const char* name) { return named_child(cells[0], "parameter", name); };
-  if (const pugi::xml_node rs = parameter("rs")) {
-    file.refuse(rs, "a cell by rs is not supported: give a lattice");
-  }
-
-  FileCell cell;
-  if (const pugi::xml_node lattice = parameter("lattice")) {
-    cell = {read_lattice(file, lattice, parameter("scale")), true};
-  }
-  if (const pugi::xml_node bconds = parameter("bconds")) {
-    const std::string kinds = fmt::format("{}", fmt::join(XmlFile::words(bconds), " "));
-    cell.is_periodic = kinds == "p p p" || kinds == "P P P";
-    if (!cell.is_periodic && kinds != "n n n" && kinds != "N N N") {
-      file.refuse(bconds, fmt::format(R"("{}" is not supported: use "p p p" or "n n n")", kinds));
-    }
-    if (cell.is_periodic && !cell.lattice) file.refuse(bconds, "a periodic cell needs a lattice");
-  }
-  return cell;
-}
-
-pugi::xml_node particle_set(const XmlFile& file, pugi::xml_node user, const char* attribute,
-                            const char* fallback) {
-  const std::string name = user.attribute(attribute).as_string(fallback);
+pugi::xml_node particle_set(const XmlFile& file, const std::string& name) {
   for (const pugi::xml_node set : file.find("particleset")) {
-    if (name == set.attribute("name").value()) return set;
+    if (name == XmlFile::trimmed(set, "name")) return set;
   }
-  file.refuse(user, fmt::format("its {} \"{}\" is no <particleset> of this file{}", attribute, name,
-                                file.find("include").empty() ? "" : "; <include> is not followed"));
+  return {};
 }
 
-std::array<int, 2> read_electron_counts(const XmlFile& file, pugi::xml_node set) {
-  if (XmlFile::lowered(set, "spinor") == "yes") file.refuse(set, "spinors are not supported");
-  std::array<int, 2> counts{};
-  for (const pugi::xml_node group : set.children("group")) {
-    const std::string name = group.attribute("name").value();
-    if (name != "u" && name != "d") file.refuse(group, "an electron group must be named u or d");
-    const std::optional<int> size = file.count(group, "size");
-    if (!size) file.refuse(group, "it has no size");
-    counts[name == "u" ? 0 : 1] += *size;
+// A spinor's spin coordinate plays no part in a Jastrow factor.
+std::vector<Group> read_groups(const XmlFile& file, pugi::xml_node set) {
+  std::map<std::string, int> listed;
+  for (const std::string& name : XmlFile::words(XmlFile::named_child(set, "attrib", "ionid"))) {
+    ++listed[name];
   }
-  if (counts[0] + counts[1] == 0) file.refuse(set, "it has no electrons");
-  return counts;
+  std::vector<Group> groups;
+  std::set<std::string> names;
+  for (const pugi::xml_node element : set.children("group")) {
+    Group group{XmlFile::trimmed(element, "name"), size_of(file, element, listed)};
+    if (!names.insert(group.name).second) file.refuse(element, "another group has this name");
+    if (const pugi::xml_node charge = XmlFile::named_child(element, "parameter", "charge")) {
+      group.charge = file.number(charge);
+    }
+    if (const pugi::xml_node mass = XmlFile::named_child(element, "parameter", "mass")) {
+      const bool is_in_amu = XmlFile::lowered(mass, "unit") == "amu";
+      group.mass = file.number(mass) * (is_in_amu ? electron_masses_per_amu : 1);
+      if (group.mass <= 0) file.refuse(mass, "it must be above zero");
+    }
+    groups.push_back(group);
+  }
+  if (groups.size() == 1 && groups[0].name == "d") groups.push_back({"u"});
+  if (groups.size() == 2 && groups[0].name == "d" && groups[1].name == "u") {
+    std::swap(groups[0], groups[1]);
+  }
+  return groups;
 }
 
 std::map<std::string, std::vector<Point>> read_ions(const XmlFile& file, pugi::xml_node set,
                                                     const FileCell& cell) {
   std::map<std::string, std::vector<Point>> ions;
-  const bool has_own_positions = !named_child(set, "attrib", "position").empty();
+  const bool has_own_positions = !XmlFile::named_child(set, "attrib", "position").empty();
   for (const pugi::xml_node group : set.children("group")) {
-    std::vector<Point>& species = ions[group.attribute("name").value()];
+    std::vector<Point>& species = ions[XmlFile::trimmed(group, "name")];
     if (has_own_positions) continue;
     for (const Point& it : read_positions(file, group, cell)) species.push_back(it);
   }
   if (!has_own_positions) return ions;
 
   const std::vector<Point> positions = read_positions(file, set, cell);
-  const pugi::xml_node ionid = named_child(set, "attrib", "ionid");
+  const pugi::xml_node ionid = XmlFile::named_child(set, "attrib", "ionid");
   std::vector<std::string> names = XmlFile::words(ionid);
   if (!ionid && ions.size() == 1) names.assign(positions.size(), ions.begin()->first);
   if (names.size() != positions.size()) {

@@ -2,45 +2,73 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gpuharness/error.hpp"
 #include "plugins/spline/math/cubics.hpp"
-#include "plugins/spline/system/particles.hpp"
+#include "plugins/spline/system/correlation.hpp"
 
 namespace spline {
 namespace {
 
-class JastrowReader {
+// QMCPACK looks for these words in the type, so One-Body and OneBody are the same.
+std::optional<Body> body_of(pugi::xml_node jastrow) {
+  const std::string type = XmlFile::lowered(jastrow, "type");
+  if (type.starts_with("one")) return Body::one;
+  if (type.starts_with("two") || type.empty()) return Body::two;
+  return std::nullopt;
+}
+
+// Why the kernels have no such factor, or nothing if they do.
+std::string foreign_kind(pugi::xml_node jastrow) {
+  if (!body_of(jastrow)) {
+    return fmt::format("type \"{}\" is not supported, only One-Body and Two-Body",
+                       XmlFile::trimmed(jastrow, "type"));
+  }
+  if (XmlFile::lowered(jastrow, "function") == "bspline") return {};
+  return fmt::format("function \"{}\" is not supported, only Bspline",
+                     XmlFile::trimmed(jastrow, "function"));
+}
+
+class WavefunctionReader {
  public:
-  JastrowReader(const std::string& path, Copies supercell)
-      : file_{path}, cell_{read_cell(file_)}, supercell_{supercell} {
-    if (cell_.is_periodic && cell_.lattice) {
-      Lattice tiled = *cell_.lattice;
+  WavefunctionReader(const XmlFile& file, const XmlFile& particles, Copies supercell)
+      : file_{file}, particles_{particles}, cell_{read_cell(particles)}, supercell_{supercell} {
+    for (int k = cell_.periodic; k < 3; ++k) {
+      if (supercell[k] == 1) continue;
+      throw gh::BadInput{fmt::format("{}: the cell is open along vector {}, so it cannot be tiled "
+                                     "that way",
+                                     particles.describe({}), k + 1),
+                         "supercell"};
+    }
+    if (const std::optional<Lattice> own = cell_.lattice()) {
+      Lattice tiled = *own;
       for (int k = 0; k < 9; ++k) tiled[k / 3][k % 3] *= static_cast<double>(supercell[k / 3]);
       system_.lattice = tiled;
-    } else if (supercell != Copies{1, 1, 1}) {
-      throw gh::BadInput{path + ": an open cell cannot be tiled", "supercell"};
+      rule_ = {wigner_seitz_radius(basis_of(*own)), wigner_seitz_radius(basis_of(tiled))};
     }
   }
 
-  System read(Body needed) {
-    const std::vector<pugi::xml_node> wavefunctions = file_.find("wavefunction");
-    if (wavefunctions.empty()) {
-      file_.refuse({}, file_.find("include").empty()
-                           ? "it has no <wavefunction>"
-                           : "it has no <wavefunction>, and <include> is not followed");
-    }
-    if (wavefunctions.size() > 1) file_.refuse(wavefunctions[1], "a second one is not supported");
-    const pugi::xml_node electrons = particle_set(file_, wavefunctions[0], "target", "e");
-    const auto [up, down] = read_electron_counts(file_, electrons);
-    require_room(electrons, up + down);
-    system_.up = up * copies();
-    system_.down = down * copies();
+  NotedSystem read(std::optional<Body> needed) {
+    const pugi::xml_node wavefunction = first_wavefunction();
+    read_electrons(named_set(wavefunction, "target", "e"));
+    system_.pairs.fill(no_functor());
 
-    const pugi::xml_node two = jastrow("two-body", needed == Body::two);
-    const pugi::xml_node one = jastrow("one-body", needed == Body::one || !two);
-    system_.pairs.fill({{0, 0}, 1e-4, 0});  // u = 0
-    if (two) read_pairs(two);
-    if (one) read_species(one);
+    std::map<std::optional<Body>, std::vector<pugi::xml_node>> factors;
+    for (const pugi::xml_node it : file_.find("jastrow", wavefunction)) {
+      factors[body_of(it)].push_back(it);
+    }
+    for (const Body body : {Body::two, Body::one}) {
+      if (needed == body && factors[body].empty()) {
+        file_.refuse(wavefunction,
+                     fmt::format("it has no {}-body <jastrow>", body == Body::two ? "two" : "one"));
+      }
+      read_factors(factors[body], needed == body || needed == Body::both);
+    }
+    if (needed == Body::both && !has_pairs_ && system_.species.empty()) {
+      file_.refuse(wavefunction, "it has no one-body or two-body <jastrow>");
+    }
+    read_factors(factors[std::nullopt], false);
     return system_;
   }
 
@@ -50,109 +78,110 @@ class JastrowReader {
   }
 
   void require_room(pugi::xml_node set, std::int64_t particles) const {
-    if (particles * copies() <= most_particles) return;
-    file_.refuse(set, fmt::format("{} particles are more than the limit of {}",
-                                  particles * copies(), most_particles));
+    if (particles <= most_particles / copies()) return;
+    particles_.refuse(set, fmt::format("{} particles are more than the limit of {}",
+                                       particles * copies(), most_particles));
   }
 
-  [[nodiscard]] pugi::xml_node jastrow(const std::string& type, bool is_needed) const {
-    pugi::xml_node found;
-    for (const pugi::xml_node it : file_.find("jastrow")) {
-      if (XmlFile::lowered(it, "type") != type) continue;
-      if (XmlFile::lowered(it, "function") != "bspline") {
-        file_.refuse(it, fmt::format("function \"{}\" is not supported, only Bspline",
-                                     it.attribute("function").value()));
-      }
-      if (XmlFile::lowered(it, "spin") == "yes") file_.refuse(it, "spin=\"yes\" is not supported");
-      if (found) file_.refuse(it, fmt::format("a second {} factor is not supported", type));
-      if (!it.child("correlation")) file_.refuse(it, "it has no <correlation>");
-      found = it;
+  pugi::xml_node first_wavefunction() {
+    const std::vector<pugi::xml_node> all = file_.find("wavefunction");
+    if (all.empty()) file_.refuse({}, "it has no <wavefunction>");
+    if (all.size() > 1) {
+      system_.notes.push_back(fmt::format("Only the first of {} wavefunctions is used: {}.",
+                                          all.size(), file_.describe(all[0])));
     }
-    if (!found && is_needed) file_.refuse({}, fmt::format("it has no {} <jastrow>", type));
-    return found;
+    for (const pugi::xml_node it : file_.find("override_variational_parameters", all[0])) {
+      file_.refuse(it,
+                   fmt::format("QMCPACK takes the coefficients from {}, which is not read here. "
+                               "Copy its parameter_values into <coefficients>, and delete this "
+                               "element. A *.opt.xml that QMCPACK wrote has them already",
+                               XmlFile::trimmed(it, "href")));
+    }
+    return all[0];
   }
 
-  // The default is that of the file's own cell, for which the parameters were optimised.
-  [[nodiscard]] double cutoff(pugi::xml_node correlation) const {
-    std::optional<double> given = file_.number(correlation, "rcut");
-    if (!given) given = file_.number(correlation, "cutoff");
-    if (given && *given < 1e-3) file_.refuse(correlation, "rcut must be at least 0.001");
-    if (!system_.lattice || !cell_.lattice) {
-      if (!given) file_.refuse(correlation, "an open cell needs rcut");
-      return *given;
-    }
-    if (!given) return wigner_seitz_radius(basis_of(*cell_.lattice));
-    const double most = wigner_seitz_radius(basis_of(*system_.lattice));
-    if (*given > most + 1e-4) {
-      file_.refuse(correlation, fmt::format("rcut {} exceeds the cell's Wigner-Seitz radius {:.6f}:"
-                                            " lower it, or use a supercell",
-                                            *given, most));
-    }
-    return std::min(*given, most);
+  // The particle set that an attribute of `user` names.
+  [[nodiscard]] pugi::xml_node named_set(pugi::xml_node user, const char* attribute,
+                                         const char* fallback) const {
+    const std::string name =
+        user.attribute(attribute) ? XmlFile::trimmed(user, attribute) : fallback;
+    if (const pugi::xml_node set = particle_set(particles_, name)) return set;
+    file_.refuse(
+        user,
+        fmt::format(
+            "its {} \"{}\" is no <particleset> of {}{}", attribute, name, particles_.describe({}),
+            &particles_ == &file_ ? ". If another input holds it, give that as particles" : ""));
   }
 
-  [[nodiscard]] Functor functor(pugi::xml_node correlation, double default_cusp) const {
-    const pugi::xml_node coefficients = correlation.child("coefficients");
-    if (!coefficients) file_.refuse(correlation, "it has no <coefficients>");
-    const std::vector<double> parameters = file_.numbers(coefficients);
-    const int size = file_.count(correlation, "size").value_or(std::ssize(parameters));
-    if (size != std::ssize(parameters)) {
-      file_.refuse(correlation, fmt::format("its size is {}, but it has {} coefficients", size,
-                                            parameters.size()));
-    }
-    if (size < 2 || size > most_parameters) {
-      file_.refuse(correlation,
-                   fmt::format("its size is {}, but must be from 2 to {}", size, most_parameters));
-    }
-    return {parameters, cutoff(correlation),
-            file_.number(correlation, "cusp").value_or(default_cusp)};
-  }
-
-  void read_pairs(pugi::xml_node element) {
-    std::map<int, Functor> given;
-    for (const pugi::xml_node it : element.children("correlation")) {
-      int downs = 0;
-      for (const char* side : {"speciesA", "speciesB"}) {
-        const std::string spin = it.attribute(side).value();
-        if (spin != "u" && spin != "d") file_.refuse(it, fmt::format("{} must be u or d", side));
-        downs += spin == "d" ? 1 : 0;
-      }
-      if (!given.emplace(downs, functor(it, downs == 1 ? -0.5 : -0.25)).second) {
-        file_.refuse(it, "this pair of spins already has a <correlation>");
-      }
-    }
-    const std::array occurs{system_.up > 1, system_.up > 0 && system_.down > 0, system_.down > 1};
-    for (int downs = 0; downs < 3; ++downs) {
-      const auto serving = given.find(given.contains(downs) ? downs : 0);
-      if (serving != given.end()) {
-        system_.pairs[downs] = serving->second;
-      } else if (occurs[downs]) {
-        file_.refuse(element, "it has no <correlation> for the spins u and u");
-      }
-    }
-  }
-
-  // Ions whose species has no correlation contribute nothing.
-  void read_species(pugi::xml_node element) {
-    const pugi::xml_node set = particle_set(file_, element, "source", "");
-    auto ions = read_ions(file_, set, cell_);
+  // A one-body factor does not tell the groups apart, so it may have more than two.
+  void read_electrons(pugi::xml_node set) {
+    groups_ = read_groups(particles_, set);
     std::int64_t count = 0;
-    for (const pugi::xml_node it : element.children("correlation")) {
-      const std::string name = it.attribute("elementType").value();
+    for (const Group& group : groups_) count += group.size;
+    if (count == 0) particles_.refuse(set, "it has no electrons");
+    require_room(set, count);
+    for (Group& group : groups_) group.size *= copies();
+    system_.up = groups_[0].size;
+    system_.down = static_cast<int>(count) * copies() - system_.up;
+  }
+
+  // Factors of one type. If the type is needed, at least one must be a B-spline, and every B-spline
+  // must be sound.
+  void read_factors(const std::vector<pugi::xml_node>& factors, bool is_needed) {
+    constexpr std::size_t most_factors = 64;
+    if (factors.size() > most_factors) {
+      file_.refuse(factors[most_factors], fmt::format("at most {} are supported", most_factors));
+    }
+    const auto is_spline = [](pugi::xml_node it) { return foreign_kind(it).empty(); };
+    const bool has_spline = std::ranges::any_of(factors, is_spline);
+    for (const pugi::xml_node factor : factors) {
+      try {
+        read_factor(factor);
+      } catch (const gh::BadInput& error) {
+        if (is_needed && (is_spline(factor) || !has_spline)) throw;
+        system_.notes.push_back(fmt::format("A factor is left out: {}.", error.what()));
+      }
+    }
+  }
+
+  void read_factor(pugi::xml_node factor) {
+    if (const std::string why = foreign_kind(factor); !why.empty()) file_.refuse(factor, why);
+    if (!factor.child("correlation")) file_.refuse(factor, "it has no <correlation>");
+    if (body_of(factor) == Body::one) return read_species(factor);
+    if (has_pairs_) file_.refuse(factor, "a second two-body B-spline factor is not supported");
+    system_.pairs = Correlations{file_, rule_}.pairs(factor, groups_);
+    has_pairs_ = true;
+  }
+
+  // Ions whose species has no correlation contribute nothing. A species that two factors name
+  // becomes two.
+  void read_species(pugi::xml_node factor) {
+    const pugi::xml_node set = named_set(factor, "source", "");
+    auto ions = read_ions(particles_, set, cell_);
+    std::vector<Species> all = system_.species;
+    std::int64_t count = 0;
+    for (const Species& earlier : all) count += std::ssize(earlier.ions) / copies();
+    for (const pugi::xml_node it : factor.children("correlation")) {
+      if (it.attribute("speciesB")) {
+        file_.refuse(it, "a one-body functor for one spin (speciesB) is not supported");
+      }
+      const std::string name =
+          XmlFile::trimmed(it, it.attribute("speciesA") ? "speciesA" : "elementType");
       const auto species = ions.extract(name);
       if (!species) {
         file_.refuse(it, fmt::format("elementType \"{}\" is repeated, or no ion species", name));
       }
-      if (system_.species.size() == most_species) {
+      if (all.size() == most_species) {
         file_.refuse(it, fmt::format("at most {} species are supported", most_species));
       }
       require_room(set, count += std::ssize(species.mapped()));
-      system_.species.push_back({functor(it, 0), tiled(species.mapped())});
+      all.push_back({Correlations{file_, rule_}.functor(it, 0), tiled(species.mapped())});
     }
+    system_.species = std::move(all);
   }
 
   [[nodiscard]] std::vector<Point> tiled(const std::vector<Point>& ions) const {
-    const Basis edges = basis_of(cell_.lattice.value_or(Lattice{}));
+    const Basis edges = basis_of(cell_.vectors.value_or(Lattice{}));
     const auto [nx, ny, nz] = supercell_;
     std::vector<Point> all;
     for (int copy = 0; copy < copies(); ++copy) {
@@ -163,20 +192,27 @@ class JastrowReader {
     return all;
   }
 
-  XmlFile file_;
+  const XmlFile& file_;
+  const XmlFile& particles_;
   FileCell cell_;
   Copies supercell_;
-  System system_;
+  std::optional<CutoffRule> rule_;
+  std::vector<Group> groups_;
+  bool has_pairs_ = false;
+  NotedSystem system_;
 };
 
 }  // namespace
 
-System read_qmcpack(const std::string& path, Copies supercell, Body needed) {
+NotedSystem read_qmcpack(const std::string& path, Copies supercell, std::optional<Body> needed,
+                         const std::string& particles) {
   for (const std::int64_t copies : supercell) {
     if (copies >= 1 && copies <= 100) continue;
     throw gh::BadInput{"each extent of supercell must be from 1 to 100", "supercell"};
   }
-  return JastrowReader{path, supercell}.read(needed);
+  const XmlFile file{path, "system"};
+  if (particles.empty()) return WavefunctionReader{file, file, supercell}.read(needed);
+  return WavefunctionReader{file, XmlFile{particles, "particles"}, supercell}.read(needed);
 }
 
 }  // namespace spline

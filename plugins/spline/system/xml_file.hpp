@@ -1,38 +1,77 @@
-// An XML file whose every complaint names the file, the line and the element.
+// An XML file with the files that it includes. Every complaint names the file, the line and the
+// element.
 #pragma once
 
+#include <filesystem>
+#include <list>
 #include <optional>
 #include <pugixml.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace spline {
 
 class XmlFile {
  public:
-  explicit XmlFile(std::string path);
+  // `parameter` is the one of the config that names the file.
+  XmlFile(const std::filesystem::path& path, std::string parameter);
 
+  // Without an element, the complaint is about the whole file.
   [[noreturn]] void refuse(pugi::xml_node element, const std::string& cause) const;
 
-  // The elements at any depth that match an XPath step, such as "jastrow[@type]".
-  [[nodiscard]] std::vector<pugi::xml_node> find(const std::string& step) const;
+  // As in "wf.xml:12: <jastrow name="J2">".
+  [[nodiscard]] std::string describe(pugi::xml_node element) const;
+
+  // The elements with a tag, at any depth of the whole or of one element, in the order in which
+  // they would stand if each <include> held its file.
+  [[nodiscard]] std::vector<pugi::xml_node> find(std::string_view tag,
+                                                 pugi::xml_node within = {}) const;
+
+  // The first child such as <parameter name="lattice">.
+  [[nodiscard]] static pugi::xml_node named_child(pugi::xml_node parent, const char* tag,
+                                                  std::string_view name);
 
   // The element's text, which comments may interrupt.
   [[nodiscard]] static std::vector<std::string> words(pugi::xml_node element);
   [[nodiscard]] std::vector<double> numbers(pugi::xml_node element) const;
+  [[nodiscard]] double number(pugi::xml_node element) const;
 
-  // An attribute. `lowered` is empty, and the others are nothing, if it is absent.
+  // Refuses an element whose `units` are not bohr.
+  void require_bohr(pugi::xml_node element) const;
+
+  // An attribute. The texts are empty, and the others are nothing, if it is absent.
+  [[nodiscard]] static std::string trimmed(pugi::xml_node element, const char* name);
   [[nodiscard]] static std::string lowered(pugi::xml_node element, const char* name);
   [[nodiscard]] std::optional<double> number(pugi::xml_node element, const char* name) const;
   [[nodiscard]] std::optional<int> count(pugi::xml_node element, const char* name) const;
 
  private:
-  [[nodiscard]] double parsed(pugi::xml_node element, const std::string& word) const;
-  [[nodiscard]] std::string place(std::ptrdiff_t offset) const;
+  struct Document {
+    std::filesystem::path path;
+    std::string text;
+    pugi::xml_document tree;
 
-  std::string path_;
-  std::string text_;
-  pugi::xml_document document_;
+    [[nodiscard]] std::string place(std::ptrdiff_t offset) const;
+  };
+
+  struct Element {
+    pugi::xml_node node;
+    int depth;
+  };
+
+  const Document& load(const std::filesystem::path& path);
+
+  // Lists the document's elements. `chain` has the files that lead to it, and itself.
+  void list(const Document& document, int depth, std::vector<std::filesystem::path>& chain);
+  void include(pugi::xml_node element, int depth, std::vector<std::filesystem::path>& chain);
+
+  [[nodiscard]] double parsed(pugi::xml_node element, const std::string& word) const;
+
+  std::string parameter_;
+  std::list<Document> documents_;
+  std::vector<Element> elements_;
+  std::uintmax_t bytes_ = 0;
 };
 
 }  // namespace spline

@@ -19,7 +19,7 @@ System read_edited(const Edits& edits, spline::Copies supercell = {1, 1, 1}) {
     BOOST_TEST_REQUIRE(contains(text, from));
     boost::replace_all(text, from, to);
   }
-  return spline::read_qmcpack(Folder{}.write("mine.xml", text), supercell, Body::two);
+  return spline::read_qmcpack(Folder{}.write("mine.xml", text), supercell, Body::both);
 }
 
 BOOST_AUTO_TEST_CASE(the_reference_gets_the_ions_in_float32_as_the_kernels_do) {
@@ -36,6 +36,11 @@ BOOST_AUTO_TEST_CASE(files_as_users_keep_them_give_the_known_answer) {
       {{"0.3 0.15 0.1", "+3.0e-01<!-- p0 --> <!-- p1 -->1.5E-1\t.1"}},
       {{R"(speciesA="u" speciesB="d" size="5" rcut="2.7")",
         "cutoff=' 2.7 ' cusp='-0.5' speciesB='u' speciesA='d'"}},
+      {{"0.3 0.15 0.1", "3.0D-01 1.5d-1 0.1D+00"}, {R"(rcut="2.7")", R"(rcut="0.27D1")"}},
+      {{"Two-Body", "TwoBody"}, {"One-Body", "OneBody"}, {"elementType", "speciesA"}},
+      {{"<jastrow", R"(<jastrow spin="yes")"}, {R"( speciesA="u" speciesB="u")", ""}},
+      {{R"(speciesA="u" speciesB="d")", R"(pairType="ud")"}, {"p p p", "PPP"}},
+      {{R"("u")", R"("up")"}, {R"("d")", R"("down")"}, {R"("bconds")", R"(" bconds ")"}},
       {{"Two-Body", "two-body"}, {"Bspline", "BSPLINE"}, {R"( target="e")", ""}},
       {{R"(<parameter name="bconds"> p p p )", R"(<parameter name="scale">2)"},
        {"6 0 0  3 5 0  2 2 5", "3 0 0  1.5 2.5 0  1 1 2.5"}},
@@ -65,6 +70,43 @@ BOOST_AUTO_TEST_CASE(the_cutoff_defaults_and_clamps_to_the_wigner_seitz_radius) 
   BOOST_TEST(read_edited({{R"(rcut="2.7")", R"(rcut="5")"}}, {2, 2, 2}).pairs[1].cutoff == 5);
 }
 
+// Electrons and antimuons: the reduced masses are 1/2, 200/201 and 100.
+BOOST_AUTO_TEST_CASE(the_default_cusp_follows_from_charges_and_masses) {
+  const auto with_second_group = [](const std::string& parameters) {
+    return read_edited(
+        {{R"(size="18"/>)", R"(size="18">)" + parameters + "</group>"},
+         {"</jastrow>\n<jastrow", R"(<correlation speciesA="d" speciesB="d" size="2"/>
+                          </jastrow><jastrow)"}});
+  };
+  const System system = with_second_group(
+      "<parameter name='charge'>1</parameter><parameter name='mass'>200</parameter>");
+  TEST_NEAR(system.pairs[0].cusp, -0.25, 1e-15);
+  TEST_NEAR(system.pairs[1].cusp, 200.0 / 201, 1e-15);
+  TEST_NEAR(system.pairs[2].cusp, -50, 1e-13);
+  BOOST_TEST(system.pairs[2].parameters == (std::vector{0.0, 0.0}));
+  TEST_NEAR(with_second_group("<parameter name='mass' unit='amu'>4</parameter>").pairs[2].cusp,
+            -1822.888, 1e-3);
+}
+
+// Shell 2 closes at 19 states for each spin.
+BOOST_AUTO_TEST_CASE(an_electron_gas_may_count_its_particles_in_three_ways) {
+  for (const char* rs : {R"("rs" condition="38">2)", R"("rs" shell="2" polarized="0">2)",
+                         R"("rs">2</parameter><parameter name="nparticles">38)"}) {
+    const System system = read_edited({{R"("bconds"> p p p)", rs}});
+    TEST_NEAR(system.lattice.value_or(exact::Lattice{})[1][1], 10.839, 1e-3);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_slab_and_a_wire_take_their_cutoff_and_copies_from_the_periodic_vectors) {
+  const std::pair<std::string, std::string> no_rcut{R"(rcut="2.7")", ""};
+  TEST_NEAR(read_edited({{"p p p", "p p n"}, no_rcut}).pairs[1].cutoff, std::sqrt(34.0) / 2, 1e-14);
+  const System wire = read_edited({{"p p p", "p n n"}, no_rcut}, {2, 1, 1});
+  BOOST_TEST(wire.pairs[1].cutoff == 3);
+  BOOST_TEST((wire.lattice == exact::Lattice{{{12, 0, 0}, {}, {}}}));
+  BOOST_TEST(contains(refusal<gh::BadInput>([] { read_edited({{"p p p", "p p n"}}, {1, 1, 2}); }),
+                      "open along vector 3"));
+}
+
 BOOST_AUTO_TEST_CASE(a_supercell_of_repeated_electrons_multiplies_the_sums) {
   const System system = read_edited({}, {1, 3, 2});
   Points electrons;
@@ -82,16 +124,22 @@ BOOST_AUTO_TEST_CASE(a_supercell_of_repeated_electrons_multiplies_the_sums) {
 BOOST_AUTO_TEST_CASE(a_refusal_names_the_line_the_element_and_the_cause) {
   const std::vector<std::pair<Edits, std::string>> faults{
       {{{"2.7", "2.9"}}, "mine.xml:19: <correlation>: rcut 2.9 exceeds the cell's Wigner-Seitz"},
-      {{{"p p p", "p p n"}}, R"(mine.xml:6: <parameter name="bconds">: "p p n" is not supported)"},
+      {{{"p p p", "p n p"}}, R"(mine.xml:6: <parameter name="bconds">: "p n p" must be)"},
       {{{"p p p", "n n n"}, {R"(rcut="2.7")", ""}}, "an open cell needs rcut"},
-      {{{R"("bconds")", R"("rs")"}}, "a cell by rs is not supported"},
+      {{{R"("bconds"> p p p)", R"("rs">2)"}}, "it needs the number of particles"},
       {{{"bohr", "A"}}, "give lengths in bohr"},
       {{{"2 2 5<", "9 5 0<"}}, "do not span a cell"},
       {{{"2 2 5<", "2 2<"}}, "it has 8 numbers"},
-      {{{R"(source="i")", R"(source="i" spin="yes")"}}, R"(<jastrow>: spin="yes")"},
+      {{{R"(elementType="B")", R"(speciesA="B" speciesB="u")"}}, "for one spin (speciesB)"},
+      {{{R"(speciesB="d")", R"(speciesB="p")"}}, R"(speciesB "p" is no <group>)"},
+      {{{R"(size="18"/>)", R"(size="18"/><group name="p" size="1"/>)"}}, "3 groups of particles"},
+      {{{"<jastrow", R"(<jastrow init="rpa")"}, {"0.3 0.15 0.1 0.075", "0 0 0 0"}}, "init=\"rpa\""},
+      {{{R"(size="4")", R"(size="1e6")"}, {"<coefficients>0.3 0.15 0.1 0.075</coefficients>", ""}},
+       "must be from 2 to 60"},
+      {{{"coefficients", "coeffs"}}, "<coeffs>: the parameters of a B-spline must stand in"},
       {{{R"(source="i")", R"(source="ion0")"}}, R"(source "ion0" is no <particleset>)"},
       {{{"Bspline", "pade"}}, R"(function "pade" is not supported)"},
-      {{{"Two-Body", "eeI"}}, "it has no two-body <jastrow>"},
+      {{{"Two-Body", "eeI"}, {"One-Body", "kSpace"}}, "it has no one-body or two-body <jastrow>"},
       {{{" 0.075", ""}}, "its size is 4, but it has 3 coefficients"},
       {{{"0.075", "0,075"}}, R"("0,075" is not a number)"},
       {{{"0.075", "nan"}}, R"("nan" is not a number)"},

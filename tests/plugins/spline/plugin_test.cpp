@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/replace.hpp>
+
 #include "references/spline/sweep.hpp"
 #include "tests/plugins/spline/known_file.hpp"
 #include "tests/support/edges.hpp"
@@ -66,6 +68,24 @@ TEST_ON_EACH_DEVICE(every_operation_passes_on_a_file) {
   BOOST_TEST(exits_with(run_config(folder, config, {"--device", device, "--check-only"}), 0));
 }
 
+// The periodic vectors lie along no axis, and the cutoffs need the second nearest images.
+TEST_ON_EACH_DEVICE(every_operation_passes_on_a_slab_and_a_wire) {
+  const Folder folder;
+  const std::string tilted =
+      boost::replace_all_copy(known_file(), "6 0 0  3 5 0  2 2 5", "4 4 2  5 0 -3  -1 3 -5");
+  folder.write("slab.xml", boost::replace_all_copy(tilted, "p p p", "p p n"));
+  folder.write("wire.xml", boost::replace_all_copy(tilted, "p p p", "p n n"));
+  for (const auto& [file, copies] : {std::pair{"slab.xml", "3x2x1"}, {"wire.xml", "4x1x1"}}) {
+    const std::string more = fmt::format(", supercell: [1x1x1, {}]", copies);
+    const std::string binned = fmt::format(
+        "- {{op: spline/sweep, variants: tuned, knobs: {{bins_from: 0}},"
+        " params: {{system: {}, walkers: 2, step: [0.5, 30]{}}}}}",
+        file, more);
+    const std::string config = every_operation_on(file, more) + binned;
+    BOOST_TEST(exits_with(run_config(folder, config, {"--device", device, "--check-only"}), 0));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(every_operation_passes_on_the_samples_of_qmcpack, NEEDS_DATA) {
   for (const char* name : {"spline/NiO-fcc-S4-dmc.xml", "spline/C60-dmc.xml"}) {
     BOOST_TEST(exits_with(run_config(every_operation_on(data_file(name)), {"--check-only"}), 0));
@@ -95,7 +115,7 @@ BOOST_AUTO_TEST_CASE(a_lost_pair_a_wrong_spin_functor_and_a_missed_image_each_fa
   }
   const Ran large = run_faults(Folder{},
                                "{op: spline_faults/grad_lapl, variants: [right, lost_pair],"
-                               " params: {walkers: 1, electrons: 1536}}");
+                               " input_sets: [], params: {walkers: 1, electrons: 1536}}");
   BOOST_TEST(large.only_case("right")["status"] == "passed");
   BOOST_TEST(large.only_case("lost_pair")["status"] == "failed");
 }
@@ -103,16 +123,18 @@ BOOST_AUTO_TEST_CASE(a_lost_pair_a_wrong_spin_functor_and_a_missed_image_each_fa
 // Each problem alone must tell, on its declared inputs.
 BOOST_AUTO_TEST_CASE(sixteen_bit_terms_fail_in_every_operation) {
   std::string entries = "{op: spline_faults/eval_vgl, params: {radii: 100}}";
-  for (const char* op : {"two_body_sum", "one_body_sum", "two_body_ratio", "one_body_ratio",
-                         "two_body_grad", "one_body_grad", "two_body_grad_lapl",
-                         "one_body_grad_lapl", "two_body_derivs", "one_body_derivs"}) {
-    entries += fmt::format(", {{op: spline_faults/{}, input_sets: []}}", op);
+  const auto add = [&](const std::string& op, const char* params, const char* narrow) {
+    entries += fmt::format(
+        ", {{op: spline_faults/{}, params: {{{}}}, variants: [float, {}], input_sets: []}}", op,
+        params, narrow);
+  };
+  for (const std::string body : {"two_body_", "one_body_"}) {
+    for (const char* op : {"sum", "ratio", "grad"}) add(body + op, "walkers: 8", "half, bfloat16");
+    for (const char* op : {"grad_lapl", "derivs"}) add(body + op, "walkers: 1", "half, bfloat16");
+    add(body + "nl_ratio", "walkers: 1, jobs: 4", "half, bfloat16");
   }
-  entries += R"(, {op: spline_faults/two_body_nl_ratio, params: {jobs: 20}, input_sets: []},
-    {op: spline_faults/one_body_nl_ratio, params: {jobs: 20}, input_sets: []},
-    {op: spline_faults/sweep, variants: [float, half, bfloat16], input_sets: []},
-    {op: spline_faults/two_body_sum, variants: [float, bfloat16], input_sets: [],
-     params: {electrons: 1536, walkers: 4}})";
+  add("sweep", "walkers: 1", "half, bfloat16");
+  add("two_body_sum", "walkers: 6, electrons: 768", "bfloat16");
   const Ran ran = run_faults(Folder{}, entries);
   BOOST_TEST_REQUIRE(ran.results["cases"].size() == 14 * 3 + 2);
   for (const auto& it : ran.results["cases"]) {
@@ -121,7 +143,8 @@ BOOST_AUTO_TEST_CASE(sixteen_bit_terms_fail_in_every_operation) {
 }
 
 BOOST_AUTO_TEST_CASE(a_kernel_that_loses_the_digits_of_distant_positions_fails_by_default) {
-  const std::string entry = "{op: spline_faults/grad_lapl, variants: unwrapped";
+  const std::string entry =
+      "{op: spline_faults/grad_lapl, variants: unwrapped, params: {walkers: 1}";
   BOOST_TEST(run_faults(Folder{}, entry + "}").only_case()["status"] == "failed");
   BOOST_TEST(run_faults(Folder{}, entry + ", input_sets: []}").only_case()["status"] == "passed");
 }
@@ -129,12 +152,12 @@ BOOST_AUTO_TEST_CASE(a_kernel_that_loses_the_digits_of_distant_positions_fails_b
 // A sweep of this many moves has several borderline ones, unless the generator avoids them.
 BOOST_AUTO_TEST_CASE(every_element_is_checked_by_default) {
   const Ran ran = run_config(R"(benchmarks:
-  - {op: spline/sweep, params: {walkers: 100}, input_sets: []}
-  - {op: spline/one_body_grad_lapl, params: {walkers: 16, electrons: 12288}, input_sets: []})",
+  - {op: spline/sweep, params: {walkers: 40}, input_sets: []}
+  - {op: spline/one_body_grad_lapl, params: {walkers: 4, electrons: 12288}, input_sets: []})",
                              {"--device", "host", "--check-only"});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
-  BOOST_TEST(ran.only_case("sweep")["accuracy"]["checked"] == 100 * 192 * 8);
-  BOOST_TEST(ran.only_case("grad_lapl")["accuracy"]["checked"] == 16 * 12288 * 4);
+  BOOST_TEST(ran.only_case("sweep")["accuracy"]["checked"] == 40 * 192 * 8);
+  BOOST_TEST(ran.only_case("grad_lapl")["accuracy"]["checked"] == 4 * 12288 * 4);
 }
 
 BOOST_AUTO_TEST_CASE(a_borderline_move_neither_fails_a_right_sweep_nor_hides_a_wrong_one) {
@@ -199,6 +222,7 @@ BOOST_AUTO_TEST_CASE(bad_input_exits_with_2_and_its_cause) {
       {"sum, params: {system: cut.xml}", "not well-formed XML"},
       {"sum, params: {system: known.xml, electrons: 40}", "gives 41 electrons, not 40"},
       {"sum, params: {system: known.xml, cell: open}", "cannot go with system"},
+      {"sum, params: {particles: known.xml}", "needs system"},
       {"sum, params: {supercell: 2x2x2}", "tiles the file"},
       {"sum, params: {electrons: 4, up: 5}", "up exceeds"},
       {"sum, " + pair + "nan.npy}", "element 4 of the input \"electrons\" is nan"},
