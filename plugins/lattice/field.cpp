@@ -8,6 +8,7 @@ namespace lattice {
 namespace {
 
 constexpr Coordinates default_extents{8, 8, 8, 16};
+constexpr int default_colors = 3;
 
 }  // namespace
 
@@ -55,18 +56,23 @@ Field::Field(gh::Problem& p, FieldKind which) : kind{which} {
 
 // A file's extents and colours are the defaults, and may not be contradicted.
 void Field::read_lattice(gh::Problem& p) {
-  const std::string path = kind == FieldKind::spinors
-                               ? ""
-                               : p.path("file", "a NERSC, HiRep or ILDG gauge configuration");
-  std::optional<Coordinates> written;
+  const std::string path =
+      kind == FieldKind::spinors
+          ? ""
+          : p.path("file", "a gauge configuration: NERSC, MILC, ILDG, SciDAC, HiRep or openQCD");
   const auto read_dims = [&](const Coordinates& fallback) {
     return layout.extents = p.extents("dims", fallback, "the lattice's extents in x, y, z and t");
   };
-  if (p.given("dims")) written = read_dims(default_extents);
-  if (!path.empty()) file = open_gauge_file(path, written);
-  if (!written) read_dims(file ? file->extents : default_extents);
-  colors = static_cast<int>(
-      p.integer("colors", file ? file->colors : 3, "N of SU(N)", {2, most_file_colors}));
+  const auto read_colors = [&](int fallback) {
+    return colors =
+               static_cast<int>(p.integer("colors", fallback, "N of SU(N)", {2, most_file_colors}));
+  };
+  GivenShape given;
+  if (p.given("dims")) given.extents = read_dims(default_extents);
+  if (p.given("colors")) given.colors = read_colors(default_colors);
+  if (!path.empty()) file = open_gauge_file(path, given);
+  if (!given.extents) read_dims(file ? file->extents : default_extents);
+  if (!given.colors) read_colors(file ? file->colors : default_colors);
 
   if (file && layout.extents != file->extents) {
     throw gh::BadInput{fmt::format(R"({} holds a {} lattice. Leave "dims" out.)", path,

@@ -77,7 +77,9 @@ void store_links(const Field& field, const references::lattice::Links& links, st
       const Coordinates site = field.layout.site(number);
       for (int direction = 0; direction < 4; ++direction) {
         const Matrix link = links(site, direction);
-        format.reals_of(field.reunitarise ? projected_onto_group(link) : link, reals);
+        // The zero links of an open boundary stay zero.
+        const bool is_projected = field.reunitarise && !link.isZero(0);
+        format.reals_of(is_projected ? projected_onto_group(link) : link, reals);
         T* first = &stored[field.layout.first_real(site, direction)];
         for (std::size_t c = 0; c < reals.size(); ++c)
           first[Layout::lanes * c] = static_cast<T>(reals[c]);

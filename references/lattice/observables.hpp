@@ -1,4 +1,5 @@
-// Gauge-invariant figures of an SU(N) field on a periodic lattice, in double.
+// Gauge-invariant figures of an SU(N) field, in double. The lattice is periodic, or open in time:
+// then the time links of its last slice are zero.
 #pragma once
 
 #include <Eigen/Core>
@@ -22,10 +23,16 @@ using Coordinates = std::array<std::int64_t, 4>;
 using Links = std::function<Matrix(const Coordinates& site, int direction)>;
 
 struct Observables {
-  double plaquette;           // the mean of Re tr U_m(x) U_n(x + m) U_m(x + n)^+ U_n(x)^+ / N
-  double link_trace;          // the mean of Re tr U / N
-  double unitarity_defect;    // the largest entry of U U^+ - 1, as a modulus
-  double determinant_defect;  // the largest |det U - 1|
+  double plaquette = 0;   // the mean of Re tr U_m(x) U_n(x + m) U_m(x + n)^+ U_n(x)^+ / N
+  double link_trace = 0;  // the mean of Re tr U / N
+
+  // The plaquette, except on an open lattice. There the spatial plaquettes of the two end slices
+  // have half weight, and the mean is over T - 1 slices.
+  double weighted_plaquette = 0;
+
+  // These leave out the zero links of an open lattice.
+  double unitarity_defect = 0;    // the largest entry of U U^+ - 1, as a modulus
+  double determinant_defect = 0;  // the largest |det U - 1|
 };
 
 // The result does not depend on the number of threads.

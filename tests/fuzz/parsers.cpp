@@ -34,9 +34,7 @@ void parse_npy(const std::string& path) {
   gpuharness::read_npy(path, {GH_I16, {2, 3}}, elements);
 }
 
-void parse_gauge(const std::string& path) {
-  lattice::read_links(lattice::open_gauge_file(path, std::nullopt));
-}
+void parse_gauge(const std::string& path) { lattice::read_links(lattice::open_gauge_file(path)); }
 
 void parse_qmcpack(const std::string& path) {
   spline::read_qmcpack(path, {1, 1, 1}, spline::Body::two);

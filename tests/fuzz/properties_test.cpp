@@ -147,22 +147,21 @@ BOOST_FIXTURE_TEST_CASE(a_qmcpack_file_gives_its_functor_in_any_order_of_attribu
 
 BOOST_FIXTURE_TEST_CASE(a_gauge_file_that_is_cut_or_has_a_flipped_bit_is_refused, Writer) {
   const auto refused = [&](const std::string& bytes) {
-    return contains(
-        refusal<gh::BadInput>([&] {
-          read_links(lattice::open_gauge_file(folder.write("links", bytes), std::nullopt));
-        }),
-        "links");
+    return contains(refusal<gh::BadInput>([&] {
+                      read_links(lattice::open_gauge_file(folder.write("links", bytes)));
+                    }),
+                    "links");
   };
-  for (const std::string& whole : {nersc_file(), hirep_file(), ildg_file()}) {
+  for (const std::string& whole : {nersc_file(), hirep_file(), milc_file(false), openqcd_file(),
+                                   lime_file(), lime_file({Description::scidac, 32})}) {
     BOOST_TEST_REQUIRE(!refused(whole));
-    const auto header = lattice::open_gauge_file(folder / "links", std::nullopt);
-    const bool has_checksum = header.nersc_checksum || header.scidac_checksum;
+    const auto header = lattice::open_gauge_file(folder / "links");
     for (int trial = 0; trial < trials / 4; ++trial) {
       const std::size_t at = header.data_offset + below(header.data_bytes());
       BOOST_TEST(refused(whole.substr(0, at)));
       std::string flipped = whole;
       flipped[at] = static_cast<char>(flipped[at] ^ 1 << below(8));
-      if (has_checksum) BOOST_TEST(refused(flipped));
+      if (header.has_checksum()) BOOST_TEST(refused(flipped));
     }
   }
 }

@@ -1,50 +1,37 @@
 // HiRep: N, T, X, Y, Z and the plaquette, then the links; all big-endian. There is no magic number
 // and no checksum, and only the length tells the forms apart.
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <boost/endian/conversion.hpp>
-
 #include "plugins/lattice/files/formats.hpp"
 
 namespace lattice {
 namespace {
 
-constexpr std::uint64_t header_bytes = 28;
+constexpr std::uint64_t hirep_header_bytes = 28;
 constexpr std::uint64_t four_fermion_bytes = 16;
-
-// HiRep warns at 1e-12. This leaves room for another order of summation on a large lattice.
-constexpr double hirep_plaquette_tolerance = 1e-10;
-
-template <class T>
-T big_endian_at(const std::string& bytes, std::size_t offset) {
-  return boost::endian::endian_load<T, sizeof(T), boost::endian::order::big>(
-      reinterpret_cast<const unsigned char*>(&bytes[offset]));
-}
 
 }  // namespace
 
+bool is_hirep(std::string_view start) {
+  const auto colors = load<std::int32_t>(start.data(), ByteOrder::big);
+  return colors >= 2 && colors <= 1000;
+}
+
 GaugeFile read_hirep_header(BinaryFile& file) {
-  const std::string bytes = file.read(0, header_bytes, "what would be a header");
-  const auto integer = [&](std::size_t i) { return big_endian_at<std::int32_t>(bytes, 4 * i); };
+  const std::string bytes = file.read(0, hirep_header_bytes, "its header");
+  const auto integer = [&](std::size_t i) {
+    return load<std::int32_t>(&bytes[4 * i], ByteOrder::big);
+  };
   GaugeFile header;
   header.path = file.path();
   header.colors = integer(0);
   header.extents = {integer(2), integer(3), integer(4), integer(1)};
-  header.plaquette = {big_endian_at<double>(bytes, 20), hirep_plaquette_tolerance};
-  header.data_offset = header_bytes;
-  header.is_in_hirep_order = true;
-
-  if (header.colors < 2 || header.colors > 1000) {
-    file.refuse("is no NERSC, ILDG or HiRep gauge configuration");
-  }
-  if (header.colors > most_file_colors) {
-    file.refuse(fmt::format("holds SU({}) links, and the limit is SU({})", header.colors,
-                            most_file_colors));
-  }
+  header.plaquette = {load<double>(&bytes[20], ByteOrder::big), binary_plaquette_tolerance};
+  header.weights_open_boundaries = true;
+  header.data_offset = hirep_header_bytes;
+  header.order = LinkOrder::z_fastest;
+  file.check_colors(header.colors);
   file.check_extents(header.extents);
 
-  const std::uint64_t present = file.size() - header_bytes;
+  const std::uint64_t present = file.size() - hirep_header_bytes;
   for (const LinkForm form : {LinkForm::matrix, LinkForm::quaternion}) {
     if (form == LinkForm::quaternion && header.colors != 2) continue;
     header.form = form;

@@ -1,132 +1,118 @@
-// ILDG: a sequence of LIME records, each a 144-byte header and data padded to 8 bytes.
+// ILDG and SciDAC store links alike, and describe them in different records. A file may have either
+// description, both or none. Each fact is taken from the first record that states it legibly.
 #include <fmt/format.h>
 
-#include <boost/endian/conversion.hpp>
-#include <map>
-#include <pugixml.hpp>
 #include <sstream>
 
 #include "plugins/lattice/files/formats.hpp"
+#include "plugins/lattice/files/lime.hpp"
 
 namespace lattice {
 namespace {
 
-constexpr std::uint64_t record_header_bytes = 144;
-constexpr std::uint64_t longest_xml = 1 << 20;
-constexpr const char* data_type = "ildg-binary-data";
-
-struct Record {
-  std::uint64_t offset;
-  std::uint64_t length;
+struct Descriptions {
+  XmlRecord ildg;
+  XmlRecord scidac_file;
+  XmlRecord scidac_record;
 };
 
-using Records = std::map<std::string, Record>;
-
-Records list_records(BinaryFile& file) {
-  Records records;
-  for (std::uint64_t at = 0; at < file.size();) {
-    const std::string header = file.read(at, record_header_bytes, "a record's header");
-    if (!header.starts_with(lime_magic))
-      file.refuse(fmt::format("is damaged: no record starts at byte {}", at));
-    const std::string type = header.substr(16, header.find('\0', 16) - 16);
-    const Record record{
-        at + record_header_bytes,
-        boost::endian::load_big_u64(reinterpret_cast<const unsigned char*>(&header[8]))};
-    file.demand(record.offset, record.length, "the record " + type);
-    if (!records.emplace(type, record).second && type == data_type) {
-      file.refuse("holds more than one configuration");
-    }
-    at = record.offset + (record.length + 7) / 8 * 8;
-  }
-  return records;
+std::optional<Coordinates> four_extents(const std::string& text) {
+  Coordinates extents{};
+  std::istringstream words{text};
+  if (!(words >> extents[0] >> extents[1] >> extents[2] >> extents[3])) return std::nullopt;
+  return extents;
 }
 
-class XmlRecord {
- public:
-  XmlRecord(BinaryFile& file, const Records::value_type& record)
-      : file_{file}, type_{record.first} {
-    const auto [offset, length] = record.second;
-    const std::string text = file.read(offset, std::min(length, longest_xml), type_);
-    const pugi::xml_parse_result parsed = document_.load_string(text.c_str());
-    if (!parsed)
-      file.refuse(fmt::format("its record {} is damaged: {}", type_, parsed.description()));
+Coordinates lime_extents(const BinaryFile& file, const Descriptions& stated,
+                         const GivenShape& given) {
+  const XmlRecord& ildg = stated.ildg;
+  for (const std::optional<Coordinates>& extents :
+       {four_extents(fmt::format("{} {} {} {}", ildg.text("lx"), ildg.text("ly"), ildg.text("lz"),
+                                 ildg.text("lt"))),
+        four_extents(std::string{stated.scidac_file.text("dims")}), given.extents}) {
+    if (extents) return *extents;
   }
-
-  // Empty if there is no such element.
-  [[nodiscard]] std::string text(const char* name) const {
-    const std::string query = fmt::format("//*[local-name()='{}']", name);
-    return std::string{
-        BinaryFile::trimmed(document_.select_node(query.c_str()).node().child_value())};
-  }
-
-  template <class T>
-  [[nodiscard]] T number(const char* name, int base = 10) const {
-    return file_.number<T>(text(name), fmt::format("<{}> in {}", name, type_), base);
-  }
-
- private:
-  const BinaryFile& file_;
-  std::string type_;
-  pugi::xml_document document_;
-};
-
-void read_format(const BinaryFile& file, const XmlRecord& format, GaugeFile& header) {
-  const std::string field = format.text("field");
-  if (!field.empty()) {
-    header.colors = field.size() > 2 ? field[2] - '0' : 0;
-    if (field != fmt::format("su{}gauge", header.colors) || header.colors < 2 ||
-        header.colors > most_file_colors) {
-      file.refuse(fmt::format(R"(its field "{}" is none of su2gauge to su{}gauge)", field,
-                              most_file_colors));
-    }
-  }
-  const int precision = format.number<int>("precision");
-  if (precision != 32 && precision != 64)
-    file.refuse(fmt::format("its precision {} is not 32 or 64", precision));
-  header.real_bytes = precision / 8;
-  header.extents = {format.number<std::int64_t>("lx"), format.number<std::int64_t>("ly"),
-                    format.number<std::int64_t>("lz"), format.number<std::int64_t>("lt")};
+  file.refuse(R"(does not state its lattice's size. Give it in "dims")");
 }
 
-// For a file without an ildg-format record.
-Coordinates other_extents(BinaryFile& file, const Records& records,
-                          const std::optional<Coordinates>& given) {
-  if (const auto scidac = records.find("scidac-private-file-xml"); scidac != records.end()) {
-    Coordinates extents{};
-    std::istringstream words{XmlRecord{file, *scidac}.text("dims")};
-    if (words >> extents[0] >> extents[1] >> extents[2] >> extents[3]) return extents;
+// Refuses a field that is said to be something other than gauge links.
+std::optional<int> stated_colors(const BinaryFile& file, const Descriptions& stated) {
+  if (const std::string_view field = stated.ildg.text("field"); !field.empty()) {
+    if (field.starts_with("su") && field.ends_with("gauge")) {
+      if (const auto colors = parsed<int>(field.substr(2, field.size() - 7))) return colors;
+    }
+    file.refuse(fmt::format(R"(its field "{}" is no SU(N) gauge field, such as su3gauge)", field));
   }
-  if (!given) file.refuse(R"(does not state its lattice's size. Give it in "dims")");
-  return *given;
+  const XmlRecord& record = stated.scidac_record;
+  const std::optional<int> count = parsed<int>(record.text("datacount"));
+  if (count && *count != 4 && stated.ildg.text("lx").empty()) {
+    file.refuse(fmt::format(R"(is no gauge field: a site has {} of "{}", and not 4 links)", *count,
+                            record.text("datatype")));
+  }
+  const std::optional<int> colors = parsed<int>(record.text("colors"));
+  return count == 4 && colors > 1 ? colors : std::nullopt;
+}
+
+std::optional<std::uint64_t> stated_real_bytes(const Descriptions& stated) {
+  for (const XmlRecord* record : {&stated.ildg, &stated.scidac_record}) {
+    const std::string_view precision = record->text("precision");
+    if (precision == "32" || precision == "F") return 4;
+    if (precision == "64" || precision == "D") return 8;
+  }
+  return std::nullopt;
+}
+
+// The length decides what is not known, since no two pairs of N and precision give one length.
+void fit_to_length(const BinaryFile& file, std::uint64_t length, std::optional<int> colors,
+                   std::optional<std::uint64_t> real_bytes, GaugeFile& header) {
+  if (colors && real_bytes) {
+    header.colors = *colors;
+    header.real_bytes = *real_bytes;
+    file.check_data_length(header, length);
+    return;
+  }
+  for (int n = colors.value_or(2); n <= colors.value_or(most_file_colors); ++n) {
+    for (std::uint64_t bytes = real_bytes.value_or(4); bytes <= real_bytes.value_or(8);
+         bytes *= 2) {
+      header.colors = n;
+      header.real_bytes = bytes;
+      if (header.data_bytes() == length) return;
+    }
+  }
+  file.refuse(fmt::format(
+      R"(has {} bytes of links, which fit no SU({}) field of {} sites. Check "dims" and "colors")",
+      length, colors ? std::to_string(*colors) : "N", fmt::join(header.extents, "x")));
 }
 
 }  // namespace
 
-GaugeFile read_ildg_header(BinaryFile& file, const std::optional<Coordinates>& extents) {
-  const Records records = list_records(file);
-  const auto data = records.find(data_type);
-  if (data == records.end()) {
-    file.refuse(
-        fmt::format("has no {} record: it is cut short, or is no gauge configuration", data_type));
+GaugeFile read_ildg_header(BinaryFile& file, const GivenShape& given) {
+  const LimeRecords records = list_records(file);
+  if (records.others.contains("scidac-sitelist")) {
+    file.refuse("is one part of a field in several files. Save the field as a single file");
   }
+  const Descriptions stated{{file, records, "ildg-format"},
+                            {file, records, "scidac-private-file-xml"},
+                            {file, records, "scidac-private-record-xml"}};
   GaugeFile header;
   header.path = file.path();
-  header.data_offset = data->second.offset;
-
-  const auto format = records.find("ildg-format");
-  if (format != records.end()) {
-    read_format(file, XmlRecord{file, *format}, header);
-  } else {
-    header.extents = other_extents(file, records, extents);
-  }
+  header.data_offset = records.links.offset;
+  const std::optional<int> colors = stated_colors(file, stated);
+  if (colors) file.check_colors(*colors);
+  header.is_n_inferred = !colors;
+  if (colors == 3 && stated.ildg.text("rows") == "2") header.form = LinkForm::two_rows;
+  header.extents = lime_extents(file, stated, given);
   file.check_extents(header.extents);
-  if (format == records.end() && data->second.length < header.data_bytes()) header.real_bytes = 4;
-  file.check_data_length(header, data->second.length);
+  fit_to_length(file, records.links.length, colors ? colors : given.colors,
+                stated_real_bytes(stated), header);
 
-  if (const auto checksum = records.find("scidac-checksum"); checksum != records.end()) {
-    const XmlRecord sums{file, *checksum};
-    header.scidac_checksum = {sums.number<std::uint32_t>("suma", 16),
-                              sums.number<std::uint32_t>("sumb", 16)};
+  if (records.others.contains(checksum_record)) {
+    const XmlRecord sums{file, records, checksum_record};
+    const auto sum = [&](const char* name) {
+      return file.number<std::uint32_t>(sums.text(name),
+                                        fmt::format("<{}> in {}", name, checksum_record), 16);
+    };
+    header.scidac_checksum = {sum("suma"), sum("sumb")};
   }
   return header;
 }

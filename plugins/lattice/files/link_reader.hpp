@@ -7,7 +7,7 @@
 namespace lattice {
 
 // Reads the data, and holds them to every checksum and figure that the header stores. Where it
-// stores none, the links must be unitary. Throws gh::BadInput.
+// stores none, or does not state N, the links must be unitary. Throws gh::BadInput.
 references::lattice::Links read_links(const GaugeFile& header);
 
 }  // namespace lattice

@@ -23,18 +23,29 @@ Entries read_entries(BinaryFile& file, GaugeFile& header) {
   Entries entries;
   for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string::npos;
        start = end + 1) {
-    const std::string_view line =
-        BinaryFile::trimmed(std::string_view{text}.substr(start, end - start));
+    const std::string_view line = trimmed(std::string_view{text}.substr(start, end - start));
     if (line == "END_HEADER") {
       header.data_offset = end + 1;
       return entries;
     }
     const std::size_t equals = line.find('=');
     if (equals == std::string_view::npos) continue;
-    entries[std::string{BinaryFile::trimmed(line.substr(0, equals))}] =
-        BinaryFile::trimmed(line.substr(equals + 1));
+    entries[std::string{trimmed(line.substr(0, equals))}] = trimmed(line.substr(equals + 1));
   }
   file.refuse("is cut short or damaged: its header has no END_HEADER");
+}
+
+void read_data_type(const BinaryFile& file, const std::string& type, GaugeFile& header) {
+  if (type == "4D_SU3_GAUGE") {
+    header.form = LinkForm::two_rows;
+    return;
+  }
+  for (header.colors = 2; header.colors <= most_file_colors; ++header.colors) {
+    if (type == fmt::format("4D_SU{0}_GAUGE_{0}x{0}", header.colors)) return;
+  }
+  file.refuse(fmt::format(
+      R"(its DATATYPE "{}" is not 4D_SU3_GAUGE, or 4D_SUN_GAUGE_NxN with N from 2 to {})", type,
+      most_file_colors));
 }
 
 // Programs disagree on the byte order of a bare IEEE32 or IEEE64.
@@ -52,6 +63,8 @@ void read_number_format(const BinaryFile& file, const std::string& name, GaugeFi
 
 }  // namespace
 
+bool is_nersc(std::string_view start) { return trimmed(start).starts_with("BEGIN_HEADER"); }
+
 GaugeFile read_nersc_header(BinaryFile& file) {
   GaugeFile header;
   header.path = file.path();
@@ -67,11 +80,7 @@ GaugeFile read_nersc_header(BinaryFile& file) {
   }
   file.check_extents(header.extents);
 
-  const std::string& type = required("DATATYPE");
-  if (type != "4D_SU3_GAUGE" && type != "4D_SU3_GAUGE_3x3") {
-    file.refuse(fmt::format(R"(its DATATYPE "{}" is not 4D_SU3_GAUGE or 4D_SU3_GAUGE_3x3)", type));
-  }
-  header.form = type == "4D_SU3_GAUGE" ? LinkForm::two_rows : LinkForm::matrix;
+  read_data_type(file, required("DATATYPE"), header);
   entries.try_emplace("FLOATING_POINT", "IEEE32BIG");
   read_number_format(file, entries["FLOATING_POINT"], header);
 

@@ -38,5 +38,17 @@ BOOST_AUTO_TEST_CASE(doubled_unit_links_have_the_figures_of_the_formulae) {
   }
 }
 
+// The first slice's spatial links are doubled, which makes its spatial plaquettes 16 and its
+// temporal ones 2. The middle slice has six plaquettes of 1, and the last one three.
+BOOST_AUTO_TEST_CASE(an_open_lattice_gives_its_end_slices_half_weight) {
+  const Observables seen = observe({2, 1, 2, 3}, [](const Coordinates& site, int direction) {
+    if (direction == 3 && site[3] == 2) return Matrix{Matrix::Zero(2, 2)};
+    return Matrix{(direction != 3 && site[3] == 0 ? 2 : 1) * Matrix::Identity(2, 2)};
+  });
+  BOOST_TEST(seen.plaquette == (48 + 6 + 6 + 3) / 18.0, boost::test_tools::tolerance(1e-14));
+  BOOST_TEST(seen.weighted_plaquette == (24 + 6 + 6 + 1.5) / 12,
+             boost::test_tools::tolerance(1e-14));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace references::lattice
