@@ -20,7 +20,7 @@ enum class Normals : std::uint8_t { spiral, axes, mesh };
 constexpr std::int64_t most_entries = 1 << 24;
 
 Geometry chosen_geometry(gh::Problem& p) {
-  const std::string file = p.path("mesh", "the body, as an STL or OBJ file");
+  const std::string file = p.path("mesh", "the body, as an STL, OBJ, PLY or DAE file");
   const std::size_t vertices = p.size(
       "vertices", 152, "of the built-in link, which stands in for a mesh", {1, most_entries});
   const std::size_t faces = p.size("faces", 32, "of the polytope", {1, most_entries});

@@ -9,10 +9,11 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <span>
 
 #include "gpuharness/error.hpp"
-#include "plugins/cert/mesh/text.hpp"
+#include "plugins/cert/mesh/tidy.hpp"
 
 namespace cert {
 namespace {
@@ -31,63 +32,39 @@ std::string bytes_of(const std::string& path) {
   return bytes;
 }
 
-// A binary STL may start with "solid" too, so its size decides.
-TidyMesh checked(std::string bytes, bool is_stl) {
-  constexpr std::size_t header = 84;
-  std::uint32_t triangles = 0;
-  if (bytes.size() >= header) std::memcpy(&triangles, &bytes[header - 4], 4);
-  const std::uint64_t binary_size = header + std::uint64_t{50} * triangles;
-  if (is_stl && bytes.size() == binary_size) return {std::move(bytes), std::size_t{3} * triangles};
-  if (bytes.find('\0') == std::string::npos) return is_stl ? tidy_stl(bytes) : tidy_obj(bytes);
-  if (!is_stl || bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    throw BadMesh{"is not plain text. Save it as ASCII or UTF-8"};
-  }
-  if (bytes.size() < header) throw BadMesh{"is cut short within its header. Copy it again"};
-  throw BadMesh{fmt::format("{}: it has {} bytes, and a binary STL of {} triangles has {}",
-                            bytes.size() < binary_size ? "is cut short" : "is too long",
-                            bytes.size(), triangles, binary_size)};
-}
-
-Vector position(const aiVector3D& v) { return {v.x, v.y, v.z}; }
-
 // By Newell's sum, which suits any polygon. Stored normals are often zero or wrong.
-void add_normal(const aiMesh& part, const aiFace& face, std::vector<Vector>& normals) {
+void add_normal(const MeshPoints& points, const aiMesh& part, const aiFace& face,
+                std::vector<Vector>& normals) {
+  const auto corner = [&](unsigned i) -> const MeshPoint& {
+    const aiVector3D& stand_in = part.mVertices[face.mIndices[i % face.mNumIndices]];
+    return points.at({stand_in.x, stand_in.y, stand_in.z});
+  };
   Vector area{};
   for (unsigned i = 0; i < face.mNumIndices; ++i) {
-    const Vector a = position(part.mVertices[face.mIndices[i]]);
-    const Vector b = position(part.mVertices[face.mIndices[(i + 1) % face.mNumIndices]]);
+    const Vector& a = corner(i).position;
+    const Vector& b = corner(i + 1).position;
     for (std::size_t k = 0; k < 3; ++k) {
       area[k] += (a[(k + 1) % 3] - b[(k + 1) % 3]) * (a[(k + 2) % 3] + b[(k + 2) % 3]);
     }
   }
   const double size = references::cert::length(area);
-  if (size > 0) normals.push_back(references::cert::scaled(area, 1 / size));
+  if (size == 0) return;
+  normals.push_back(references::cert::scaled(area, (corner(0).is_mirrored ? -1 : 1) / size));
 }
 
-Mesh imported(const TidyMesh& tidy, const char* format) {
-  if (tidy.vertices == 0) throw BadMesh{"has no vertices"};
+std::vector<Vector> face_normals(const TidyMesh& tidy, const char* format) {
+  if (!tidy.has_faces) return {};
   Assimp::Importer importer;
   const aiScene* scene =
       importer.ReadFileFromMemory(tidy.bytes.data(), tidy.bytes.size(), 0, format);
   if (scene == nullptr) throw BadMesh{fmt::format("is damaged: {}", importer.GetErrorString())};
-  Mesh mesh;
+  std::vector<Vector> normals;
   for (const aiMesh* part : std::span{scene->mMeshes, scene->mNumMeshes}) {
-    for (const aiVector3D& v : std::span{part->mVertices, part->mNumVertices}) {
-      if (!std::isfinite(references::cert::length(position(v)))) {
-        throw BadMesh{fmt::format("has a coordinate that is not finite, in triangle {}",
-                                  mesh.vertices.size() / 3 + 1)};
-      }
-      mesh.vertices.push_back(position(v));
-    }
     for (const aiFace& face : std::span{part->mFaces, part->mNumFaces}) {
-      add_normal(*part, face, mesh.normals);
+      add_normal(tidy.points, *part, face, normals);
     }
   }
-  if (mesh.vertices.size() < tidy.vertices) {
-    throw BadMesh{fmt::format("is damaged: only {} of its {} vertices can be read",
-                              mesh.vertices.size(), tidy.vertices)};
-  }
-  return mesh;
+  return normals;
 }
 
 void weld_and_centre(std::vector<Vector>& vertices) {
@@ -97,18 +74,23 @@ void weld_and_centre(std::vector<Vector>& vertices) {
   for (std::size_t k = 0; k < 3; ++k) {
     const auto [low, high] =
         std::ranges::minmax(vertices, {}, [k](const Vector& v) { return v[k]; });
-    for (Vector& v : vertices) v[k] -= (low[k] + high[k]) / 2;
+    for (Vector& v : vertices) v[k] = v[k] - (low[k] + high[k]) / 2 + 0.0;  // never -0
   }
 }
 
 }  // namespace
 
 Mesh read_mesh(const std::string& path) {
+  const std::map<std::string, TidyMesh (*)(std::string_view)> formats{
+      {".stl", tidy_stl}, {".obj", tidy_obj}, {".ply", tidy_ply}, {".dae", tidy_dae}};
   try {
     std::string format = std::filesystem::path{path}.extension();
     for (char& letter : format) letter = static_cast<char>(std::tolower(letter & 0xff));
-    if (format != ".stl" && format != ".obj") throw BadMesh{"is not named *.stl or *.obj"};
-    Mesh mesh = imported(checked(bytes_of(path), format == ".stl"), &format[1]);
+    if (!formats.contains(format)) throw BadMesh{"is not named *.stl, *.obj, *.ply or *.dae"};
+    const TidyMesh tidy = formats.at(format)(bytes_of(path));
+    if (tidy.points.all().empty()) throw BadMesh{"has no vertices"};
+    Mesh mesh{{}, face_normals(tidy, &format[1])};
+    for (const MeshPoint& point : tidy.points.all()) mesh.vertices.push_back(point.position);
     weld_and_centre(mesh.vertices);
     return mesh;
   } catch (const BadMesh& cause) {

@@ -1,4 +1,4 @@
-// A body from an STL or OBJ file.
+// A body from an STL, OBJ, PLY or DAE file.
 #pragma once
 
 #include <string>

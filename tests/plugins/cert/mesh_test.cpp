@@ -1,24 +1,18 @@
-#include "plugins/cert/mesh/mesh.hpp"
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
+#include <random>
 
-#include "gpuharness/error.hpp"
 #include "plugins/cert/shapes.hpp"
+#include "tests/plugins/cert/mesh_files.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/npy_file.hpp"
-#include "tests/support/program.hpp"
-#include "tests/support/refusal.hpp"
 
 namespace test {
 BOOST_AUTO_TEST_SUITE(mesh)
 
-using boost::replace_all_copy;
-using boost::replace_first_copy;
-
-// Two triangles on four points, whose box is centred on (1, 2, 0.25).
+// The triangles of mesh_files.hpp.
 const std::vector<float> corners{0, 0, 0, 2, 0, 0, 0, 4, 0, -0.0F, 0, 0, 0, 0, 0.5, 2, 0, 0};
-const std::vector<cert::Vector> welded{{-1, -2, -.25}, {-1, -2, .25}, {-1, 2, -.25}, {1, -2, -.25}};
 
 const std::string first_facet =
     "facet normal 0 0 0\n outer loop\n  vertex 0 0 0\n  vertex 2 0 0\n  vertex 0 4 0\n endloop\n"
@@ -39,29 +33,50 @@ std::string binary_stl(const std::vector<float>& points, std::string header = ""
   return bytes;
 }
 
-cert::Mesh read_bytes(const std::string& name, const std::string& bytes) {
-  return cert::read_mesh(Folder{}.write(name, bytes));
-}
-
-void expect_the_points(const std::string& name, const std::string& bytes) {
-  BOOST_TEST((read_bytes(name, bytes).vertices == welded), name << ": " << bytes);
-}
-
-std::string cause(const std::string& name, const std::string& bytes) {
-  return refusal<gh::BadInput>([&] { read_bytes(name, bytes); });
-}
-
 BOOST_AUTO_TEST_CASE(every_format_gives_the_same_vertices_and_normals) {
-  for (const cert::Mesh& it : {read_bytes("a.stl", binary_stl(corners)),
-                               read_bytes("A.STL", binary_stl(corners, "solid, but binary\n")),
-                               read_bytes("a.stl", text_stl), read_bytes("a.obj", obj)}) {
-    BOOST_TEST((it.vertices == welded));
-    BOOST_TEST((it.normals == std::vector<cert::Vector>{{0, 0, 1}, {0, 1, 0}}));
+  expect_the_triangles("a.stl", binary_stl(corners));
+  expect_the_triangles("A.STL", binary_stl(corners, "solid, but binary\n"));
+  expect_the_triangles("a.stl", text_stl);
+  expect_the_triangles("a.obj", obj);
+  expect_the_triangles("a.ply", text_ply());
+  expect_the_triangles("a.dae", Dae{}.text());
+}
+
+// The floats are of any size, and are spelled with the fewest digits, with nine, and in full.
+BOOST_AUTO_TEST_CASE(text_gives_the_very_floats_that_were_written) {
+  std::mt19937 random{1};
+  for (int trial = 0; trial < 60; ++trial) {
+    const int exponent = trial % 2 == 0 ? 7 : static_cast<int>(random() % 200) - 100;
+    const auto draw = [&] { return std::ldexp(static_cast<float>(random() >> 8), exponent - 24); };
+    const char* spelling = std::array{"{} ", "{:.8e} ", "{:.17g} "}[trial % 3];
+    std::string a;
+    std::string b;
+    references::cert::Vector half{};
+    for (double& half_extent : half) {
+      const float low = draw();
+      const float high = 2 * low + draw();
+      half_extent = (double{high} - low) / 2;
+      a += fmt::format(fmt::runtime(spelling), low);
+      b += fmt::format(fmt::runtime(spelling), high);
+    }
+    const std::string points = fmt::format("{0}\n{1}\n{0}\n{1}\n", a, b);
+    const Vectors expected{references::cert::scaled(half, -1), half};
+    for (const auto& [name, text] :
+         {std::pair{"a.obj", fmt::format("v {}\nv {}\nf 1 2 1", a, b)},
+          {"a.stl",
+           fmt::format("facet\nvertex {0}\nvertex {1}\nvertex {0}\nendfacet\nendsolid", a, b)},
+          {"a.ply", text_ply(points)},
+          {"a.dae", Dae{.points = points}.text()}}) {
+      BOOST_TEST((read_bytes(name, text).vertices == expected), text);
+    }
   }
 }
 
 BOOST_AUTO_TEST_CASE(text_as_people_save_it_reads_the_same) {
-  for (const auto& [name, text] : {std::pair{"a.stl", text_stl}, std::pair{"a.obj", obj}}) {
+  for (const auto& [name, text] : {std::pair{"a.stl", text_stl},
+                                   {"a.obj", obj},
+                                   {"a.ply", text_ply()},
+                                   {"a.dae", Dae{}.text()}}) {
     for (const char* end : {"\r\n", "\r", "\n\n", " \n\t "}) {
       expect_the_points(name, replace_all_copy(text, "\n", end));
     }
@@ -70,7 +85,7 @@ BOOST_AUTO_TEST_CASE(text_as_people_save_it_reads_the_same) {
     expect_the_points(name, replace_all_copy(text, " ", "\t"));
     expect_the_points(name, replace_all_copy(text, "0.5", "+5.0E-001"));
     expect_the_points(name, replace_all_copy(text, "0.5", ".5"));
-    expect_the_points(name, boost::to_upper_copy(text));
+    if (name != std::string{"a.dae"}) expect_the_points(name, boost::to_upper_copy(text));
   }
   expect_the_points("a.stl", "solid\n" + first_facet + "endsolid\nsolid vertex 9\n" + second_facet +
                                  first_facet + "endsolid");
@@ -87,14 +102,8 @@ BOOST_AUTO_TEST_CASE(an_obj_may_hold_more_than_positions) {
 }
 
 BOOST_AUTO_TEST_CASE(an_stl_cut_anywhere_is_refused) {
-  const Folder folder;
-  for (const std::string& whole :
-       {binary_stl(corners, "solid"), text_stl.substr(0, text_stl.rfind(" part"))}) {
-    for (std::size_t size = 0; size < whole.size(); ++size) {
-      const std::string path = folder.write("cut.stl", whole.substr(0, size));
-      BOOST_TEST(contains(refusal<gh::BadInput>([&] { cert::read_mesh(path); }), path + ": "));
-    }
-  }
+  expect_every_cut_refused("cut.stl", binary_stl(corners, "solid"));
+  expect_every_cut_refused("cut.stl", text_stl.substr(0, text_stl.rfind(" part")));
 }
 
 BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
@@ -102,7 +111,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
   wild[13] = NAN;
   const std::vector<std::array<std::string, 3>> files{
       {"a.stl", "", "is empty"},
-      {"a.ply", obj, "is not named *.stl or *.obj"},
+      {"a.step", obj, "is not named *.stl, *.obj, *.ply or *.dae"},
       {"a.stl", "solid\nendsolid\n", "has no vertices"},
       {"a.stl", binary_stl({}), "has no vertices"},
       {"a.stl", binary_stl(corners).substr(0, 134), "cut short: it has 134 bytes"},
@@ -120,6 +129,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
       {"a.obj", obj + "v 1 2", "line 7 lacks a coordinate"},
       {"a.obj", obj + "f 1 2", "line 7 lacks a corner"},
       {"a.obj", obj + "f 1 2 5\n", "is damaged"},
+      {"a.obj", obj + "f 1 2 x", R"(the corner "x" on line 7)"},
       {"a.obj", obj_vertices, "has vertices but no face"},
       {"a.obj", std::string{"\xff\xfev\0", 4}, "is not plain text"}};
   for (const auto& [name, bytes, part] : files) BOOST_TEST(contains(cause(name, bytes), part));
