@@ -34,7 +34,11 @@ void parse_npy(const std::string& path) {
   gpuharness::read_npy(path, {GH_I16, {2, 3}}, elements);
 }
 
-void parse_gauge(const std::string& path) { lattice::read_links(lattice::open_gauge_file(path)); }
+// The extents serve only a LIME file that states none.
+void parse_gauge(const std::string& path) {
+  lattice::read_links(
+      lattice::open_gauge_file(path, {lattice::Coordinates{1, 1, 1, 2}, std::nullopt}));
+}
 
 void parse_qmcpack(const std::string& path) {
   spline::read_qmcpack(path, {1, 1, 1}, spline::Body::two);
@@ -49,8 +53,9 @@ void parse_numbers(const std::string& path) {
 }
 
 const std::map<std::string, void (*)(const std::string&)> parsers{
-    {"yaml", parse_config}, {"npy", parse_npy},  {"gauge", parse_gauge}, {"xml", parse_qmcpack},
-    {"stl", parse_mesh},    {"obj", parse_mesh}, {"txt", parse_numbers}};
+    {"yaml", parse_config}, {"npy", parse_npy},  {"gauge", parse_gauge},
+    {"xml", parse_qmcpack}, {"stl", parse_mesh}, {"obj", parse_mesh},
+    {"ply", parse_mesh},    {"dae", parse_mesh}, {"txt", parse_numbers}};
 
 }  // namespace
 
