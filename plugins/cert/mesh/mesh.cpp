@@ -13,6 +13,7 @@
 #include <span>
 
 #include "gpuharness/error.hpp"
+#include "gpuharness/lfs.hpp"
 #include "plugins/cert/mesh/tidy.hpp"
 
 namespace cert {
@@ -81,6 +82,7 @@ void weld_and_centre(std::vector<Vector>& vertices) {
 }  // namespace
 
 Mesh read_mesh(const std::string& path) {
+  gh::refuse_lfs_pointer(path, "mesh");
   const std::map<std::string, TidyMesh (*)(std::string_view)> formats{
       {".stl", tidy_stl}, {".obj", tidy_obj}, {".ply", tidy_ply}, {".dae", tidy_dae}};
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpuharness/lfs.hpp"
 #include "plugins/lattice/files/formats.hpp"
 
 namespace lattice {
@@ -13,6 +14,7 @@ std::uint64_t GaugeFile::link_bytes() const {
 }
 
 GaugeFile open_gauge_file(const std::string& path, const GivenShape& given) {
+  gh::refuse_lfs_pointer(path, "file");
   BinaryFile file{path};
   if (file.size() == 0) file.refuse("is empty");
   const std::string start = file.read(0, std::clamp<std::uint64_t>(file.size(), shortest_start, 64),

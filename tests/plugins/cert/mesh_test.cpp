@@ -135,6 +135,13 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
   for (const auto& [name, bytes, part] : files) BOOST_TEST(contains(cause(name, bytes), part));
 }
 
+BOOST_AUTO_TEST_CASE(a_git_lfs_pointer_is_named_as_such) {
+  for (const char* name : {"a.stl", "a.obj", "a.ply", "a.dae"}) {
+    const std::string pointer = "version https://git-lfs.github.com/spec/v1\nsize 9\n";
+    BOOST_TEST(contains(cause(name, pointer), "Git LFS pointer"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_mesh_ends_the_run_with_status_2) {
   const Folder folder;
   folder.write("cut.stl", "solid\n" + first_facet);

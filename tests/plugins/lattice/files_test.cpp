@@ -129,6 +129,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_exits_2_with_the_cause) {
   expect_refused(convert(replaced(nersc_file(), "_4 = 6", "_4 = 99999999999")), "no lattice is");
   expect_refused(convert(nersc_file() + "more"), "is too long");
   expect_refused(convert(""), "is empty");
+  expect_refused(convert("version https://git-lfs.github.com/spec/v1\nsize 9\n"),
+                 "Git LFS pointer");
   expect_refused(convert(std::string(999, 'x')), "is no NERSC, MILC, ILDG, SciDAC, HiRep or");
 }
 
