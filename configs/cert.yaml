@@ -10,6 +10,13 @@ benchmarks:
   - op: cert/check_cert2
     params: *close
     timing: false
+  # One body, one polytope and one lane for each query: the path of the headline cases.
+  - &alone
+    op: cert/check_cert
+    params: {queries: 2000, workload: edge}
+    knobs: {lanes: 1}
+    timing: false
+  - {<<: *alone, op: cert/check_cert2}
   - op: cert/check_cert_dbg
     params: &debug {queries: 200, workload: edge}
   - op: cert/check_cert2_dbg

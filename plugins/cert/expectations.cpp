@@ -78,6 +78,7 @@ void state_answers(const Check& check, gh::Reference& ref) {
   if (check.has_debug) {
     demand_sizes_that_suit_float(check, scenes);
     ref.name_answers(check.flags, "contact", "clear");
+    ref.derived(check.debug);
   }
   gh::parallel_ranges(check.queries, 8, [&](std::size_t begin, std::size_t end) {
     for (std::size_t query = begin; query < end; ++query) {

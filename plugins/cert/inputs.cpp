@@ -89,16 +89,27 @@ void spoil(const Check& check, const gh::Inputs& in) {
   }
 }
 
+// Many answers of `edge` are undecided, and either value passes there. So it has one further input
+// set, on which a single wrong answer shows. The other workloads need none.
+EdgeGap gap_for(const Check& check, const gh::Inputs& in) {
+  if (check.workload != Workload::edge || in.input_set() == gh::InputSet::declared) {
+    return EdgeGap::narrow;
+  }
+  if (in.input_set() != gh::InputSet::spike) gh::Inputs::decline();
+  return EdgeGap::wide;
+}
+
 }  // namespace
 
 void generate(const Check& check, gh::Inputs& in) {
+  const EdgeGap gap = gap_for(check, in);
   store_pool(in, check.vertices, check.geometry.vertices);
   store_pool(in, check.faces, check.geometry.normals);
   const Shapes shapes{bodies_in(in[check.vertices.rows], check.vertices.planned),
                       polytopes_in(in[check.faces.rows], check.faces.planned)};
   double radius = 0;
   for (const exact::Vector& v : shapes.bodies[0]) radius = std::max(radius, exact::length(v));
-  const MotionSource source{check.form, check.workload, radius};
+  const MotionSource source{check.form, check.workload, gap, radius};
   const double room = place_faces(check, in, shapes, source);
 
   // Placing a motion can be costly, so the ranges are short.

@@ -72,6 +72,10 @@ exact::Motion MotionSource::unplaced(gh::Random& random) const {
   return motion;
 }
 
+double MotionSource::edge_gap(gh::Random& random) const {
+  return radius_ * (gap_ == EdgeGap::wide ? 0.02 : std::pow(10.0, random.uniform(-8, -2)));
+}
+
 double MotionSource::room(const Shapes& touching, gh::Random& random) const {
   // Enough for every motion that starts at the origin.
   if (workload_ == Workload::arc) return 2.5 * radius_;
@@ -109,8 +113,8 @@ void MotionSource::draw(exact::Scene& scene, double room, gh::Random& random) co
     need = need_of(scene, direction);
     if (workload_ == Workload::edge || need.overall - need.at_ends > 0.001 * radius_) break;
   }
-  const double gap = workload_ == Workload::arc ? (need.overall - need.at_ends) / 2
-                                                : radius_ * std::pow(10.0, random.uniform(-8, -2));
+  const double gap =
+      workload_ == Workload::arc ? (need.overall - need.at_ends) / 2 : edge_gap(random);
   const double easing = need.overall + (random.bits() % 2 == 0 ? gap : -gap);
   if (form_ == Form::stored) {
     motion.t0 = exact::times(motion.rv, exact::scaled(direction, -easing));

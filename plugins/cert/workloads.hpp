@@ -5,11 +5,15 @@
 
 namespace cert {
 
+// How near to contact the motions of `edge` come: within rounding, or so far that the reference
+// decides nearly all of them.
+enum class EdgeGap : std::uint8_t { narrow, wide };
+
 class MotionSource {
  public:
   // `radius` is the largest distance of a vertex from the body's origin.
-  MotionSource(Form form, Workload workload, double radius)
-      : form_{form}, workload_{workload}, radius_{radius} {}
+  MotionSource(Form form, Workload workload, EdgeGap gap, double radius)
+      : form_{form}, workload_{workload}, gap_{gap}, radius_{radius} {}
 
   // How far polytopes that touch their bodies must grow for this workload.
   double room(const Shapes& touching, gh::Random& random) const;
@@ -19,9 +23,11 @@ class MotionSource {
 
  private:
   exact::Motion unplaced(gh::Random& random) const;
+  double edge_gap(gh::Random& random) const;
 
   Form form_;
   Workload workload_;
+  EdgeGap gap_;
   double radius_;
 };
 

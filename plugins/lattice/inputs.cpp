@@ -10,6 +10,9 @@
 namespace lattice {
 namespace {
 
+// A conversion is checked bit for bit, so a large one gains nothing from further input sets.
+constexpr std::size_t most_varied_reals = 1 << 20;
+
 template <class T>
 using Bits = std::conditional_t<std::is_same_v<T, float>, std::uint32_t, std::uint64_t>;
 
@@ -96,6 +99,7 @@ void fill_field(const Field& field, const gh::Inputs& in, gh::Input<T> buffer, O
     fill_special(in, buffer, operand);
   } else if (field.distribution == Distribution::gaussian) {
     in.fill(buffer, [](std::size_t, gh::Random& random) { return random.normal(); });
+    if (field.reals <= most_varied_reals) in.vary(buffer);
   } else {
     store_links(field, field.file ? read_links(*field.file) : generated_links(field, in, buffer),
                 in[buffer]);
