@@ -72,8 +72,9 @@ exact::Motion MotionSource::unplaced(gh::Random& random) const {
   return motion;
 }
 
-double MotionSource::edge_gap(gh::Random& random) const {
-  return radius_ * (gap_ == EdgeGap::wide ? 0.02 : std::pow(10.0, random.uniform(-8, -2)));
+double MotionSource::edge_gap(const exact::Scene& scene, gh::Random& random) const {
+  if (gap_ == EdgeGap::narrow) return radius_ * std::pow(10.0, random.uniform(-8, -2));
+  return std::max(0.02 * radius_, 16 * exact::tolerance(exact::term_size(scene)));
 }
 
 double MotionSource::room(const Shapes& touching, gh::Random& random) const {
@@ -114,7 +115,7 @@ void MotionSource::draw(exact::Scene& scene, double room, gh::Random& random) co
     if (workload_ == Workload::edge || need.overall - need.at_ends > 0.001 * radius_) break;
   }
   const double gap =
-      workload_ == Workload::arc ? (need.overall - need.at_ends) / 2 : edge_gap(random);
+      workload_ == Workload::arc ? (need.overall - need.at_ends) / 2 : edge_gap(scene, random);
   const double easing = need.overall + (random.bits() % 2 == 0 ? gap : -gap);
   if (form_ == Form::stored) {
     motion.t0 = exact::times(motion.rv, exact::scaled(direction, -easing));

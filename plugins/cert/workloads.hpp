@@ -6,7 +6,7 @@
 namespace cert {
 
 // How near to contact the motions of `edge` come: within rounding, or so far that the reference
-// decides nearly all of them.
+// decides them.
 enum class EdgeGap : std::uint8_t { narrow, wide };
 
 class MotionSource {
@@ -23,7 +23,7 @@ class MotionSource {
 
  private:
   exact::Motion unplaced(gh::Random& random) const;
-  double edge_gap(gh::Random& random) const;
+  double edge_gap(const exact::Scene& scene, gh::Random& random) const;
 
   Form form_;
   Workload workload_;

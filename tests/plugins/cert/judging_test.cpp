@@ -65,5 +65,15 @@ BOOST_AUTO_TEST_CASE(every_debug_field_and_flag_is_checked) {
   BOOST_TEST(contains(flipped.only_case()["reason"], R"(of "flags" is falsely)"));
 }
 
+BOOST_AUTO_TEST_CASE(an_edge_is_also_checked_where_its_answers_are_decided) {
+  const Ran ran = run_config(
+      "benchmarks: [{op: cert/check_cert_dbg, params: {queries: 20, vertices: 8, workload: edge}}]",
+      {"--device", "host", "--check-only"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case()["metrics"]["undecided"] > 0);
+  BOOST_TEST(ran.only_case()["input_sets"] == nlohmann::json::array({"spike"}));
+  BOOST_TEST(ran.only_case()["accuracy"]["allowance"] == "derived");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace test

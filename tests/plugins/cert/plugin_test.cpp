@@ -87,7 +87,16 @@ TEST_ON_EACH_DEVICE(no_scale_makes_a_contact_safe) {
   }
   OwnArrays half_turn;
   half_turn.set("gamma", "(1,)", {1e30F});
+  half_turn.set("dilate", "(1,)", {-0.25F});
   expect_answer(half_turn, device, false);
+}
+
+BOOST_AUTO_TEST_CASE(a_safe_motion_beyond_the_range_of_float_is_inconclusive) {
+  OwnArrays half_turn;
+  half_turn.set("gamma", "(1,)", {1e30F});
+  const Ran ran = half_turn.run();
+  BOOST_TEST(ran.only_case("/host/")["status"] == "inconclusive");
+  BOOST_TEST(ran.only_case("/host/")["metrics"]["safe_share"] == 0);
 }
 
 BOOST_AUTO_TEST_CASE(arrays_outside_the_domain_are_refused) {

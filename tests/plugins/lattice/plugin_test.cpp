@@ -31,6 +31,15 @@ TEST_ON_EACH_DEVICE(narrowing_keeps_links_within_the_first_order_bounds) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(only_small_spinor_fields_follow_the_input_sets) {
+  const Ran ran =
+      run_config("benchmarks: [{op: lattice/assign_sd2s, params: {dims: [2x2x2x4, 16x16x16x12]}}]",
+                 {"--device", "host", "--check-only"});
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.only_case("2x2x2x4")["input_sets"].size() == 6);
+  BOOST_TEST(ran.only_case("16x16x16x12")["input_sets"].empty());
+}
+
 // With K reals a site, real c of site s is at 32 (K floor(s / 32) + c) + s mod 32.
 BOOST_AUTO_TEST_CASE(represented_links_have_their_size_and_unit_rows) {
   struct Expected {

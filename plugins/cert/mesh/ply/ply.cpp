@@ -54,7 +54,7 @@ std::vector<std::int64_t> read_corners(const Element& element, std::int64_t vert
   }
   std::vector<std::int64_t> corners;
   for (const Property& property : element.properties) {
-    if (element.name != "face" || !lists_corners(property)) {
+    if (element.name != "face" || !property.length || !lists_corners(property)) {
       rows.skip(property);
       continue;
     }
