@@ -12,6 +12,7 @@
 #include "harness/backend/cuda_kernels.hpp"
 #include "harness/backend/cuda_resources.hpp"
 #include "harness/backend/cuda_timeline.hpp"
+#include "harness/backend/gpu_uuid.hpp"
 #include "harness/backend/nvml.hpp"
 #include "harness/common/host_memory.hpp"
 #include "harness/measure/statistics.hpp"
@@ -46,6 +47,7 @@ DeviceInfo describe_and_select(int index) {
   std::array<char, 32> pci_bus_id{};
   check(cudaDeviceGetPCIBusId(pci_bus_id.data(), pci_bus_id.size(), index));
   info.pci_bus_id = pci_bus_id.data();
+  info.uuid = spell_gpu_uuid(properties.uuid.bytes);
   cuda::add_nvml_facts(pci_bus_id.data(), info);
   check(cudaSetDevice(index));
   return info;

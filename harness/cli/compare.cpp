@@ -22,6 +22,7 @@ struct CompareArguments {
 int compare_command(const CompareArguments& arguments) {
   const Results before = read_results(arguments.before);
   Results after = read_results(arguments.after);
+  check_baseline(before, arguments.before, has_times(after));
   const Changes& changes = after.comparison.emplace(compare(before, after, arguments.options));
   if (arguments.out) {
     prepare_folder(*arguments.out);

@@ -24,6 +24,7 @@ int run_cases(const RunArguments& options) {
   if (options.baseline) baseline = read_results(*options.baseline);
   Supervisor supervisor{options};
   if (!supervisor.has_any_case()) return nothing_selected(options);
+  if (baseline) check_baseline(*baseline, options.baseline.value_or(""), supervisor);
   if (options.dry_run) {
     for (const Selected& selected : supervisor.selected())
       std::cout << printable(selected.it->id) << '\n';

@@ -54,6 +54,35 @@ ShardFile read_shard(const fs::path& file) {
   return {file.string(), *record, std::move(results)};
 }
 
+// The name of a plugin that one run lacks, or that differs between the two.
+std::optional<std::string> differing_plugin(const Environment& a, const Environment& b) {
+  for (const auto& [own, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
+    for (const PluginRecord& plugin : own->plugins) {
+      const auto twin = std::ranges::find(other->plugins, plugin.name, &PluginRecord::name);
+      if (twin == other->plugins.end() || twin->sha256 != plugin.sha256) return plugin.name;
+    }
+  }
+  return std::nullopt;
+}
+
+// A health check that sees one GPU twice has missed another.
+void check_own_gpus(const std::map<std::uint64_t, ShardFile>& replicas) {
+  std::map<std::string, const ShardFile*> by_uuid;
+  for (const auto& [index, replica] : replicas) {
+    const DeviceInfo* gpu = replica.results.environment.device(BackendKind::cuda);
+    const bool used_it = std::ranges::any_of(replica.results.cases, [](const CaseResult& it) {
+      return it.backend == BackendKind::cuda && it.status != Status::skipped;
+    });
+    if (gpu == nullptr || !gpu->uuid || !used_it) continue;
+    if (const auto [twin, is_new] = by_uuid.try_emplace(*gpu->uuid, &replica); !is_new) {
+      throw BadInput{fmt::format(
+          "{}: ran on the same GPU as {} ({}). With --replicate each shard needs a GPU of its own: "
+          "start one task for each GPU, or give each its --gpu.",
+          replica.name, twin->second->name, twin->first)};
+    }
+  }
+}
+
 void check_alike(const ShardFile& first, const ShardFile& other) {
   const auto refuse = [&](const std::string& how) {
     throw BadInput{
@@ -64,6 +93,12 @@ void check_alike(const ShardFile& first, const ShardFile& other) {
                        first.record.count));
   }
   if (other.record.replicate != first.record.replicate) refuse("differs in --replicate from");
+  const Environment& expected = first.results.environment;
+  const Environment& own = other.results.environment;
+  if (const auto plugin = differing_plugin(expected, own))
+    refuse(fmt::format(R"(ran a different build of the plugin "{}" than)", *plugin));
+  if (own.version != expected.version || own.commit != expected.commit)
+    refuse("was made by a different build of gpuharness than");
   if (other.record.config != first.record.config ||
       other.results.requirements.size() != first.results.requirements.size()) {
     refuse("has a different config, seed, --filter, --check-only or --guard-pages than");
@@ -79,14 +114,17 @@ Environment joined_environment(const std::vector<Results>& shards) {
     records.emplace_back(own.shard.value_or(ShardRecord{})).positions.clear();
     whole.started = std::min(whole.started, own.started);
     whole.wall_s = std::max(whole.wall_s, own.wall_s);
+    if (whole.host_name != own.host_name) whole.host_name.reset();
     if (!whole.no_gpu_reason) whole.no_gpu_reason = own.no_gpu_reason;
     for (const DeviceInfo& device : own.devices) {
       const auto known = std::ranges::find(whole.devices, device.backend, &DeviceInfo::backend);
       if (known == whole.devices.end()) {
         whole.devices.push_back(device);
-      } else if (!known->limits) {
-        *known = device;
+        continue;
       }
+      const bool is_one_device = known->uuid == device.uuid;
+      if (!known->limits) *known = device;
+      if (!is_one_device) known->uuid.reset();
     }
   }
   return whole;
@@ -125,6 +163,7 @@ std::vector<Results> read_shards(const std::vector<std::string>& paths) {
     }
   }
   const ShardFile& first = by_index.begin()->second;
+  if (first.record.replicate) check_own_gpus(by_index);
   std::vector<Results> shards;
   for (std::uint64_t index = 1; index <= first.record.count; ++index) {
     if (!by_index.contains(index)) {

@@ -25,8 +25,9 @@ std::string config_digest(const Plan& plan, const RunOptions& options, std::int6
           std::vector(it.input_sets.begin(), it.input_sets.end()),
           std::vector(it.wanted_on.begin(), it.wanted_on.end()));
   }
-  for (const auto& [need, id] : plan.demands) {
-    add(id, need.gpu, need.speedup_over.value_or(Written{}).text, need.at_least,
+  for (const Demand& demand : plan.demands) {
+    const Requirement& need = demand.requirement;
+    add(demand.id, demand.when, need.gpu, need.speedup_over.value_or(Written{}).text, need.at_least,
         need.fraction_at_least, need.time_at_most_s, need.bound_used_at_most);
   }
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};

@@ -42,6 +42,7 @@ struct DeviceInfo {
   std::optional<bool> other_processes;
   std::optional<Limits> limits;
   std::optional<std::string> pci_bus_id;
+  std::optional<std::string> uuid;  // as nvidia-smi spells it
 };
 
 }  // namespace gpuharness

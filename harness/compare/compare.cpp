@@ -2,17 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <string_view>
 #include <unordered_map>
 
+#include "harness/common/errors.hpp"
+#include "harness/compare/case_matcher.hpp"
 #include "harness/compare/shift.hpp"
 #include "harness/compare/warnings.hpp"
 
 namespace gpuharness {
 namespace {
-
-// Twice the largest offset seen between two processes that time one kernel on an H100.
-constexpr double process_floor_s = 0.5e-6;
 
 // The chance that noise alone makes any case of a comparison slower. The cases share it equally.
 constexpr double false_alarm_chance = 0.01;
@@ -65,16 +65,46 @@ CaseChange change_of(const CasePair& pair, const ShiftRule& rule) {
   return change;
 }
 
+// Adds the baseline's passed cases that the run lacks, or counts them as left out.
+void pair_lost_cases(const Results& before, const Results& after, std::vector<CasePair>& pairs,
+                     Changes& changes) {
+  CaseMatcher current;
+  std::unordered_map<std::string_view, const CaseResult*> by_id;
+  for (const CaseResult& result : after.cases) {
+    current.add(CaseKey{result}, by_id.size());
+    by_id.emplace(result.id, &result);
+  }
+  std::set<std::string> new_defaults;
+  for (const CaseResult& result : before.cases) {
+    if (result.status != Status::passed) continue;
+    const CaseKey key{result};
+    if (current.find(key)) continue;
+    const auto namesake = by_id.find(result.id);
+    if (namesake != by_id.end()) {
+      new_defaults.insert(fmt::format(
+          "the defaults of {} changed ({}), so the same id is now another job. Write the old "
+          "values in the config, or make a new baseline",
+          result.op, fmt::join(changed_parameters(key, CaseKey{*namesake->second}), ", ")));
+    }
+    if (changes.subset && namesake == by_id.end()) {
+      ++changes.left_out;
+    } else {
+      pairs.push_back({&result, nullptr});
+    }
+  }
+  changes.warnings.insert(changes.warnings.end(), new_defaults.begin(), new_defaults.end());
+}
+
 // Also counts the cases in common and those left out.
 std::vector<CasePair> pair_cases(const Results& before, const Results& after, Changes& changes) {
-  std::unordered_map<std::string_view, const CaseResult*> unpaired;
-  for (const CaseResult& result : before.cases) {
-    if (result.status != Status::skipped) unpaired.emplace(result.id, &result);
+  CaseMatcher baseline;
+  for (std::size_t i = 0; i < before.cases.size(); ++i) {
+    if (before.cases[i].status != Status::skipped) baseline.add(CaseKey{before.cases[i]}, i);
   }
   std::vector<CasePair> pairs;
   for (const CaseResult& result : after.cases) {
-    const auto found = unpaired.extract(result.id);
-    const CaseResult* earlier = found.empty() ? nullptr : found.mapped();
+    const auto found = baseline.find(CaseKey{result});
+    const CaseResult* earlier = found ? &before.cases[*found] : nullptr;
     if (result.status != Status::skipped) {
       pairs.push_back({earlier, &result});
       if (earlier) ++changes.in_common;
@@ -82,23 +112,38 @@ std::vector<CasePair> pair_cases(const Results& before, const Results& after, Ch
       pairs.push_back({earlier, nullptr});
     }
   }
-  for (const CaseResult& result : before.cases) {
-    if (result.status != Status::passed || !unpaired.contains(result.id)) continue;
-    if (changes.subset) {
-      ++changes.left_out;
-    } else {
-      pairs.push_back({&result, nullptr});
-    }
-  }
+  pair_lost_cases(before, after, pairs, changes);
   return pairs;
 }
 
 }  // namespace
 
+bool has_times(const Results& results) {
+  return std::ranges::any_of(results.cases,
+                             [](const CaseResult& it) { return it.timing.has_value(); });
+}
+
+void check_baseline(const Results& baseline, const std::string& file, bool run_is_timed) {
+  if (baseline.environment.interrupted) {
+    throw BadInput{file +
+                   ": this baseline was interrupted, so it lacks cases. Let its run finish, and "
+                   "give those results."};
+  }
+  // Version 1 does not record the flag. A baseline whose timed cases all failed is still of use.
+  const Summary counts = baseline.summary();
+  const bool timed_nothing =
+      !has_times(baseline) && counts.passed > 0 && counts.failed + counts.inconclusive == 0;
+  if (run_is_timed && (baseline.environment.check_only || timed_nothing)) {
+    throw BadInput{file +
+                   ": this baseline holds no times, as after --check-only, so it cannot guard a "
+                   "timed run. Make it again with timing."};
+  }
+}
+
 Changes compare(const Results& before, const Results& after, const CompareOptions& options) {
   const Environment& then = before.environment;
   Changes changes;
-  changes.baseline = {then.commit, then.dirty, then.started, {}};
+  changes.baseline = {then.commit, then.dirty, then.started, {}, then.revision};
   if (const DeviceInfo* gpu = then.device(BackendKind::cuda)) changes.baseline.gpu = gpu->name;
   changes.threshold = options.threshold;
   changes.floor_s = process_floor_s;

@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t fewest_to_judge = 5;
 constexpr std::size_t most_blocks = 10;
+constexpr double gross_margin = 0.1;
 constexpr double shortest_s = 1e-12;  // keeps a logarithm finite
 
 struct TrimmedMean {
@@ -84,11 +85,16 @@ Shift judge_shift(std::span<const double> before, std::span<const double> after,
   const std::array interval{ratio / reach, ratio * reach};
   const double tolerance = std::max(rule.threshold, rule.floor_s / before_s);
 
+  // A gross shift needs neither the shared level nor separate middle halves. It must be twice the
+  // interval's reach, and the whole interval must lie far beyond the tolerance.
+  const double factor = std::max(ratio, 1 / ratio);
+  const bool is_gross = factor >= reach * reach && factor / reach > 1 + tolerance + gross_margin;
+
   Change verdict = Change::too_noisy;
   if (interval[0] >= 1 - tolerance && interval[1] <= 1 + tolerance) {
     verdict = Change::same;
-  } else if (std::abs(ratio - 1) > tolerance && p_value <= rule.level &&
-             !middle_halves_overlap(before, after)) {
+  } else if (std::abs(ratio - 1) > tolerance &&
+             (is_gross || (p_value <= rule.level && !middle_halves_overlap(before, after)))) {
     verdict = ratio > 1 ? Change::slower : Change::faster;
   }
   return {verdict, interval, p_value};

@@ -7,6 +7,9 @@
 
 namespace gpuharness {
 
+// Twice the largest offset seen between two processes that time one kernel on an H100.
+inline constexpr double process_floor_s = 0.5e-6;
+
 struct ShiftRule {
   double threshold;  // a share of the earlier median
   double floor_s;    // what two processes may differ by, though their samples do not show it

@@ -9,6 +9,8 @@
 
 #include "harness/common/text.hpp"
 #include "harness/common/value.hpp"
+#include "harness/common/written_path.hpp"
+#include "harness/config/split_numbers.hpp"
 #include "harness/config/yaml_node.hpp"
 #include "harness/loader/installation.hpp"
 #include "harness/loader/library.hpp"
@@ -20,6 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t deepest_include = 32;
 constexpr std::int64_t largest_integer = std::numeric_limits<std::int64_t>::max();
+// A kernel that only reads, or stays in the cache, can beat the copy that sets the limit.
+constexpr double largest_fraction = 10;
 constexpr double largest_real = std::numeric_limits<double>::max();
 
 // One value or a list, but not an empty one: that would drop the benchmark unnoticed.
@@ -33,7 +37,10 @@ std::vector<Written> read_values(const YamlNode& node) {
 
 std::vector<Axis> read_axes(const YamlNode& node) {
   std::vector<Axis> axes;
-  for (const auto& [name, values] : node.entries()) axes.push_back({name, read_values(values)});
+  for (const auto& [name, values] : node.entries()) {
+    refuse_split_numbers(name, values);
+    axes.push_back({name, read_values(values)});
+  }
   return axes;
 }
 
@@ -47,6 +54,15 @@ std::vector<std::vector<Written>> read_zips(const YamlNode& node) {
   return groups;
 }
 
+double read_share(const Written& key, const YamlNode& node, double largest) {
+  const double share = node.parsed(real_setting, 0.0, largest_real);
+  if (share <= largest) return share;
+  refuse_at(node.place(),
+            fmt::format(R"("{}" is a share, of which 1 is the whole, so {} would decide nothing. )"
+                        "For {}%, write {:g}.",
+                        key.text, share, share, share / 100));
+}
+
 Requirement read_requirement(const YamlNode& node) {
   Requirement need;
   need.place = node.place();
@@ -58,9 +74,10 @@ Requirement read_requirement(const YamlNode& node) {
     if (key.text == "gpu") need.gpu = value.scalar().text;
     if (key.text == "speedup_over") need.speedup_over = value.scalar();
     if (key.text == "at_least") need.at_least = amount();
-    if (key.text == "fraction_at_least") need.fraction_at_least = amount();
+    if (key.text == "fraction_at_least")
+      need.fraction_at_least = read_share(key, value, largest_fraction);
     if (key.text == "time_at_most_s") need.time_at_most_s = amount();
-    if (key.text == "bound_used_at_most") need.bound_used_at_most = amount();
+    if (key.text == "bound_used_at_most") need.bound_used_at_most = read_share(key, value, 1);
   }
   if (need.speedup_over.has_value() != need.at_least.has_value()) {
     refuse_at(need.place, R"("speedup_over" and "at_least" go together. Give both.)");
@@ -137,7 +154,9 @@ Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
 
 fs::path existing_path(const YamlNode& node, const fs::path& folder) {
   const Written written = node.scalar();
-  fs::path path = folder / written.text;
+  fs::path path = folder / node.parsed([](const std::string&, const std::string& text) {
+    return expand_path(text);
+  });
   std::error_code unreachable;
   if (written.text.empty() || !fs::exists(path, unreachable)) {
     refuse_at(

@@ -40,6 +40,10 @@ struct Requirement {
   std::optional<double> fraction_at_least;
   std::optional<double> time_at_most_s;
   std::optional<double> bound_used_at_most;
+
+  [[nodiscard]] bool needs_timing() const {
+    return at_least || fraction_at_least || time_at_most_s;
+  }
 };
 
 struct Benchmark {

@@ -8,6 +8,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/config/combinations.hpp"
+#include "harness/config/demands.hpp"
 #include "harness/loader/crash_blame.hpp"
 
 namespace gpuharness {
@@ -135,6 +136,19 @@ void check_case_count(const Config& config, const Catalog& catalog) {
   }
 }
 
+// The rule that samples at least as long as either would.
+std::optional<TimingRule> stricter(const std::optional<TimingRule>& a,
+                                   const std::optional<TimingRule>& b) {
+  if (!a || !b) return a ? a : b;
+  TimingRule both = *a;
+  both.min_samples = std::max(a->min_samples, b->min_samples);
+  both.budget_s = std::max(a->budget_s, b->budget_s);
+  both.precision = std::min(a->precision, b->precision);
+  both.interleave = a->interleave || b->interleave;
+  both.graph = a->graph || b->graph;
+  return both;
+}
+
 class Planner {
  public:
   explicit Planner(const Catalog& catalog) : catalog_{catalog} {}
@@ -157,13 +171,15 @@ class Planner {
         if (requirement.speedup_over) variant_named(operation, *requirement.speedup_over);
         const auto subjects =
             requirement.variant ? subjects_named(operation, *requirement.variant) : variants;
-        for (const Variant* subject : subjects) demand(requirement, case_of(*subject));
+        for (const Variant* subject : subjects)
+          demand(benchmark, requirement, case_of(*subject), variants);
       }
     }
   }
 
   Plan finish() {
     std::ranges::stable_sort(plan_.cases, {}, [](const Case& it) { return it.problem->number; });
+    link_demands(plan_);
     return std::move(plan_);
   }
 
@@ -237,17 +253,20 @@ class Planner {
     }
     Case& earlier = plan_.cases[slot->second];
     earlier.repeat = std::max(earlier.repeat, made.repeat);
-    if (!earlier.timing) earlier.timing = made.timing;
+    earlier.timing = stricter(earlier.timing, made.timing);
     earlier.has_default_input_sets = earlier.has_default_input_sets || made.has_default_input_sets;
     earlier.input_sets.merge(made.input_sets);
     earlier.wanted_on.merge(made.wanted_on);
     earlier.named_on.merge(made.named_on);
   }
 
-  void demand(const Requirement& requirement, const Case& subject) {
-    if (demanded_.emplace(&requirement, subject.id).second) {
-      plan_.demands.push_back({requirement, subject.id});
-    }
+  void demand(const Benchmark& benchmark, const Requirement& requirement, const Case& subject,
+              const std::vector<const Variant*>& variants) {
+    if (!demanded_.emplace(&requirement, subject.id).second) return;
+    const bool yields = !requirement.variant && benchmark.variants.empty() &&
+                        subject.variant->backend == BackendKind::host &&
+                        std::ranges::count(variants, BackendKind::cuda, &Variant::backend) > 0;
+    plan_.demands.push_back({requirement, subject.id, benchmark.when, yields, 0, {}});
   }
 
   const Catalog& catalog_;

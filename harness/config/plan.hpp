@@ -43,10 +43,15 @@ struct Case {
   std::set<BackendKind> named_on;
 };
 
-// A requirement on one case, which the plan need not hold.
+// A requirement on one case.
 struct Demand {
   Requirement requirement;
   std::string id;
+  std::optional<BackendKind> when;  // of the entry that holds the requirement
+  // The entry names no variant and has some for the GPU, so a GPU run owes nothing for this one.
+  bool yields_to_gpu_variants = false;
+  std::size_t subject = 0;          // the index of the case in the plan
+  std::vector<std::size_t> rivals;  // those of the timed cases that `speedup_over` names
 };
 
 // The cases of one problem are adjacent, so that its reference is computed once.

@@ -64,6 +64,10 @@ Written YamlNode::scalar() const {
   return {node_.Scalar(), place_};
 }
 
+bool YamlNode::closely_follows(const YamlNode& scalar) const {
+  return node_.Mark().pos == scalar.node_.Mark().pos + std::ssize(scalar.node_.Scalar()) + 1;
+}
+
 std::vector<YamlNode> YamlNode::items() const {
   if (is_empty()) return {};
   if (!is_list()) return {*this};

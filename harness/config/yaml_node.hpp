@@ -32,6 +32,9 @@ class YamlNode {
 
   [[nodiscard]] Written scalar() const;
 
+  // Whether one character alone, such as a comma, lies between that scalar and this node.
+  [[nodiscard]] bool closely_follows(const YamlNode& scalar) const;
+
   // The items of a list. Anything else is a list of one, and an empty value a list of none.
   [[nodiscard]] std::vector<YamlNode> items() const;
 

@@ -12,6 +12,7 @@
 #include "harness/common/element_type.hpp"
 #include "harness/common/npy.hpp"
 #include "harness/common/value.hpp"
+#include "harness/common/written_path.hpp"
 #include "harness/loader/catalog.hpp"
 
 namespace gpuharness {
@@ -25,7 +26,7 @@ struct ProblemRequest {
 
   // Not shortened: `link/..` need not be the folder that holds the link.
   [[nodiscard]] std::filesystem::path resolve(const std::string& path) const {
-    return std::filesystem::path{folder} / path;
+    return std::filesystem::path{folder} / expand_path(path);
   }
 };
 

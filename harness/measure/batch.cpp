@@ -2,8 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <exception>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace gpuharness {
@@ -15,9 +17,36 @@ class SilentReporter final : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& /*runs*/) override {}
 };
 
+// The library takes its settings from BENCHMARK_* variables, which a user may have set for other
+// programs. Arguments outrank them, and a release passes over those that it does not know.
+bool override_the_environment() {
+  std::vector<std::string> words{"gpuharness",
+                                 "--benchmark_list_tests=false",
+                                 "--benchmark_dry_run=false",
+                                 "--benchmark_min_warmup_time=0",
+                                 "--benchmark_repetitions=1",
+                                 "--benchmark_enable_random_interleaving=false",
+                                 "--benchmark_perf_counters=",
+                                 "--benchmark_format=console",
+                                 "--benchmark_out=",
+                                 "--benchmark_out_format=json",
+                                 "--benchmark_color=false",
+                                 "--benchmark_time_unit=ns",
+                                 "--v=0"};
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  // The library keeps the pointer to the program's name.
+  static std::string program = words.front();
+  arguments.front() = program.data();
+  int count = static_cast<int>(words.size());
+  benchmark::Initialize(&count, arguments.data());
+  return true;
+}
+
 }  // namespace
 
 void run_batch(std::size_t count, const std::function<double()>& sample) {
+  [[maybe_unused]] static const bool is_set_up = override_the_environment();
   std::exception_ptr failure;
   std::size_t taken = 0;
   const auto body = [&](benchmark::State& state) {
@@ -38,8 +67,7 @@ void run_batch(std::size_t count, const std::function<double()>& sample) {
   benchmark::RunSpecifiedBenchmarks(&reporter, ".");
   benchmark::ClearRegisteredBenchmarks();
   if (failure) std::rethrow_exception(failure);
-  if (taken == 0)
-    throw std::runtime_error{"Google Benchmark ran nothing: unset BENCHMARK_* variables"};
+  if (taken == 0) throw std::runtime_error{"Google Benchmark ran nothing"};
 }
 
 }  // namespace gpuharness

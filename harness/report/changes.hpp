@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/report/revision.hpp"
+
 namespace gpuharness {
 
 // In the order in which reports list them: the first three fail the gate.
@@ -51,6 +53,7 @@ struct BaselineRun {
   bool dirty = false;
   std::string started;
   std::optional<std::string> gpu;
+  std::optional<Revision> revision;
 };
 
 struct Changes {

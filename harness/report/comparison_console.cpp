@@ -44,7 +44,8 @@ void write_comparison(std::ostream& out, const Changes& changes, bool every_case
   };
   const BaselineRun& baseline = changes.baseline;
   line(fmt::format("against the baseline of {}, {}", baseline.started,
-                   commit_name(baseline.commit, baseline.dirty)),
+                   baseline.revision ? "revision " + revision_name(*baseline.revision)
+                                     : commit_name(baseline.commit, baseline.dirty)),
        Style::bold);
   if (const auto listed = ranked_changes(changes, every_case); !listed.empty()) {
     table_of_changes(listed).write(out, colour);
@@ -56,9 +57,17 @@ void write_comparison(std::ostream& out, const Changes& changes, bool every_case
         "baseline, give --subset.",
         Style::plain);
   }
-  line(fmt::format("comparison {}: {}", changes.fails() ? "failed" : "passed",
-                   count_changes(changes)),
-       changes.fails() ? Style::bad : Style::good);
+  std::string verdict = changes.fails() ? "failed" : "passed";
+  Style style = changes.fails() ? Style::bad : Style::good;
+  if (const std::size_t undecided = changes.count(Change::too_noisy); undecided > 0) {
+    line(
+        "A case that is too noisy is not guarded. Raise timing.budget_s for both runs, or the "
+        "threshold.",
+        Style::plain);
+    verdict += fmt::format(", with {} of {} cases undecided", undecided, changes.in_common);
+    if (!changes.fails()) style = Style::bold;
+  }
+  line(fmt::format("comparison {}: {}", verdict, count_changes(changes)), style);
 }
 
 }  // namespace gpuharness

@@ -83,6 +83,7 @@ std::vector<std::string> run_facts(const Environment& environment) {
   std::vector<std::string> facts;
   facts.reserve(environment.devices.size());
   for (const DeviceInfo& device : environment.devices) facts.push_back(device.name);
+  if (environment.revision) facts.push_back("revision " + revision_name(*environment.revision));
   facts.insert(facts.end(), {commit_name(environment.commit, environment.dirty),
                              fmt::format("seed {}", environment.seed), environment.started,
                              fmt::format("{:.1f} s", environment.wall_s)});

@@ -46,7 +46,6 @@ struct JunitCounts {
     node.append_attribute("tests") = tests;
     node.append_attribute("failures") = failures;
     node.append_attribute("errors") = errors;
-    node.append_attribute("skipped") = skipped;
   }
 };
 
@@ -106,6 +105,7 @@ void write_junit(std::ostream& out, const Results& results) {
     JunitCounts counts;
     counts.add(tests);
     counts.put_on(suite);
+    suite.append_attribute("skipped") = counts.skipped;  // Jenkins refuses it on the root
     total.add(tests);
     for (const JunitTest& test : tests) describe_test(suite.append_child("testcase"), name, test);
   }

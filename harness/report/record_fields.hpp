@@ -32,6 +32,7 @@ void fields(Is<DeviceInfo> auto& it, const auto& field) {
   field("driver", it.driver);
   field("clocks", it.clocks);
   field("pci_bus_id", it.pci_bus_id);
+  field("uuid", it.uuid);
   field("mig", it.mig);
   field("other_processes", it.other_processes);
   field("limits", it.limits);
@@ -162,14 +163,23 @@ void fields(Is<ShardRecord> auto& it, const auto& field) {
   field("positions", it.positions);
 }
 
+void fields(Is<Revision> auto& it, const auto& field) {
+  field("commit", it.commit);
+  field("dirty", it.dirty);
+  field("subject", it.subject);
+}
+
 void fields(Is<Environment> auto& it, const auto& field) {
   field("version", it.version);
   field("commit", it.commit);
   field("dirty", it.dirty);
+  field("revision", it.revision);
+  field("host_name", it.host_name);
   field("seed", it.seed);
   field("started", it.started);
   field("wall_s", it.wall_s);
   field("interrupted", it.interrupted);
+  field("check_only", it.check_only);
   field("guard_pages", it.guard_pages);
   field("thorough", it.thorough);
   field("profiler", it.profiler);
@@ -208,6 +218,7 @@ void fields(Is<BaselineRun> auto& it, const auto& field) {
   field("dirty", it.dirty);
   field("started", it.started);
   field("gpu", it.gpu);
+  field("revision", it.revision);
 }
 
 void fields(Is<Changes> auto& it, const auto& field) {

@@ -186,10 +186,13 @@ struct Environment {
   std::string version;
   std::string commit;
   bool dirty = false;
+  std::optional<Revision> revision;  // the user's, whereas `commit` is that of gpuharness
+  std::optional<std::string> host_name;
   std::int64_t seed = 0;
   std::string started;  // UTC
   double wall_s = 0;
   bool interrupted = false;
+  bool check_only = false;
   bool guard_pages = false;
   bool thorough = false;
   std::optional<std::string> profiler;  // the tool under which it ran, which distorts its times

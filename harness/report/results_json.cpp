@@ -12,6 +12,7 @@ Json encode_environment(const Environment& environment) {
   for (const char* key : {"driver", "clocks", "mig", "other_processes"}) {
     json[key] = facts.value(key, Json{});
   }
+  json["gpu_uuid"] = facts.value("uuid", Json{});
   json.update(encode(environment));
   return json;
 }

@@ -85,6 +85,13 @@ std::string commit_name(const std::string& commit, bool dirty) {
   return fmt::format("commit {:.10}{}", commit, dirty ? " with changes" : "");
 }
 
+std::string revision_name(const Revision& revision) {
+  const std::string& commit = revision.commit;
+  const bool is_hash =
+      commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return (is_hash ? commit.substr(0, 10) : commit) + (revision.dirty ? " with changes" : "");
+}
+
 std::string count_changes(const Changes& changes) {
   std::vector<std::string> counts;
   if (changes.in_common == 0) counts.emplace_back("no case in common");

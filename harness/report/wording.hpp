@@ -36,6 +36,9 @@ std::string error_change(const CaseChange& change);
 // "commit 84d74bfd30 with changes"
 std::string commit_name(const std::string& commit, bool dirty);
 
+// "84d74bfd30 with changes". A name that is no hash, such as a tag, is kept whole.
+std::string revision_name(const Revision& revision);
+
 // "1 slower, 280 same; threshold 2% or 0.5 µs"
 std::string count_changes(const Changes& changes);
 

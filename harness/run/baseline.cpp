@@ -1,6 +1,40 @@
 #include "harness/run/baseline.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace gpuharness {
+namespace {
+
+// Gives each case four times the budget and at least twice the samples that it had, but stays well
+// clear of its timeout.
+void lengthen_timing(Supervisor& supervisor, const Results& results) {
+  std::map<std::string_view, const Timing*> timings;
+  for (const CaseResult& it : results.cases) {
+    if (it.timing) timings[it.id] = &*it.timing;
+  }
+  const double longest_s = supervisor.options().timeout_s / 4;
+  supervisor.retime([&](const std::string& id, TimingRule& rule) {
+    const Timing* timing = timings[id];
+    if (timing == nullptr) return;
+    const double samples =
+        std::min({2 * static_cast<double>(timing->samples_s.size()),
+                  double{TimingRule::most_samples}, longest_s / timing->median_s});
+    rule.min_samples = std::max(rule.min_samples, static_cast<std::size_t>(samples));
+    rule.budget_s = std::max(rule.budget_s, std::min(4 * rule.budget_s, longest_s));
+    rule.precision /= 2;
+  });
+}
+
+}  // namespace
+
+void check_baseline(const Results& baseline, const std::string& file,
+                    const Supervisor& supervisor) {
+  const bool has_timed_case = std::ranges::any_of(supervisor.selected(), [](const Selected& one) {
+    return !one.skip_reason && one.it->timing;
+  });
+  check_baseline(baseline, file, has_timed_case && !supervisor.options().check_only);
+}
 
 void hold_to_baseline(const Results& baseline, const CompareOptions& options,
                       Supervisor& supervisor, const Supervisor::Progress& progress,
@@ -10,11 +44,11 @@ void hold_to_baseline(const Results& baseline, const CompareOptions& options,
     std::set<std::string> suspects;
     for (const CaseChange& change :
          results.comparison.emplace(compare(baseline, results, options)).cases) {
-      const bool may_be_slower =
-          change.verdict == Change::too_noisy && change.after_s > change.before_s;
-      if (change.verdict == Change::slower || may_be_slower) suspects.insert(change.id);
+      if (change.verdict == Change::slower || change.verdict == Change::too_noisy)
+        suspects.insert(change.id);
     }
     if (suspects.empty() || tries == most_tries || results.environment.interrupted) return;
+    lengthen_timing(supervisor, results);
     supervisor.run_again(suspects, progress, results);
   }
 }

@@ -6,8 +6,11 @@
 
 namespace gpuharness {
 
-// Sets the results' comparison. A case counts as slower only if three processes in a row find it
-// so, and one that is too noisy to tell gets as many tries. The last try's figures are kept.
+// Throws BadInput, naming `file`, if the baseline cannot guard what the supervisor will run.
+void check_baseline(const Results& baseline, const std::string& file, const Supervisor& supervisor);
+
+// Sets the results' comparison. A case that is slower, or too noisy to tell, is measured again in
+// a new process, for longer, up to twice. The last try's figures are kept.
 void hold_to_baseline(const Results& baseline, const CompareOptions& options,
                       Supervisor& supervisor, const Supervisor::Progress& progress,
                       Results& results);

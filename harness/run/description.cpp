@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <sha2.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cmath>
@@ -10,6 +11,7 @@
 #include "harness/common/profiler.hpp"
 #include "harness/common/text.hpp"
 #include "harness/common/version.hpp"
+#include "harness/run/user_revision.hpp"
 
 namespace gpuharness {
 namespace {
@@ -30,6 +32,10 @@ Environment describe_build(const Catalog& catalog, const BenchSettings& settings
   environment.dirty = build_info.dirty;
   environment.seed = settings.seed;
   if (const auto tool = attached_profiler()) environment.profiler = word_of(*tool);
+  // A profiler would follow git too, and no history uses its distorted times.
+  if (!environment.profiler) environment.revision = user_revision();
+  if (std::array<char, 256> name{}; gethostname(name.data(), name.size() - 1) == 0)
+    environment.host_name = name.data();
   environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
   for (const PluginInfo& plugin : catalog.plugins()) {
     std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "harness/common/text.hpp"
+#include "harness/run/selection.hpp"
 
 namespace gpuharness {
 namespace {
@@ -15,90 +15,162 @@ namespace {
 struct Reading {
   std::optional<double> value;
   std::string why_not;
+  bool is_excused = false;
 };
 
-using Cases = std::vector<CaseResult>;
+Reading excused(std::string reason) { return {std::nullopt, std::move(reason), true}; }
+Reading lacking(std::string reason) { return {std::nullopt, std::move(reason), false}; }
 
-Reading from_timing(const CaseResult& subject, double value) {
-  if (!subject.timing) return {std::nullopt, "the case was not timed"};
-  return {value, ""};
-}
-
-// Over the fastest case of that variant on the same problem. Such cases are adjacent.
-Reading speed_up(const Cases& cases, Cases::const_iterator subject, const std::string& over) {
-  const auto& own = subject->timing;
-  if (!own) return from_timing(*subject, 0);
-  const double seconds = own->median_s;
-  auto other = subject;
-  while (other != cases.begin() && std::prev(other)->shares_problem_with(*subject)) --other;
-  Reading reading{std::nullopt, fmt::format("{} was not timed on the same problem", over)};
-  for (; other != cases.end() && other->shares_problem_with(*subject); ++other) {
-    const auto& timing = other->timing;
-    if (other->variant != over || !timing) continue;
-    const double ratio = timing->median_s / seconds;
-    reading.value = std::min(reading.value.value_or(ratio), ratio);
+// Reads from a run the figures that requirements ask for.
+class RunFigures {
+ public:
+  RunFigures(const Plan& plan, const RunOptions& options, const Results& results)
+      : plan_{plan},
+        options_{options},
+        environment_{results.environment},
+        gpu_{environment_.device(BackendKind::cuda)},
+        backend_{gpu_ == nullptr ? BackendKind::host : BackendKind::cuda} {
+    for (const CaseResult& result : results.cases) by_id_.emplace(result.id, &result);
   }
-  return reading;
-}
 
-std::optional<std::string> obstacle(const Requirement& requirement, const CaseResult* subject,
-                                    const Environment& environment) {
-  if (subject == nullptr || subject->status == Status::skipped) return "the case did not run";
-  if (subject->status == Status::inconclusive) return "the case was inconclusive";
-  if (subject->is_failure()) return "the case failed";
-  const DeviceInfo* gpu = environment.device(BackendKind::cuda);
-  if (requirement.gpu && (gpu == nullptr || !glob_matches(*requirement.gpu, gpu->name))) {
-    return fmt::format(R"(it is for a GPU named "{}")", *requirement.gpu);
+  // `figure` takes the demand's case, which has passed.
+  template <class Figure>
+  [[nodiscard]] Reading read(const Demand& demand, bool needs_timing, const Figure& figure) const {
+    if (auto reason = excuse_of(demand)) return excused(std::move(*reason));
+    if (needs_timing && options_.check_only) return excused("--check-only times nothing");
+    const Case& subject = plan_.cases[demand.subject];
+    const CaseResult* result = result_of(subject);
+    if (result == nullptr && is_in_another_shard(subject))
+      return excused("another shard has the case");
+    if (result == nullptr || result->status == Status::skipped) return absence_of(subject);
+    // These two fail the run in their own right.
+    if (result->status == Status::inconclusive) return excused("the case was inconclusive");
+    if (result->is_failure()) return excused("the case failed");
+    if (needs_timing && !result->timing) return absence_of(subject);
+    return figure(*result);
   }
-  return std::nullopt;
-}
+
+  // Over the fastest of the rival's cases.
+  [[nodiscard]] Reading speed_up(const Demand& demand, double seconds) const {
+    std::optional<double> ratio;
+    std::optional<Reading> absence;
+    for (const std::size_t index : demand.rivals) {
+      const Case& rival = plan_.cases[index];
+      if (const CaseResult* result = result_of(rival); result != nullptr && result->timing) {
+        const double own = result->timing->median_s / seconds;
+        ratio = std::min(ratio.value_or(own), own);
+      } else if (!absence || absence->is_excused) {
+        absence = absence_of(rival);
+      }
+    }
+    return ratio ? Reading{ratio, "", false} : absence.value_or(Reading{});
+  }
+
+ private:
+  [[nodiscard]] const CaseResult* result_of(const Case& it) const {
+    const auto found = by_id_.find(it.id);
+    return found == by_id_.end() ? nullptr : found->second;
+  }
+
+  // Why the requirement does not apply to this run, if it does not.
+  [[nodiscard]] std::optional<std::string> excuse_of(const Demand& demand) const {
+    const auto& model = demand.requirement.gpu;
+    if (model && (gpu_ == nullptr || !glob_matches(*model, gpu_->name)))
+      return fmt::format(R"(it is for a GPU named "{}")", *model);
+    if (demand.when && *demand.when != backend_)
+      return fmt::format(R"(the config says "when: {}")", name_of(*demand.when));
+    const Case& subject = plan_.cases[demand.subject];
+    if (demand.yields_to_gpu_variants && gpu_ != nullptr && !subject.named_on.contains(backend_))
+      return "the entry's GPU variants run in place of its host variants";
+    if (!matches_filters(subject, options_.filters)) return "--filter leaves the case out";
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_in_another_shard(const Case& it) const {
+    return environment_.shard && !environment_.shard->replicate &&
+           (it.variant->backend == backend_ || !it.named_on.empty());
+  }
+
+  // For a case that did not give its figure.
+  [[nodiscard]] Reading absence_of(const Case& it) const {
+    if (!matches_filters(it, options_.filters)) return excused("--filter leaves the case out");
+    if (it.variant->backend == BackendKind::cuda && gpu_ == nullptr)
+      return excused("this run has no GPU");
+    if (!it.wanted_on.contains(backend_))
+      return excused(fmt::format(R"(the config says "when: {}")", name_of(*it.wanted_on.begin())));
+    if (environment_.interrupted) return excused("the run was interrupted");
+    if (options_.audit) return excused("an audit runs one variant of each problem");
+    const std::string& name = it.variant->name;
+    const CaseResult* result = result_of(it);
+    if (result == nullptr) {
+      return lacking(fmt::format(
+          R"({} is a host variant, which a run on a GPU leaves out. Name it in "variants", or )"
+          R"(give the entry "when: host")",
+          name));
+    }
+    if (result->status == Status::skipped)
+      return lacking(fmt::format("{} was skipped: {}", name, result->reason));
+    return lacking(name + (result->is_failure() ? " did not pass" : " was not timed"));
+  }
+
+  const Plan& plan_;
+  const RunOptions& options_;
+  const Environment& environment_;
+  const DeviceInfo* gpu_;
+  BackendKind backend_;
+  std::map<std::string_view, const CaseResult*> by_id_;
+};
 
 void settle(RequirementResult& result, const Reading& reading) {
   result.measured = reading.value;
-  if (!reading.value) {
+  if (reading.is_excused) {
     result.reason = reading.why_not;
     return;
   }
-  const bool is_ceiling = result.key.find("at_most") != std::string::npos;
-  const bool is_met =
-      is_ceiling ? *reading.value <= result.wanted : *reading.value >= result.wanted;
-  result.status = is_met ? Verdict::met : Verdict::missed;
-  if (is_met) return;
-  result.reason = fmt::format("missed {}{}: measured {:.4g}, required {}", result.key,
-                              result.over ? " " + *result.over : "", *reading.value, result.wanted);
+  std::string cause = reading.why_not;
+  if (const auto& value = reading.value) {
+    const bool is_ceiling = result.key.find("at_most") != std::string::npos;
+    if (is_ceiling ? *value <= result.wanted : *value >= result.wanted) {
+      result.status = Verdict::met;
+      return;
+    }
+    cause = fmt::format("measured {:.4g}, required {}", *value, result.wanted);
+  }
+  result.status = Verdict::missed;
+  result.reason =
+      fmt::format("missed {}{}: {}", result.key, result.over ? " " + *result.over : "", cause);
 }
+
+double median_of(const CaseResult& it) { return it.timing ? it.timing->median_s : 0; }
 
 }  // namespace
 
-std::vector<RequirementResult> evaluate_requirements(const std::vector<Demand>& demands,
+std::vector<RequirementResult> evaluate_requirements(const Plan& plan, const RunOptions& options,
                                                      const Results& results) {
-  const Cases& cases = results.cases;
-  std::map<std::string_view, Cases::const_iterator> by_id;
-  for (auto it = cases.begin(); it != cases.end(); ++it) by_id.emplace(it->id, it);
-
+  const RunFigures figures{plan, options, results};
   std::vector<RequirementResult> all;
-  for (const Demand& demand : demands) {
+  for (const Demand& demand : plan.demands) {
     const Requirement& need = demand.requirement;
-    const auto found = by_id.find(demand.id);
-    const CaseResult* subject = found == by_id.end() ? nullptr : &*found->second;
-    const auto why_not = obstacle(need, subject, results.environment);
-    const auto evaluate = [&](const char* key, std::optional<double> wanted, const auto& read,
+    const auto evaluate = [&](const char* key, std::optional<double> wanted, bool needs_timing,
+                              const auto& figure,
                               const std::optional<std::string>& over = std::nullopt) {
       if (!wanted) return;
       all.push_back({demand.id, need.place, key, *wanted, over, {}, Verdict::not_evaluated, ""});
-      settle(all.back(), why_not ? Reading{std::nullopt, *why_not} : read());
+      settle(all.back(), figures.read(demand, needs_timing, figure));
     };
 
-    const std::string over = need.speedup_over.value_or(Written{}).text;
     evaluate(
-        "speedup_over", need.at_least, [&] { return speed_up(cases, found->second, over); }, over);
-    evaluate("fraction_at_least", need.fraction_at_least, [&] {
-      return from_timing(*subject, subject->throughput.value_or(Throughput{}).fraction_of_limit);
+        "speedup_over", need.at_least, true,
+        [&](const CaseResult& it) { return figures.speed_up(demand, median_of(it)); },
+        need.speedup_over.value_or(Written{}).text);
+    evaluate("fraction_at_least", need.fraction_at_least, true, [](const CaseResult& it) {
+      return Reading{it.throughput.value_or(Throughput{}).fraction_of_limit, "", false};
     });
-    evaluate("time_at_most_s", need.time_at_most_s,
-             [&] { return from_timing(*subject, subject->timing.value_or(Timing{}).median_s); });
-    evaluate("bound_used_at_most", need.bound_used_at_most,
-             [&] { return Reading{subject->accuracy.value_or(Accuracy{}).bound_used, ""}; });
+    evaluate("time_at_most_s", need.time_at_most_s, true,
+             [](const CaseResult& it) { return Reading{median_of(it), "", false}; });
+    evaluate("bound_used_at_most", need.bound_used_at_most, false, [](const CaseResult& it) {
+      return Reading{it.accuracy.value_or(Accuracy{}).bound_used, "", false};
+    });
   }
   return all;
 }

@@ -40,6 +40,7 @@ Supervisor::Supervisor(RunOptions options)
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
       environment_{describe_build(catalog_, settings_)} {
   environment_.guard_pages = options_.guard_pages;
+  environment_.check_only = options_.check_only;
   environment_.thorough = options_.thorough;
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
@@ -227,7 +228,7 @@ void Supervisor::run_heats(const std::vector<Heat>& heats, const Progress& progr
 
   environment_.wall_s = seconds_since_start();
   results.environment = environment_;
-  results.requirements = evaluate_requirements(plan_.demands, results);
+  results.requirements = evaluate_requirements(plan_, options_, results);
 }
 
 }  // namespace gpuharness

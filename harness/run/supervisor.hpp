@@ -38,6 +38,14 @@ class Supervisor {
   // new process finds. A case that has failed stays so.
   void run_again(const std::set<std::string>& ids, const Progress& progress, Results& results);
 
+  // Lets `change` alter how each case is timed from now on.
+  void retime(const std::function<void(const std::string& id, TimingRule&)>& change) {
+    for (Case& it : plan_.cases) {
+      if (it.timing) change(it.id, *it.timing);
+    }
+  }
+  [[nodiscard]] const RunOptions& options() const { return options_; }
+
   // For commands that run cases in their own way. The executor is started when it is asked for.
   [[nodiscard]] Job job_of(const Case& it) const;
   // Takes a job of the case, which has passed, through all the further checks and the sanitizers.

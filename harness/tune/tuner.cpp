@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/common/errors.hpp"
+#include "harness/compare/shift.hpp"
 #include "harness/run/race.hpp"
 #include "harness/tune/search.hpp"
 
@@ -30,6 +31,26 @@ std::vector<KnobValues> values_to_search(const Case& it) {
 std::optional<double> seconds_of(const Outcome& outcome) {
   if (outcome.status != Status::passed || !outcome.timing) return std::nullopt;
   return outcome.timing->median_s;
+}
+
+// The order in which the last round's settings get their chance to win: the fastest first, but the
+// default, which is the first result, comes before all that are not measurably faster.
+std::vector<std::size_t> rank_settings(const std::vector<JobResult>& results, bool has_default) {
+  // The samples took turns in one process, so the floor is below that between processes.
+  const ShiftRule rule{0.02, 0.1e-6,
+                       0.01 / static_cast<double>(std::max<std::size_t>(results.size(), 1))};
+  const auto beats_default = [&](std::size_t i) {
+    const auto& usual = results.front().outcome.timing;
+    const auto& own = results[i].outcome.timing;
+    return has_default && usual && own &&
+           judge_shift(usual->samples_s, own->samples_s, rule).verdict == Change::faster;
+  };
+  std::vector<std::size_t> ranking(results.size());
+  std::iota(ranking.begin(), ranking.end(), 0);
+  std::ranges::stable_sort(ranking, {}, [&](std::size_t i) {
+    return std::tuple{!beats_default(i), !has_default || i != 0, seconds_of(results[i].outcome)};
+  });
+  return ranking;
 }
 
 }  // namespace
@@ -85,12 +106,8 @@ Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s) {
     jobs.push_back(job_at(point, it.timing.value_or(TimingRule{})));
   const std::vector<JobResult> results = time_in_turns(jobs, supervisor.executor(), run);
 
-  // The winner is the fastest that also passes the further checks.
-  std::vector<std::size_t> ranking(jobs.size());
-  std::iota(ranking.begin(), ranking.end(), 0);
-  std::ranges::stable_sort(ranking, {},
-                           [&](std::size_t i) { return seconds_of(results[i].outcome); });
-  for (const std::size_t i : ranking) {
+  // The winner is the first that also passes the further checks.
+  for (const std::size_t i : rank_settings(results, times.at(search.start).has_value())) {
     Candidate candidate{jobs[i].knobs, results[i].outcome};
     if (!tuning.winner && seconds_of(candidate.outcome))
       candidate.outcome = supervisor.check_fully(it, jobs[i], results[i]);

@@ -1,4 +1,4 @@
-// Finds the fastest knobs with which one case passes.
+// Finds the fastest knobs with which one case passes. The default wins unless it is clearly beaten.
 #pragma once
 
 #include "harness/config/plan.hpp"

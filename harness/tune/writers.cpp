@@ -35,7 +35,7 @@ YAML::Node benchmark_of(const Case& it, const Candidate& winner, const Catalog& 
                         const fs::path& folder) {
   const ProblemRequest& request = it.problem->request;
   const auto moved = [&](const std::string& path) {
-    return fs::proximate(request.resolve(path), folder).string();
+    return literal_path(fs::proximate(request.resolve(path), folder).string());
   };
   YAML::Node benchmark;
   benchmark["op"] = request.op;
@@ -66,6 +66,8 @@ void write_tuning(std::ostream& out, const Tuning& tuning, bool colour) {
   out << styled(tuning.it->id, Style::bold, colour)
       << fmt::format(": tried {} of {} settings\n", tuning.tried.size(), tuning.grid_points);
   table.write(out, colour);
+  if (tuning.winner && tuning.winner->knobs == tuning.by_default.knobs)
+    out << "The default stays: no setting that passes is measurably faster.\n";
   out << '\n' << std::flush;
 }
 
@@ -76,7 +78,7 @@ void write_tuned_config(std::ostream& out, const std::vector<Tuning>& tunings,
   for (const std::string& source : settings.plugins) {
     for (const Library& library : libraries_at(source)) {
       YAML::Node plugin;
-      plugin["path"] = fs::proximate(library.file, folder).string();
+      plugin["path"] = literal_path(fs::proximate(library.file, folder).string());
       if (!library.alias.empty()) plugin["as"] = library.alias;
       config["plugins"].push_back(plugin);
     }

@@ -9,7 +9,8 @@ gpuharness_tests(harness ${parts} NEEDS gpu)
 list(REMOVE_ITEM whole ${parts})
 gpuharness_tests(program ${whole} NEEDS gpu mpi)
 gpuharness_plugin(ramps run/ramps.cpp FOLDER ${GPUHARNESS_TEST_DIR})
-add_dependencies(program_tests ramps)
+gpuharness_plugin(waits cli/waits.cpp FOLDER ${GPUHARNESS_TEST_DIR})
+add_dependencies(program_tests ramps waits)
 
 # A run that the first release stored, which every later one must open whole.
 configure_file(report/results_v1.json ${PROJECT_BINARY_DIR}/${GPUHARNESS_TEST_DIR}/results_v1.json

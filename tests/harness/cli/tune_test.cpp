@@ -33,5 +33,22 @@ BOOST_AUTO_TEST_CASE(a_knob_that_the_config_sets_is_left_alone) {
   BOOST_TEST(contains(ran.err, "Nothing to tune"));
 }
 
+BOOST_AUTO_TEST_CASE(the_default_stays_unless_a_rival_is_measurably_faster) {
+  const auto keeps_default = [](const std::string& saving) {
+    const Folder folder;
+    folder.write("t.yaml",
+                 "benchmarks: {op: waits/wait, timing: {budget_s: 0, min_samples: 30}, "
+                 "params: {saving: " +
+                     saving + "}}");
+    const Ran ran = run_program(folder, {"tune", "t.yaml", "--plugin", test_plugin("waits"),
+                                         "--device", "host", "--out", "out"});
+    BOOST_TEST_REQUIRE(exits_with(ran, 0));
+    return contents_of(folder / "out/tuned.yaml").find("block: 1") != std::string::npos;
+  };
+  BOOST_TEST(keeps_default("0"));
+  BOOST_TEST(keeps_default("2"));
+  BOOST_TEST(!keeps_default("450"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace test

@@ -62,6 +62,16 @@ BOOST_AUTO_TEST_CASE(noise_alone_is_called_slower_no_more_often_than_the_level) 
   BOOST_TEST(undecided > 3800);
 }
 
+BOOST_AUTO_TEST_CASE(wide_scatter_alone_is_hardly_ever_taken_for_a_gross_shift) {
+  Processes run;
+  int alarms = 0;
+  for (int trial = 0; trial < 4000; ++trial) {
+    alarms += static_cast<int>(verdict_of(run.samples(10, 1e-3, 0.2), run.samples(10, 1e-3, 0.2),
+                                          one_of_10000) == "slower");
+  }
+  BOOST_TEST(alarms <= 7);  // the rule allows 0.06% of the trials; and three standard deviations
+}
+
 BOOST_AUTO_TEST_CASE(one_wild_sample_neither_hides_a_slowdown_nor_makes_one) {
   Processes run;
   auto disturbed = run.samples(6, 103.2e-6);

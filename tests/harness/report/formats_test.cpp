@@ -43,7 +43,7 @@ std::string xpath_in(const Results& results, const char* query) {
 BOOST_AUTO_TEST_CASE(whatever_fails_the_gate_fails_a_junit_test) {
   for (const auto& [query, wanted] : std::vector<std::pair<const char*, const char*>>{
            {"count(//testcase)", "7"},
-           {"concat(/*/@tests, /*/@failures, /*/@errors, /*/@skipped)", "7411"},
+           {"concat(/*/@tests, /*/@failures, /*/@errors, sum(/*/*/@skipped))", "7411"},
            {"count(//testcase[contains(@name, '/cub/')]/*)", "0"},
            {"number(//testcase[contains(@name, '/cub/')]/@time)", "0.0002"},
            {"//testcase[contains(@name, '/slow/')]/failure/@message",

@@ -47,6 +47,26 @@ BOOST_FIXTURE_TEST_CASE(a_faster_case_passes_at_once, StoredRun) {
   BOOST_TEST(processes(ran) == 1);
 }
 
+BOOST_FIXTURE_TEST_CASE(an_undecided_case_is_measured_longer_and_then_counted, StoredRun) {
+  stored["cases"].erase(1);
+  stored["cases"][0]["timing"]["samples_s"] = {1e-6, 2e-6};  // too few to decide anything
+  folder.write("old.json", stored.dump());
+  const Ran ran = run_config(folder, config("host_right"), {"--baseline", "old.json"});
+  BOOST_TEST(exits_with(ran, 0));
+  BOOST_TEST(contains(ran.out, "with 1 of 1 cases undecided"));
+  BOOST_TEST(ran.only_case()["timing"]["samples_s"].size() == 40);  // 10, doubled twice
+}
+
+BOOST_FIXTURE_TEST_CASE(a_baseline_that_only_checked_is_refused_before_a_timed_run, StoredRun) {
+  run_config(folder, config(both), {"--check-only", "--out", "checked"});
+  const Ran ran = run_config(folder, config(both), {"--baseline", "checked"});
+  BOOST_TEST(exits_with(ran, 2));
+  BOOST_TEST(contains(ran.err, "checked: this baseline holds no times"));
+  BOOST_TEST(processes(ran) == 0);
+  BOOST_TEST(
+      exits_with(run_config(folder, config(both), {"--baseline", "checked", "--check-only"}), 0));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_lost_case_fails_unless_the_run_is_meant_to_be_a_part, StoredRun) {
   BOOST_TEST(exits_with(run_against(100, "host_right"), 1));
   BOOST_TEST(exits_with(run_against(100, "host_right", {"--subset"}), 0));

@@ -24,7 +24,7 @@ RequirementResult judged(const std::string& require) {
     result.throughput.emplace().fraction_of_limit = 0.9;
     result.accuracy.emplace().bound_used = 0.25;
   }
-  const auto all = evaluate_requirements(plan.demands, results);
+  const auto all = evaluate_requirements(plan, {}, results);
   BOOST_TEST_REQUIRE(all.size() == 1);
   return all.front();
 }
@@ -50,11 +50,26 @@ BOOST_AUTO_TEST_CASE(a_miss_shows_both_figures) {
              "missed speedup_over cub: measured 1.5, required 2");
 }
 
-BOOST_AUTO_TEST_CASE(what_did_not_run_or_is_for_another_gpu_is_not_evaluated) {
-  BOOST_TEST(verdict_on_tuned("speedup_over: thrust, at_least: 1") == "not_evaluated");
+BOOST_AUTO_TEST_CASE(what_did_not_run_is_missed_unless_it_is_for_another_gpu) {
+  BOOST_TEST(verdict_on_tuned("speedup_over: thrust, at_least: 1") == "missed");
   BOOST_TEST(verdict_on_tuned("gpu: '*A100*', time_at_most_s: 0") == "not_evaluated");
   BOOST_TEST(verdict_on_tuned("gpu: '*H100*', time_at_most_s: 0") == "missed");
-  BOOST_TEST(judged("{variant: thrust, time_at_most_s: 1}").reason == "the case did not run");
+  BOOST_TEST(test::contains(judged("{variant: thrust, time_at_most_s: 1}").reason,
+                            "missed time_at_most_s: thrust was skipped"));
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_run_owes_a_host_variant_only_what_is_asked_of_it_by_name) {
+  const auto verdict_on_host = [](const std::string& require) {
+    const Plan plan = test::plan_of("benchmarks: [{op: scan/reduce, require: " + require + "}]");
+    Results results;
+    results.environment.devices.emplace_back().backend = BackendKind::cuda;
+    const auto all = evaluate_requirements(plan, {}, results);
+    const auto found = std::ranges::find(all, "scan/reduce/host/", &RequirementResult::id);
+    BOOST_TEST_REQUIRE((found != all.end()));
+    return std::string{word_of(found->status)};
+  };
+  BOOST_TEST(verdict_on_host("{time_at_most_s: 1}") == "not_evaluated");
+  BOOST_TEST(verdict_on_host("{variant: host, time_at_most_s: 1}") == "missed");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
