@@ -14,6 +14,7 @@ inline constexpr int exit_signal_base = 128;
 void add_audit(CLI::App& app, int& status);
 void add_compare(CLI::App& app, int& status);
 void add_devices(CLI::App& app, int& status);
+void add_history(CLI::App& app, int& status);
 void add_list(CLI::App& app, int& status);
 void add_merge(CLI::App& app, int& status);
 void add_new(CLI::App& app, int& status);

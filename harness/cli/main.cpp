@@ -59,8 +59,8 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", version_line());
 
   int status = exit_passed;
-  for (const auto add : {add_run, add_audit, add_compare, add_report, add_profile, add_tune,
-                         add_merge, add_list, add_devices, add_new})
+  for (const auto add : {add_run, add_audit, add_compare, add_history, add_report, add_profile,
+                         add_tune, add_merge, add_list, add_devices, add_new})
     add(app, status);
   add_examples(app);
   try {

@@ -8,5 +8,7 @@ namespace gpuharness {
 extern const std::string_view page_html;
 extern const std::string_view page_css;
 extern const std::string_view page_js;
+extern const std::string_view history_html;
+extern const std::string_view history_js;
 
 }  // namespace gpuharness

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <sstream>
 #include <unordered_set>
 
@@ -31,11 +32,60 @@ bool nests_too_deeply(std::string_view text) {
   return depth > deepest_json;
 }
 
-Json parse_results(const std::string& text) {
+// Samples are most of a file's bytes, and parsing them would be most of the time. Their lists are
+// flat, and the key's closing quote cannot lie within a string, where it would be escaped.
+std::string without_samples(std::string_view text) {
+  constexpr std::string_view key = R"(samples_s":)";
+  std::string kept;
+  for (const void* found = nullptr;
+       (found = memmem(text.data(), text.size(), key.data(), key.size())) != nullptr;) {
+    const auto after_key =
+        static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) + key.size();
+    kept += text.substr(0, after_key);
+    text.remove_prefix(after_key);
+    const std::size_t end = text.find(']');
+    if (end == std::string_view::npos || !trim(text.substr(0, end)).starts_with('[')) continue;
+    // The line breaks stay, so that a message names the right line.
+    kept += '[';
+    for (std::size_t at = text.substr(0, end).find('\n'); at < end; at = text.find('\n', at + 1))
+      kept += '\n';
+    text.remove_prefix(end);
+  }
+  return kept += text;
+}
+
+// A filter for the parser. The keys of a case lie at depth 3, and those of its members at depth 4.
+class BriefKeys {
+ public:
+  bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
+    if (event != Json::parse_event_t::key) return true;
+    const std::string_view key = parsed.get_ref<const std::string&>();
+    if (depth == 1) {
+      is_in_cases_ = key == "cases";
+      return key != "comparison" && key != "requirements";
+    }
+    if (!is_in_cases_) return true;
+    if (depth == 3) {
+      is_in_figures_ = key == "timing" || key == "accuracy";
+      return is_in_figures_ || std::ranges::count(of_case, key) > 0;
+    }
+    return !is_in_figures_ || std::ranges::count(of_figures, key) > 0;
+  }
+
+ private:
+  static constexpr std::array<std::string_view, 9> of_case{
+      "id", "op", "variant", "backend", "params", "inputs", "knobs", "knob_label", "status"};
+  static constexpr std::array<std::string_view, 4> of_figures{"median_s", "ci95_s", "bound_used",
+                                                              "allowance"};
+  bool is_in_cases_ = false;
+  bool is_in_figures_ = false;
+};
+
+Json parse_results(const std::string& text, const Json::parser_callback_t& filter) {
   if (trim(text).empty()) throw Misfit{"is empty"};
   if (nests_too_deeply(text)) throw Misfit{"is nested too deeply to hold results"};
   try {
-    return Json::parse(text);
+    return Json::parse(text, filter);
   } catch (const Json::parse_error& error) {
     if (error.byte > text.size()) throw Misfit{"is cut short: its JSON does not end"};
     const auto before = std::string_view{text}.substr(0, error.byte - 1);
@@ -84,19 +134,12 @@ void check_cases(const Json& listed, std::vector<CaseResult>& cases) {
   }
 }
 
-}  // namespace
-
-std::filesystem::path results_file(const std::filesystem::path& path) {
-  std::error_code unreachable;
-  return std::filesystem::is_directory(path, unreachable) ? path / "results.json" : path;
-}
-
-Results read_results(const std::filesystem::path& path) {
-  const std::filesystem::path file = results_file(path);
+Results read_results_file(const std::filesystem::path& file, bool in_brief) {
   std::ostringstream text;
   text << open_for_reading(file).rdbuf();
   try {
-    const Json json = parse_results(std::move(text).str());
+    const Json json = in_brief ? parse_results(without_samples(text.view()), BriefKeys{})
+                               : parse_results(std::move(text).str(), nullptr);
     check_origin(json);
     auto results = decode<Results>(json);
     check_cases(json["cases"], results.cases);
@@ -105,6 +148,21 @@ Results read_results(const std::filesystem::path& path) {
     const std::string place = misfit.place.empty() ? "" : misfit.place.substr(1) + " ";
     throw BadInput{fmt::format("{}: {}{}.", file.string(), place, misfit.what())};
   }
+}
+
+}  // namespace
+
+std::filesystem::path results_file(const std::filesystem::path& path) {
+  std::error_code unreachable;
+  return std::filesystem::is_directory(path, unreachable) ? path / "results.json" : path;
+}
+
+Results read_results(const std::filesystem::path& path) {
+  return read_results_file(results_file(path), false);
+}
+
+Results read_results_in_brief(const std::filesystem::path& path) {
+  return read_results_file(results_file(path), true);
 }
 
 }  // namespace gpuharness

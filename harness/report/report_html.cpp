@@ -2,6 +2,7 @@
 #include "harness/report/digest.hpp"
 #include "harness/report/json.hpp"
 #include "harness/report/page_assets.hpp"
+#include "harness/report/page_template.hpp"
 #include "harness/report/speed_up.hpp"
 #include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
@@ -31,34 +32,18 @@ std::string page_digest(const Results& results, const std::vector<GateFailure>& 
   return json_text(digest, -1);
 }
 
-// Without a "<", nothing can end the script element that holds the JSON.
-void write_without_tags(std::ostream& out, std::string_view json) {
-  for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos;) {
-    out << json.substr(0, at) << "\\u003c";
-    json.remove_prefix(at + 1);
-  }
-  out << json;
-}
-
 }  // namespace
 
 void write_html(std::ostream& out, const Results& results, std::string_view results_json) {
   const std::vector<GateFailure> failures = gate_failures(results);
-  // Only the template is searched for slots, never what fills them.
-  std::string_view rest = page_html;
-  for (std::size_t at = 0; (at = rest.find("{{")) != std::string_view::npos;) {
-    const std::size_t end = rest.find("}}", at);
-    const std::string_view slot = rest.substr(at + 2, end - at - 2);
-    out << rest.substr(0, at);
-    rest.remove_prefix(end + 2);
+  fill_template(out, page_html, [&](std::string_view slot) {
     if (slot == "verdict") out << (failures.empty() ? "passed" : "failed");
     if (slot == "counts") out << count_cases(results.summary());
     if (slot == "style") out << page_css;
     if (slot == "script") out << page_js;
     if (slot == "digest") write_without_tags(out, page_digest(results, failures));
     if (slot == "results") write_without_tags(out, results_json);
-  }
-  out << rest;
+  });
 }
 
 }  // namespace gpuharness

@@ -1,1 +1,1 @@
-gpuharness_tests(page page_test.cpp chromium.cpp NEEDS browser)
+gpuharness_tests(page page_test.cpp history_page_test.cpp chromium.cpp NEEDS browser)

@@ -61,9 +61,10 @@ std::string find_chromium() {
 
 }  // namespace
 
-nlohmann::json in_browser(const Folder& folder, const std::string& script, Screen screen) {
+nlohmann::json in_browser(const Folder& folder, const std::string& script, Screen screen,
+                          const std::string& file) {
   static const std::string chromium = find_chromium();
-  std::string page = contents_of(folder / "report.html");
+  std::string page = contents_of(folder / file);
   page.insert(page.rfind("</body>"), fmt::format(probe, script));
   page.insert(page.find("<title>"), error_watch);
   const auto opened = folder.write("frame.html", framed(page, screen.width));

@@ -14,12 +14,13 @@ struct Screen {
   bool dark = false;
 };
 
-// Runs `script` as the body of a function once the folder's report.html has drawn itself,
+// Runs `script` as the body of a function once the page in the folder has drawn itself,
 // and gives what it returns. An error in the page or in the script fails the test. The script has:
 //   all(selector), texts(selector)   the elements that match, and their texts
 //   press(text)                      clicks the first button that says this
 //   filter(text)                     types into the filter
 // Without Chromium, the test program exits with `exit_skipped`.
-nlohmann::json in_browser(const Folder& folder, const std::string& script, Screen screen = {});
+nlohmann::json in_browser(const Folder& folder, const std::string& script, Screen screen = {},
+                          const std::string& file = "report.html");
 
 }  // namespace test

@@ -5,20 +5,6 @@ const results = embedded("results");
 const digest = embedded("digest");
 const { cases, comparison, environment } = results;
 
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}
-
-const largest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
-const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-
 const changes = comparison?.cases ?? [];
 const changeOf = new Map(changes.map((it) => [it.id, it]));
 const caseOf = new Map(cases.map((it) => [it.id, it]));
