@@ -38,8 +38,12 @@ benchmarks:
   - &records
     op: cert/check_cert_dbg
     timing: false
-    params: {workload: edge, queries: [0, 1, 33, 9], vertices: [3, 1, 3, 5], faces: [3, 1, 3, 130]}
-    zip: [queries, vertices, faces]
+    params:
+      workload: [edge, arc, edge, edge]  # a lone edge is often undecided
+      queries: [0, 1, 33, 9]
+      vertices: [3, 1, 3, 5]
+      faces: [3, 1, 3, 130]
+    zip: [workload, queries, vertices, faces]
   - {<<: *records, op: cert/check_cert2_dbg}
   - {<<: *records, op: cert/check_cert}
 
