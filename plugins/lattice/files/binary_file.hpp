@@ -21,6 +21,11 @@ T load(const char* bytes, ByteOrder order) {
                                     : endian::endian_load<T, sizeof(T), endian::order::big>(at);
 }
 
+template <class T>
+T load(std::string_view bytes, ByteOrder order) {
+  return load<T>(&bytes.front(), order);
+}
+
 std::string_view trimmed(std::string_view text);
 
 // The whole of `text` as a number, if it is one. Integers are in `base`.

@@ -11,7 +11,7 @@ constexpr std::uint64_t four_fermion_bytes = 16;
 }  // namespace
 
 bool is_hirep(std::string_view start) {
-  const auto colors = load<std::int32_t>(start.data(), ByteOrder::big);
+  const auto colors = load<std::int32_t>(start, ByteOrder::big);
   return colors >= 2 && colors <= 1000;
 }
 

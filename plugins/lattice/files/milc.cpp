@@ -9,14 +9,14 @@ constexpr std::uint32_t milc_magic = 20103;
 constexpr std::uint64_t milc_header_bytes = 96;
 
 ByteOrder milc_byte_order(std::string_view start) {
-  const bool is_big = load<std::uint32_t>(start.data(), ByteOrder::big) == milc_magic;
+  const bool is_big = load<std::uint32_t>(start, ByteOrder::big) == milc_magic;
   return is_big ? ByteOrder::big : ByteOrder::little;
 }
 
 }  // namespace
 
 bool is_milc(std::string_view start) {
-  return load<std::uint32_t>(start.data(), milc_byte_order(start)) == milc_magic;
+  return load<std::uint32_t>(start, milc_byte_order(start)) == milc_magic;
 }
 
 GaugeFile read_milc_header(BinaryFile& file) {

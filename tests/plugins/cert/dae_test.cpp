@@ -21,14 +21,15 @@ cert::Mesh placed_by(const std::string& nodes, const std::string& library_nodes 
 }
 
 BOOST_AUTO_TEST_CASE(every_kind_of_primitive_gives_the_triangles) {
+  const char* const mixed =
+      R"(<lines count="1">INPUT<p>0 1</p></lines><triangles count="0"/>)"
+      R"(<triangles count="2" material="absent">INPUT<input semantic="TEXCOORD" offset="1"/>)"
+      "<p>0 9 1 9 2 9 <!-- 7 --> 0 -1 3 -1 1 -1</p></triangles>";
   for (const char* faces :
        {R"(<polylist count="2">INPUT<vcount>3 3</vcount><p>0 1 2 0 3 1</p></polylist>)",
         R"(<polygons count="2">INPUT<p>0 1 2</p><ph><p>0 3 1</p><h>0 1 2</h></ph></polygons>)",
         R"(<trifans count="2">INPUT<p>0 1 2</p><p>0 3 1</p></trifans>)",
-        R"(<tristrips count="1">INPUT<p>2 0 1 3</p></tristrips>)",
-        R"(<lines count="1">INPUT<p>0 1</p></lines><triangles count="0"/>)"
-        R"(<triangles count="2" material="absent">INPUT<input semantic="TEXCOORD" offset="1"/>)"
-        "<p>0 9 1 9 2 9 <!-- 7 --> 0 -1 3 -1 1 -1</p></triangles>"}) {
+        R"(<tristrips count="1">INPUT<p>2 0 1 3</p></tristrips>)", mixed}) {
     expect_the_triangles("a.dae", Dae{.faces = faces}.text());
   }
   expect_the_points("unused_positions.dae", Dae{.faces = ""}.text());

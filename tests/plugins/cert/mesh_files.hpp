@@ -29,7 +29,7 @@ struct Dae {
   std::string points = four_points;
   std::string faces = R"(<triangles count="2">INPUT<p>0 1 2 0 3 1</p></triangles>)";
   std::string nodes = "<node>PART</node>";
-  std::string library_nodes{};
+  std::string library_nodes = "<node id=\"unused\"/>";
 
   // INPUT stands for the input of the positions, and PART for an instance of the geometry.
   [[nodiscard]] std::string text() const {
