@@ -120,6 +120,25 @@ class Auditor {
     entry(entry(audit_.outputs, spec(outputs_[n]).name), name) = judge(copies);
   }
 
+  // Both values of an undecided answer are right, so a change of those alone is no mutation.
+  [[nodiscard]] bool changes_only_undecided_answers(const Copies& mutated) const {
+    bool only_those = true;
+    prepared_.for_each_part(PreparedProblem::Order::any, [&](Part part) {
+      for (std::size_t n = 0; n < outputs_.size(); ++n) {
+        const BufferSpec& output = spec(outputs_[n]);
+        const std::uint8_t* rules = prepared_.expected(outputs_[n]).rule;
+        const std::size_t size = output.element_bytes();
+        for (std::size_t i = part.first(output.count); only_those && i < part.end(output.count);
+             ++i) {
+          only_those =
+              (rules[i] & GH_RULE_UNDECIDED) != 0 ||
+              std::memcmp(mutated[n].data() + i * size, right_[n].data() + i * size, size) == 0;
+        }
+      }
+    });
+    return only_those;
+  }
+
   // Leaves the right outputs in place.
   Finding judge(const Copies& mutated) {
     const auto same_bytes = [](const HostMemory& a, const HostMemory& b) {
@@ -138,7 +157,9 @@ class Auditor {
       finding = Finding::rejected;
     }
     write_outputs(right_);
-    return finding;
+    return finding == Finding::accepted && changes_only_undecided_answers(mutated)
+               ? Finding::unchanged
+               : finding;
   }
 
   const PreparedProblem& prepared_;

@@ -82,13 +82,17 @@ void check_decoy_data(CaseInProgress& it, Executor& executor) {
   }
 }
 
-bool has_blind_output(const JobResult& result) {
-  return std::ranges::count(result.sight, Sight::blind, &Named<Sight>::value_type::second) != 0;
+// Null if there is none.
+const std::string* output_with(const JobResult& result, Sight sight) {
+  const auto found = std::ranges::find(result.sight, sight, &Named<Sight>::value_type::second);
+  return found == result.sight.end() ? nullptr : &found->first;
 }
 
 std::optional<std::string> why_no_input_sets(const JobResult& result) {
   if (!result.has_input_sets) return "the operation has no real input that follows the sets";
-  if (attached_profiler() && !has_blind_output(result)) return under_a_profiler;
+  const bool needs_them =
+      output_with(result, Sight::blind) || output_with(result, Sight::all_undecided);
+  if (attached_profiler() && !needs_them) return under_a_profiler;
   return std::nullopt;
 }
 
@@ -120,7 +124,8 @@ void check_on_set(CaseInProgress& it, InputSet set, std::optional<std::string>& 
   }
   outcome.input_sets.push_back(name);
   for (const auto& [output, sight] : ran.sight) {
-    if (sight == Sight::sees) entry(it.result.sight, output) = sight;
+    Sight& best = entry(it.result.sight, output);
+    if (sight == Sight::sees || best == Sight::all_undecided) best = sight;
   }
   if (outcome.audit && ran.outcome.audit) outcome.audit->include(*ran.outcome.audit);
 }
@@ -137,14 +142,20 @@ void decide_whether_conclusive(JobResult& result) {
          "{.values = gh::uniform(0, 0)}."});
     return;
   }
-  const auto blind =
-      std::ranges::find(result.sight, Sight::blind, &Named<Sight>::value_type::second);
-  if (blind == result.sight.end()) return;
+  if (const std::string* undecided = output_with(result, Sight::all_undecided)) {
+    revoke(result.outcome, Status::inconclusive,
+           fmt::format(R"(every answer of the output "{}" is undecided, so any answers would pass)",
+                       *undecided),
+           {"Use more inputs, or ones whose answers are clear."});
+    return;
+  }
+  const std::string* blind = output_with(result, Sight::blind);
+  if (blind == nullptr) return;
   revoke(
       result.outcome, Status::inconclusive,
       fmt::format(
           R"(zeros would pass for the output "{}", though its answer is not zero: the tolerance is larger than the answer)",
-          blind->first),
+          *blind),
       {result.outcome.input_sets.empty() ? "Let the input sets run (see input_sets_not_run in "
                                            "results.json), or tighten the tolerance."
                                          : "No input set could tell either. Tighten the tolerance, "

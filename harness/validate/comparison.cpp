@@ -251,7 +251,8 @@ Accuracy Comparison::accuracy() const {
 
 Sight Comparison::sight() const {
   const Tally::Answers& answers = tally_.answers;
-  return answers.checked > 0 && answers.undecided == answers.checked ? Sight::blind : tally_.sight;
+  return answers.checked > 0 && answers.undecided == answers.checked ? Sight::all_undecided
+                                                                     : tally_.sight;
 }
 
 // Of fewer elements it says too little.

@@ -41,10 +41,13 @@ struct Judging {
   double slack = 0;  // see slack.hpp
 };
 
-// Whether the check would notice that an output was all zeros, in order of sharpness.
-enum class Sight : std::uint8_t { answer_is_zero, blind, sees };
+// Whether the check would notice that an output was all zeros. The first three are in order of
+// sharpness.
+enum class Sight : std::uint8_t { answer_is_zero, blind, sees, all_undecided };
 
-constexpr auto words_of(Sight /*unused*/) { return std::array{"answer_is_zero", "blind", "sees"}; }
+constexpr auto words_of(Sight /*unused*/) {
+  return std::array{"answer_is_zero", "blind", "sees", "all_undecided"};
+}
 
 // In order of precedence, when a buffer has several.
 enum class Flaw : std::uint8_t {

@@ -55,6 +55,14 @@ BOOST_AUTO_TEST_CASE(an_input_that_was_never_filled_is_inconclusive_unless_it_is
       exits_with(run_on_host("op: faults/sum_of_unfilled, params: {w_is_meant_zero: true}"), 0));
 }
 
+BOOST_AUTO_TEST_CASE(an_output_whose_answers_are_all_undecided_is_inconclusive) {
+  const Ran ran = run_on_host("op: faults/decides_nothing");
+  BOOST_TEST(ran.only_case()["status"] == "inconclusive");
+  BOOST_TEST(
+      contains(ran.only_case()["reason"], R"(every answer of the output "large" is undecided)"));
+  BOOST_TEST(exits_with(run_on_host("op: faults/decides_no_yes"), 0));
+}
+
 BOOST_AUTO_TEST_CASE(a_sum_that_cancels_is_checkable_through_its_input_sets) {
   const std::string sum =
       "op: scan/reduce, timing: false, params: {dtype: f32, n: 1e6, distribution: alternating}";

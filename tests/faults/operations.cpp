@@ -54,6 +54,15 @@ void add_classify(gh::Plugin& plugin) {
       .host("eager", large_from(3, 10))
       .host("shy", large_from(7, 10))
       .host("leaves_a_yes", large_from(5, 9));
+
+  const auto leave_undecided = [state](std::size_t first) {
+    return [=](const Classify& op, gh::Reference& ref) {
+      state(op, ref);
+      for (std::size_t i = first; i < 10; ++i) ref.expect_undecided(op.large, i, i > 5);
+    };
+  };
+  plugin.operation<Classify>("decides_nothing", leave_undecided(0)).host("host", large_from(5, 10));
+  plugin.operation<Classify>("decides_no_yes", leave_undecided(5)).host("host", large_from(5, 10));
 }
 
 // Operations whose reference is at fault, with a right variant.

@@ -74,6 +74,12 @@ BOOST_AUTO_TEST_CASE(a_problem_on_which_no_mutation_changes_anything_fails) {
   BOOST_TEST(contains(it.ran.out, "value=0: this problem rejects no mutation"));
 }
 
+BOOST_AUTO_TEST_CASE(a_change_of_undecided_answers_alone_is_no_mutation) {
+  const auto findings = Audited{"{op: faults/decides_no_yes}"}.report["problems"].at(0)["outputs"];
+  BOOST_TEST(findings["large"]["element_lost"] == "unchanged");
+  BOOST_TEST(findings["large"]["shifted"] == "rejected");
+}
+
 BOOST_AUTO_TEST_CASE(statistical_outputs_are_listed_as_exempt) {
   const Audited it{"{op: hmc/chain, params: {grid: 4x3x2, steps: 2}}"};
   BOOST_TEST(exits_with(it.ran, 0));
