@@ -61,13 +61,27 @@ build() {
   ((PIPESTATUS[0] == 0)) || stop "the build failed."
 }
 
+# Configures a new build, and one without CUDA whenever another nvcc has appeared since.
+configure_if_needed() {
+  local nvcc noted=$root/build/.nvcc
+  nvcc=$(PATH=$PATH:/usr/local/cuda/bin "${CUDACXX:-nvcc}" --version 2>/dev/null) || nvcc=
+  if [[ ! -f $root/build/build.ninja ]]; then
+    configure default
+  elif [[ $nvcc && $nvcc != "$(cat "$noted" 2>/dev/null)" ]] &&
+    ! grep -q '^CMAKE_CUDA_FLAGS:' "$root/build/CMakeCache.txt"; then
+    echo "gpuharness: found a new nvcc; configuring again" >&2
+    configure default -U CMAKE_CUDA_COMPILER
+  fi
+  printf '%s\n' "$nvcc" >"$noted"
+}
+
 # prepare TARGET: brings it up to date in build/. Runs that start together take turns.
 prepare() {
   mkdir -p "$root/build" || stop "cannot create $root/build"
   {
     flock 9
     install_packages "${build_packages[@]}"
-    [[ -f $root/build/build.ninja ]] || configure default
+    configure_if_needed
     build "$root/build" "$1"
   } 9>"$root/build/.lock"
 }

@@ -9,6 +9,9 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0;-UNDEBUG>")
 
 add_library(test_support STATIC support/folder.cpp support/main.cpp support/program.cpp)
 target_link_libraries(test_support PUBLIC harness Boost::unit_test_framework)
+if(NOT GPUHARNESS_HAS_CUDA)
+  target_compile_definitions(test_support PRIVATE GPUHARNESS_HOST_ALONE)
+endif()
 
 # gpuharness_tests(NAME SOURCES... [LIBRARIES ...] [NEEDS gpu data]): the program NAME_tests.
 # CTest runs its unlabelled cases as NAME, and those with a label in NEEDS as NAME_gpu or NAME_data.

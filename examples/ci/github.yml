@@ -18,7 +18,7 @@ jobs:
     # A self-hosted runner runs the pull request's code: require approval for forks.
     # Without a GPU: ubuntu-latest, configs/ci-host.yaml, and a wide threshold such as 0.5.
     runs-on: [self-hosted, linux, gpu]
-    timeout-minutes: 60
+    timeout-minutes: 70
     env:
       CONFIG: configs/ci.yaml
       THRESHOLD: "0.02"
@@ -37,20 +37,22 @@ jobs:
         # Status 1 is a failing base, which this pull request may be the one to mend.
         run: ./gpuharness run "$CONFIG" --out ../baseline || test $? -eq 1
 
+      # If its time runs out, the summary and junit.xml say that the run did not finish.
       - name: Check and time the pull request
+        timeout-minutes: 30
         run: |
           if [ "$ACCEPTED" != true ]; then
             set -- --baseline build/baseline --threshold "$THRESHOLD"
           fi
-          ./gpuharness run "$CONFIG" --out reports/latest "$@"
+          ./gpuharness run "$CONFIG" --out reports/gate "$@"
 
       - name: Show the summary
-        if: ${{ !cancelled() && hashFiles('reports/latest/summary.md') != '' }}
-        run: cat reports/latest/summary.md >> "$GITHUB_STEP_SUMMARY"
+        if: ${{ !cancelled() && hashFiles('reports/gate/summary.md') != '' }}
+        run: cat reports/gate/summary.md >> "$GITHUB_STEP_SUMMARY"
 
       - name: Publish report.html, junit.xml and the rest
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
           name: gpuharness
-          path: reports/latest
+          path: reports/gate

@@ -12,6 +12,8 @@ gpuharness:
     CONFIG: configs/ci.yaml
     THRESHOLD: "0.02"
     GIT_DEPTH: "0"
+    # Shorter than the job, so that a run that is cut off still publishes its failing junit.xml.
+    RUNNER_SCRIPT_TIMEOUT: 55m
   before_script:
     - command -v git || { apt-get update -qq && apt-get install -y -qq git; }
   script:
@@ -24,10 +26,11 @@ gpuharness:
         (cd build/base && ./gpuharness run "$CONFIG" --out ../baseline) || test $? -eq 1
         set -- --baseline build/baseline --threshold "$THRESHOLD"
       fi
-      ./gpuharness run "$CONFIG" --out reports/latest "$@"
+      ./gpuharness run "$CONFIG" --out reports/gate "$@"
+  # An artifact does not follow a link such as reports/latest, so the run names its folder.
   artifacts:
     when: always
     expose_as: gpuharness report
-    paths: [reports/latest/]  # report.html, summary.md and the rest
+    paths: [reports/gate/]  # report.html, summary.md and the rest
     reports:
-      junit: reports/latest/junit.xml
+      junit: reports/gate/junit.xml

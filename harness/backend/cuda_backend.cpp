@@ -278,6 +278,11 @@ int count_gpus() {
   if (driver == 0) throw NoDevice{"no usable GPU: the NVIDIA driver is not installed"};
   int count = 0;
   const cudaError_t result = cudaGetDeviceCount(&count);
+  if (result == cudaErrorInsufficientDriver) {
+    throw NoDevice{fmt::format(
+        "no usable GPU: the NVIDIA driver is for CUDA {}.{}, too old for this build's CUDA {}.{}",
+        driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)};
+  }
   if (result != cudaSuccess)
     throw NoDevice{fmt::format("no usable GPU: {}", cudaGetErrorString(result))};
   return count;
@@ -285,8 +290,7 @@ int count_gpus() {
 
 std::unique_ptr<Backend> open_cuda_backend(int index) {
   if (const int count = count_gpus(); index >= count) {
-    throw BadInput{
-        fmt::format("--gpu {}: this machine's GPUs are numbered 0 to {}.", index, count - 1)};
+    throw NoDevice{fmt::format("the GPUs that CUDA sees are numbered 0 to {}", count - 1)};
   }
   try {
     return std::make_unique<CudaBackend>(index);

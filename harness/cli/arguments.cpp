@@ -21,7 +21,9 @@ void add_plugin_option(CLI::App& line, std::vector<std::string>& plugins) {
 }
 
 void add_out_option(CLI::App& line, std::string& folder) {
-  line.add_option("--out", folder, "Where results go (default: " + folder + ")")->type_name("DIR");
+  line.add_option("--out", folder,
+                  "Where results go (default: a new folder, to which " + folder + " leads)")
+      ->type_name("DIR");
 }
 
 void add_in_process_option(CLI::App& line, bool& in_process) {
@@ -39,7 +41,9 @@ CLI::Option* add_threshold_option(CLI::App& line, double& threshold) {
 
 void add_case_options(CLI::App& line, RunOptions& options) {
   using Text = const std::string&;
-  line.add_option("CONFIG", options.configs, "YAML files")->required()->type_name("");
+  line.add_option("CONFIG", options.configs, "YAML files, or builtin:NAME for an installed one")
+      ->required()
+      ->type_name("");
   line.add_option("--filter", options.filters, "Only cases whose id matches; * also matches /")
       ->type_name("GLOB")
       ->allow_extra_args(false);

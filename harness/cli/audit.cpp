@@ -6,6 +6,7 @@
 #include "harness/common/files.hpp"
 #include "harness/report/audit_report.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
 
 namespace gpuharness {
@@ -13,13 +14,13 @@ namespace {
 
 int audit_command(const RunOptions& options) {
   Supervisor supervisor{options};
-  prepare_folder(options.out);
+  const auto folder = open_output_folder(options.out, "audit", {"audit.json"});
   watch_for_interrupts(options.in_process);
   const Results results = supervisor.run(show_progress);
   show_status("");
 
   const AuditReport report{results};
-  const std::filesystem::path file = std::filesystem::path{options.out} / "audit.json";
+  const std::filesystem::path file = folder / "audit.json";
   write_file(file, [&](std::ostream& out) { report.write_json(out); });
   report.write_console(std::cout, wants_colour());
   std::cout.flush();

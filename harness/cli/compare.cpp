@@ -5,9 +5,9 @@
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
-#include "harness/common/files.hpp"
 #include "harness/report/read_results.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/run/output_folder.hpp"
 
 namespace gpuharness {
 namespace {
@@ -25,8 +25,8 @@ int compare_command(const CompareArguments& arguments) {
   check_baseline(before, arguments.before, has_times(after));
   const Changes& changes = after.comparison.emplace(compare(before, after, arguments.options));
   if (arguments.out) {
-    prepare_folder(*arguments.out);
-    write_reports(*arguments.out, after);
+    const Paths inputs{results_file(arguments.before), results_file(arguments.after)};
+    write_reports(open_output_folder(*arguments.out, "compare", report_files(), inputs), after);
   }
   write_comparison(std::cout, changes, true, wants_colour());
   return changes.fails() ? exit_gate_failed : exit_passed;

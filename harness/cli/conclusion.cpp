@@ -7,6 +7,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/report/writers.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/unfinished.hpp"
 
 namespace gpuharness {
 
@@ -25,6 +26,7 @@ int conclude(const Results& results, const std::string& folder, std::vector<std:
                         ", and report.html is beside them";
   try {
     write_reports(folder, results);
+    if (!results.environment.interrupted) mark_as_finished(folder);
   } catch (const BadInput& error) {
     errors.emplace_back(error.what());
     written.clear();

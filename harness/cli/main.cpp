@@ -24,11 +24,11 @@ void add_examples(CLI::App& app) {
   const std::map<std::string, std::vector<const char*>> examples{
       {"run",
        {"configs/all.yaml --filter 'scan/*'", "mine.yaml --check-only --dump dumps",
-        "configs/scan.yaml --plugin old=before/libscan.so"}},
+        "builtin:scan --plugin old=before/libscan.so", "long.yaml --out long --resume"}},
       {"audit", {"mine.yaml"}},
       {"compare", {"before/results.json reports/latest/results.json --threshold 0.05"}},
       {"report", {"reports/latest/results.json --out pages"}},
-      {"merge", {"shard-*/results.json --out reports/latest"}},
+      {"merge", {"shard-*/results.json --out merged"}},
       {"list", {"scan/exclusive_sum", "--plugin build/libmine.so --json"}},
       {"devices", {"--json"}},
       {"new", {"mine"}}};

@@ -4,8 +4,8 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/conclusion.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/files.hpp"
 #include "harness/report/read_results.hpp"
+#include "harness/run/output_folder.hpp"
 
 namespace gpuharness {
 namespace {
@@ -18,12 +18,12 @@ struct MergeArguments {
 
 int merge_command(const MergeArguments& arguments) {
   const Results whole = merge_shards(read_shards(arguments.shards), arguments.threshold);
-  prepare_folder(arguments.out);
-  if (exists(results_file(arguments.out)) && read_results(arguments.out).environment.shard) {
+  const auto folder = open_output_folder(arguments.out, "merge", run_files());
+  if (exists(results_file(folder)) && read_results(folder).environment.shard) {
     throw BadInput{arguments.out +
                    ": holds a shard, which merging would overwrite. Give another --out."};
   }
-  return conclude(whole, arguments.out, {});
+  return conclude(whole, folder, {});
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void add_merge(CLI::App& app, int& status) {
       ->type_name("DIR");
   add_threshold_option(line, arguments.threshold);
   line.footer(
-      "Example:\n  mpirun -n 8 gpuharness run configs/ci.yaml --replicate --out parts\n  "
+      "Example:\n  mpirun -n 8 gpuharness run builtin:ci --shard auto --out parts\n  "
       "gpuharness merge parts --out merged");
 }
 

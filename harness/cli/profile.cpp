@@ -5,13 +5,14 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/conclusion.hpp"
 #include "harness/cli/terminal.hpp"
-#include "harness/common/files.hpp"
 #include "harness/profile/counters.hpp"
 #include "harness/profile/session.hpp"
 #include "harness/run/description.hpp"
 #include "harness/run/dump.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
+#include "harness/run/unfinished.hpp"
 
 namespace gpuharness {
 namespace {
@@ -54,10 +55,12 @@ int profile_command(const ProfileArguments& arguments) {
   const Tool tool{arguments.tool};
   RunOptions options = arguments;
   if (options.device != DeviceChoice::host) options.device = DeviceChoice::cuda;
+  for (std::string& config : options.configs) config = without_latest_link(config);
   Supervisor supervisor{options};
   supervisor.dismiss();
   if (supervisor.selected().empty()) return nothing_selected(options);
-  prepare_folder(options.out);
+  options.out = open_output_folder(options.out, "profile", run_files());
+  const UnfinishedMark mark{options.out, supervisor.environment()};
   watch_for_interrupts(false);
 
   Results results;
@@ -86,10 +89,10 @@ void add_profile(CLI::App& app, int& status) {
       profile_command);
   CLI::App& line = command.line;
   ProfileArguments& options = command.options;
-  options.out = "reports/profile";
   add_case_options(line, options);
   // One config only, so that what follows "--" is the tool's.
-  line.get_option("CONFIG")->expected(1)->allow_extra_args(false)->description("A YAML file");
+  line.get_option("CONFIG")->expected(1)->allow_extra_args(false)->description(
+      "A YAML file, or builtin:NAME");
   line.add_option("ARGUMENTS", options.tool.arguments, "For the tool, after --")->type_name("");
   add_value(line, "--tool", "ncu|nsys|sanitizer", "The tool (default: ncu)",
             [&](const std::string& flag, const std::string& text) {
@@ -103,7 +106,7 @@ void add_profile(CLI::App& app, int& status) {
       ->allow_extra_args(false);
   line.footer(
       "Examples:\n"
-      "  gpuharness profile configs/scan.yaml --filter '*/tuned/*' --metrics "
+      "  gpuharness profile builtin:scan --filter '*/tuned/*' --metrics "
       "sm__inst_executed.sum\n"
       "  gpuharness profile mine.yaml --tool sanitizer -- --tool racecheck");
 }

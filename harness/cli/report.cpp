@@ -2,9 +2,9 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/files.hpp"
 #include "harness/report/read_results.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/run/output_folder.hpp"
 
 namespace gpuharness {
 namespace {
@@ -20,9 +20,10 @@ int report_command(const ReportArguments& arguments) {
   if (!arguments.out && !std::filesystem::is_regular_file(file)) {
     throw BadInput{file.string() + ": is in no folder where the reports could go. Give --out."};
   }
-  const std::filesystem::path folder =
-      arguments.out.value_or(file.has_parent_path() ? file.parent_path().string() : ".");
-  prepare_folder(folder);
+  const std::filesystem::path beside = file.has_parent_path() ? file.parent_path() : ".";
+  const auto folder = arguments.out
+                          ? open_output_folder(*arguments.out, "report", derived_report_files())
+                          : open_folder_itself(beside, derived_report_files());
   write_derived_reports(folder, results);
   tell("The report is in " + (folder / "report.html").string());
   return exit_passed;

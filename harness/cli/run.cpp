@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <iostream>
 
 #include "harness/cli/arguments.hpp"
@@ -10,6 +12,8 @@
 #include "harness/report/read_results.hpp"
 #include "harness/run/baseline.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/output_folder.hpp"
+#include "harness/run/unfinished.hpp"
 
 namespace gpuharness {
 namespace {
@@ -17,9 +21,32 @@ namespace {
 struct RunArguments : RunOptions {
   std::optional<std::string> baseline;
   CompareOptions comparing;
+  bool asks_launcher = false;
+  bool resume = false;
 };
 
-int run_cases(const RunArguments& options) {
+std::filesystem::path open_run_folder(const RunArguments& options) {
+  Paths inputs;
+  if (options.baseline) inputs.push_back(results_file(*options.baseline));
+  if (options.resume && exists(std::filesystem::path{options.out} / journal_file))
+    return open_folder_itself(without_latest_link(options.out), run_files(), inputs);
+  return open_output_folder(options.out, options.shard ? options.shard->folder_name() : "",
+                            run_files(), inputs);
+}
+
+// A forgotten --resume must not cost what an unfinished run has done.
+void set_journal_aside(const std::filesystem::path& folder) {
+  std::error_code absent;
+  rename(folder / journal_file, folder / previous_journal_file, absent);
+  if (absent) return;
+  tell(fmt::format(
+      "The run in {} had not finished, and this one starts anew. To go on with that one, stop "
+      "this, rename {} to {} there, and give --resume.",
+      folder.string(), previous_journal_file, journal_file));
+}
+
+// `rank_lock` is taken here if the launcher's rank has no folder until now.
+int run_cases(const RunArguments& options, bool is_rank, std::optional<RankLock>& rank_lock) {
   std::optional<Results> baseline;
   if (options.baseline) baseline = read_results(*options.baseline);
   Supervisor supervisor{options};
@@ -30,18 +57,24 @@ int run_cases(const RunArguments& options) {
       std::cout << printable(selected.it->id) << '\n';
     return exit_passed;
   }
-  prepare_folder(options.out);
+  const std::filesystem::path folder = open_run_folder(options);
+  if (is_rank && !rank_lock) rank_lock.emplace(folder);
   if (options.dump) prepare_folder(*options.dump);
-  if (std::error_code absent; options.baseline && equivalent(results_file(*options.baseline),
-                                                             results_file(options.out), absent)) {
-    throw BadInput{
-        *options.baseline +
-        ": this run would overwrite its baseline. Copy it elsewhere, or give another --out."};
+
+  Journal journal{folder, supervisor.identity()};
+  const bool is_resumed = options.resume && journal.load();
+  const UnfinishedMark mark{folder, supervisor.environment()};
+  if (mark.was_there() && !is_resumed) set_journal_aside(folder);
+  journal.open();
+  if (options.resume) {
+    tell(is_resumed ? fmt::format("Resuming the run in {}. Cases already finished: {}.",
+                                  folder.string(), journal.loaded().size())
+                    : "There is no run to resume, so this one starts from the beginning.");
   }
 
   watch_for_interrupts(options.in_process);
   show_status("measuring the device's limits");
-  Results results = supervisor.run(show_progress);
+  Results results = supervisor.run(show_progress, &journal);
   if (baseline && !results.cases.empty()) {
     CompareOptions comparing = options.comparing;
     comparing.subset =
@@ -49,30 +82,35 @@ int run_cases(const RunArguments& options) {
     hold_to_baseline(*baseline, comparing, supervisor, show_progress, results);
   }
   show_status("");
-  return conclude(results, options.out, supervisor.bad_inputs(), supervisor.is_idle_shard());
+  if (results.environment.interrupted) tell("Interrupted. The same command with --resume goes on.");
+  return conclude(results, folder, supervisor.bad_inputs(), supervisor.is_idle_shard());
 }
 
-// Shards that were not each given a folder make one, so that none overwrites another.
+// The launcher's tasks share one command line, so each makes a folder in that of --out.
 int run_command(const RunArguments& arguments) {
   RunArguments options = arguments;
-  const Launched launched =
-      options.shard ? Launched{} : ask_launcher([](const char* name) { return std::getenv(name); });
-  options.local_rank = launched.local_rank.value_or(0);
-  const bool is_launched = launched.shard.count > 1;
-  if (is_launched || (options.replicate && !options.shard)) options.shard = launched.shard;
-  if (options.shard && options.shard->count > 1 &&
-      (is_launched || options.out == RunOptions{}.out)) {
-    const std::string own = options.shard->folder_name();
-    options.out = std::filesystem::path{options.out} / own;
-    if (options.dump && options.replicate)
-      options.dump = std::filesystem::path{*options.dump} / own;
+  const bool has_own_out = !is_latest_link(options.out);
+  bool is_rank = false;
+  if (options.asks_launcher) {
+    const Launched launched = ask_launcher([](const char* name) { return std::getenv(name); });
+    options.shard = launched.shard;
+    options.local_rank = launched.local_rank.value_or(0);
+    is_rank = launched.local_rank && launched.shard.count > 1 && !options.dry_run;
+    if (has_own_out)
+      options.out = std::filesystem::path{options.out} / launched.shard.folder_name();
   }
-  if (!launched.local_rank || !is_launched || options.dry_run) return run_cases(options);
+  if (options.shard && options.resume && !has_own_out)
+    throw BadInput{"--resume with --shard needs --out, since reports/latest leads to one shard."};
+  if (options.shard && options.dump && options.replicate)
+    options.dump = std::filesystem::path{*options.dump} / options.shard->folder_name();
 
-  prepare_folder(options.out);
-  const RankLock lock{options.out};
-  const int status = run_cases(options);
-  if (status != exit_passed) lock.wait_for_peers();
+  std::optional<RankLock> rank_lock;
+  if (is_rank && has_own_out) {
+    prepare_folder(options.out);
+    rank_lock.emplace(options.out);
+  }
+  const int status = run_cases(options, is_rank, rank_lock);
+  if (rank_lock && status != exit_passed) rank_lock->wait_for_peers();
   return status;
 }
 
@@ -98,11 +136,17 @@ void add_run(CLI::App& app, int& status) {
                 "Launch once between cudaProfilerStart and cudaProfilerStop");
   line.add_flag("--dry-run", options.dry_run, "Print the cases' ids, and run nothing");
   add_in_process_option(line, options.in_process);
+  line.add_flag("--resume", options.resume, "Go on with the run in --out from where it stopped");
 
-  std::optional<Shard>& shard = options.shard;
-  add_value(line, "--shard", "I/N", "Run part I of N, from 1 (default: as mpirun or Slurm says)",
-            [&shard](const std::string&, const std::string& text) { shard = parse_shard(text); });
-  line.add_flag("--replicate", options.replicate, "Every shard runs every case, as a health check");
+  RunArguments& arguments = options;
+  auto* shard = add_value(line, "--shard", "I/N|auto",
+                          "Run part I of N, from 1, or the part that mpirun or Slurm gives",
+                          [&arguments](const std::string&, const std::string& text) {
+                            arguments.asks_launcher = text == "auto";
+                            if (!arguments.asks_launcher) arguments.shard = parse_shard(text);
+                          });
+  line.add_flag("--replicate", options.replicate, "Every shard runs every case, as a health check")
+      ->needs(shard);
 
   auto* baseline = line.add_option("--baseline", options.baseline,
                                    "Fail if a case is slower than in these results")

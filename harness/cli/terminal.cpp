@@ -8,7 +8,9 @@
 #include <iostream>
 #include <string_view>
 
+#include "harness/cli/heartbeat.hpp"
 #include "harness/common/text.hpp"
+#include "harness/common/value.hpp"
 
 namespace gpuharness {
 namespace {
@@ -20,6 +22,12 @@ std::string_view variable(const char* name) {
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
+double progress_interval_s() {
+  constexpr const char* name = "GPUHARNESS_PROGRESS_SECONDS";
+  const std::string text{variable(name)};
+  return text.empty() ? 30 : real_setting(name, text, 0.01, 1e7);
+}
+
 }  // namespace
 
 bool wants_colour() { return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty(); }
@@ -28,7 +36,11 @@ void tell(const std::string& message) { std::cerr << printable(message) << '\n';
 
 // Overwrites with blanks, so that no escape sequence is needed.
 void show_status(const std::string& text) {
-  if (!is_terminal(STDERR_FILENO)) return;
+  if (!is_terminal(STDERR_FILENO)) {
+    static Heartbeat heartbeat{progress_interval_s()};
+    heartbeat.set(text);
+    return;
+  }
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
   const int width = (size.ws_col > 1 ? size.ws_col : 80) - 1;
@@ -36,7 +48,9 @@ void show_status(const std::string& text) {
 }
 
 void show_progress(std::size_t number, std::size_t count, const std::string& id) {
-  show_status("[" + std::to_string(number) + "/" + std::to_string(count) + "] " + id);
+  const std::string line = fmt::format("[{}/{}] {}", number, count, id);
+  if (number == 1 && !is_terminal(STDERR_FILENO)) tell(line);
+  show_status(line);
 }
 
 }  // namespace gpuharness

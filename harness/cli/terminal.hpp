@@ -11,7 +11,8 @@ bool wants_colour();
 // One line on standard error.
 void tell(const std::string& message);
 
-// A line on standard error that each call replaces. It shows only on a terminal.
+// A line on standard error that each call replaces. Without a terminal, the first case
+// is printed, and then the current line now and then.
 void show_status(const std::string& text);
 void show_progress(std::size_t number, std::size_t count, const std::string& id);
 

@@ -5,6 +5,7 @@
 #include "harness/cli/terminal.hpp"
 #include "harness/common/files.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/tune/writers.hpp"
 
@@ -27,10 +28,11 @@ int tune_command(const TuneArguments& options) {
         "the config. `gpuharness list OPERATION` shows the knobs.");
     return exit_nothing_ran;
   }
-  prepare_folder(options.out);
+  const auto folder =
+      open_output_folder(options.out, "tune", {"tuned.yaml"}, supervisor.config().files);
   watch_for_interrupts(false);
 
-  const std::filesystem::path file = std::filesystem::path{options.out} / "tuned.yaml";
+  const std::filesystem::path file = folder / "tuned.yaml";
   std::vector<Tuning> tunings;
   std::size_t winners = 0;
   try {
@@ -41,8 +43,7 @@ int tune_command(const TuneArguments& options) {
       if (tuning.winner) {
         ++winners;
         write_file(file, [&](std::ostream& out) {
-          write_tuned_config(out, tunings, supervisor.catalog(), supervisor.settings(),
-                             options.out);
+          write_tuned_config(out, tunings, supervisor.catalog(), supervisor.settings(), folder);
         });
       }
       write_tuning(std::cout, tuning, wants_colour());
@@ -69,7 +70,7 @@ void add_tune(CLI::App& app, int& status) {
               options.budget_s = real_setting(flag, text, 0, 1e7);
             });
   command.line.footer(
-      "Example:\n  gpuharness tune configs/scan.yaml --filter 'scan/exclusive_sum/original/*'");
+      "Example:\n  gpuharness tune builtin:scan --filter 'scan/exclusive_sum/original/*'");
 }
 
 }  // namespace gpuharness

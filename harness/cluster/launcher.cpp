@@ -42,8 +42,8 @@ Shard parse_shard(const std::string& text) {
   const std::int64_t count =
       slash == std::string::npos ? 0 : parse_integer(text.substr(slash + 1)).value_or(0);
   if (index < 1 || index > count || count > most_shards) {
-    throw BadInput{
-        fmt::format(R"("--shard" must be I/N, with I from 1 to N, as in 2/8, not "{}".)", text)};
+    throw BadInput{fmt::format(
+        R"("--shard" must be I/N, with I from 1 to N, as in 2/8, or auto, not "{}".)", text)};
   }
   return {static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};
 }
@@ -62,9 +62,10 @@ Launched ask_launcher(const std::function<const char*(const char*)>& variable) {
     const auto last = number("SLURM_ARRAY_TASK_MAX", static_cast<std::int64_t>(first), largest_id);
     const auto id = number("SLURM_ARRAY_TASK_ID", static_cast<std::int64_t>(first),
                            static_cast<std::int64_t>(last));
-    const auto step =
-        variable("SLURM_ARRAY_TASK_STEP") ? number("SLURM_ARRAY_TASK_STEP", 1, largest_id) : 1;
-    if (first + (shard.count - 1) * step != last) {
+    // Slurm gives a step of 1 for a list such as 1,3,5. If the ids are uneven, at least one task
+    // finds that it is off the steps, and `merge` then misses its shard.
+    const auto step = shard.count > 1 ? (last - first) / (shard.count - 1) : 1;
+    if (step == 0 || first + (shard.count - 1) * step != last || (id - first) % step != 0) {
       throw BadInput{
           "this job array's ids do not have even steps, so they name no shard. Give --shard I/N."};
     }
@@ -76,8 +77,9 @@ Launched ask_launcher(const std::function<const char*(const char*)>& variable) {
     shard = {
         (shard.index - 1) * size + number(names.rank, 0, static_cast<std::int64_t>(size) - 1) + 1,
         shard.count * size};
-    // srun sets the variables of MPICH too, all but the local rank.
-    for (const char* local : {"SLURM_LOCALID", names.local_rank}) {
+    // srun sets the variables of MPICH too, all but the local rank. Cray's launcher has its
+    // own name for that.
+    for (const char* local : {"SLURM_LOCALID", "PMI_LOCAL_RANK", names.local_rank}) {
       if (variable(local) != nullptr)
         launched.local_rank = static_cast<int>(number(local, 0, most_shards));
     }

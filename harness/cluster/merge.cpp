@@ -45,7 +45,7 @@ ShardFile read_shard(const fs::path& file) {
     return BadInput{fmt::format("{}: {}", file.string(), cause)};
   };
   const std::optional<ShardRecord> record = results.environment.shard;
-  if (!record) throw refuse("is no shard of a run. Run with --shard, or under mpirun or Slurm.");
+  if (!record) throw refuse("is no shard of a run. Run with --shard I/N or --shard auto.");
   if (results.environment.interrupted) throw refuse("this shard was interrupted. Run it again.");
   if (record->positions.size() != results.cases.size() || record->index < 1 ||
       record->index > record->count) {

@@ -8,9 +8,7 @@
 #include "harness/run/channel.hpp"
 
 namespace gpuharness {
-namespace {
 
-// Of all that decides what is run and how it is judged, but not of where the files lie.
 std::string config_digest(const Plan& plan, const RunOptions& options, std::int64_t seed) {
   SHA2_CTX context;
   SHA256Init(&context);
@@ -33,8 +31,6 @@ std::string config_digest(const Plan& plan, const RunOptions& options, std::int6
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
   return SHA256End(&context, digest.data());
 }
-
-}  // namespace
 
 ShardRecord take_shard(const Plan& plan, const RunOptions& options, Shard shard, std::int64_t seed,
                        std::vector<Selected>& selected) {

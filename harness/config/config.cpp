@@ -3,16 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 #include <limits>
 #include <set>
 
 #include "harness/common/text.hpp"
 #include "harness/common/value.hpp"
 #include "harness/common/written_path.hpp"
+#include "harness/config/installed.hpp"
 #include "harness/config/split_numbers.hpp"
 #include "harness/config/yaml_node.hpp"
-#include "harness/loader/installation.hpp"
 #include "harness/loader/library.hpp"
 
 namespace gpuharness {
@@ -182,23 +181,6 @@ fs::path read_plugin(const YamlNode& node, const fs::path& folder) {
   return source;
 }
 
-// configs/all.yaml and all.yaml both name the installed all.yaml.
-fs::path own_or_installed(const fs::path& file) {
-  std::error_code unreachable;
-  fs::path name = file.lexically_normal();
-  if (fs::symlink_status(file, unreachable).type() != fs::file_type::not_found || name.empty() ||
-      name.is_absolute() || *name.begin() == "..") {
-    return file;
-  }
-  if (*name.begin() != "configs") name = "configs" / name;
-  fs::path installed = installed_data() / name;
-  if (!fs::is_regular_file(installed, unreachable)) return file;
-  std::cerr << printable(fmt::format("There is no {} here, so the installed {} is used.",
-                                     file.string(), installed.string()))
-            << '\n';
-  return installed;
-}
-
 // A pipe has no canonical path.
 fs::path identity_of(const fs::path& file) {
   std::error_code error;
@@ -214,6 +196,7 @@ class Reader {
     const auto entries =
         YamlNode::load(file).entries({"include", "plugins", "device", "seed", "benchmarks"});
     const fs::path identity = identity_of(file);
+    config.files.push_back(identity);
     open_.insert(identity);
     for (const auto& [key, value] : entries) {
       if (key.text == "include") include(value, file.parent_path());

@@ -62,6 +62,7 @@ struct Benchmark {
 };
 
 struct Config {
+  std::vector<std::filesystem::path> files;    // all that were read
   std::vector<std::filesystem::path> plugins;  // as Catalog takes them
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
@@ -69,8 +70,7 @@ struct Config {
 };
 
 // Reads the files and all that they include. A file's `device` and `seed` replace those of the
-// files that it includes or follows. For a file that does not exist, the installed config of
-// that name is read, with a note on standard error. Throws BadInput.
+// files that it includes or follows. builtin:NAME is an installed config. Throws BadInput.
 Config read_configs(const std::vector<std::filesystem::path>& files);
 
 [[noreturn]] void refuse_at(const std::string& place, const std::string& message);

@@ -135,6 +135,12 @@ void check_cases(const Json& listed, std::vector<CaseResult>& cases) {
 }
 
 Results read_results_file(const std::filesystem::path& file, bool in_brief) {
+  if (std::error_code absent;
+      !exists(file, absent) && exists(file.parent_path() / "UNFINISHED", absent)) {
+    throw BadInput{file.string() +
+                   ": is not there, because its run has not finished. If that was stopped, `run "
+                   "--resume` goes on."};
+  }
   std::ostringstream text;
   text << open_for_reading(file).rdbuf();
   try {

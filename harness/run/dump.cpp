@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <limits>
 
@@ -54,6 +55,19 @@ void write_expected(std::ostream& out, const PreparedProblem& prepared, std::siz
   });
 }
 
+std::string whole_dump_name(const std::string& id, std::int64_t seed) {
+  return fmt::format("seed-{}/{}", seed, dump_folder_name(id));
+}
+
+bool has_every_output(const std::vector<fs::path>& files) {
+  const auto count = [&](std::string_view role) {
+    return std::ranges::count_if(files, [&](const fs::path& file) {
+      return file.filename().string().starts_with(role) && file.extension() == ".npy";
+    });
+  };
+  return count("out.") > 0 && count("out.") == count("expected.");
+}
+
 }  // namespace
 
 std::string dump_folder_name(const std::string& id) {
@@ -68,12 +82,35 @@ std::string dump_folder_name(const std::string& id) {
   return fmt::format("{:.160}-{:012x}", name, digest >> 16);
 }
 
+std::string partial_dump_name(const std::string& id, std::int64_t seed) {
+  return whole_dump_name(id, seed) + ".partial";
+}
+
+// The files move one by one, so that whatever else the user keeps in the folder stays.
+std::optional<std::string> settle_dump(const fs::path& root, const std::string& id,
+                                       std::int64_t seed) {
+  std::string partial = partial_dump_name(id, seed);
+  std::error_code error;
+  const std::vector<fs::path> files{fs::directory_iterator{root / partial, error}, {}};
+  if (files.empty()) return std::nullopt;
+  if (!has_every_output(files)) return partial;
+
+  std::string whole = whole_dump_name(id, seed);
+  fs::create_directory(root / whole, error);
+  for (const fs::path& file : files) {
+    if (!error) fs::rename(file, root / whole / file.filename(), error);
+  }
+  if (error) return partial;
+  fs::remove(root / partial, error);
+  return whole;
+}
+
 void dump_problem(const fs::path& folder, const PreparedProblem& prepared) {
   prepare_folder(folder);
   for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
     const BufferSpec& buffer = prepared.buffers()[i];
     if (buffer.is_output) {
-      fs::remove(array_path(folder, "out", buffer));  // a crash must not leave an earlier run's
+      fs::remove(array_path(folder, "out", buffer));  // a crash must not leave an earlier job's
       write_file(array_path(folder, "expected", buffer),
                  [&](std::ostream& out) { write_expected(out, prepared, i); });
     } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "harness/run/prepared_problem.hpp"
@@ -10,6 +11,14 @@ namespace gpuharness {
 
 // One path component that no other id has, whatever the id holds.
 std::string dump_folder_name(const std::string& id);
+
+// Where a case's dump is written until it is whole. The path is relative to the folder of --dump.
+std::string partial_dump_name(const std::string& id, std::int64_t seed);
+
+// If the partial dump has every output, its files replace those of the case's earlier dump. Returns
+// where the new files now are, relative to `root`, or nothing if there are none.
+std::optional<std::string> settle_dump(const std::filesystem::path& root, const std::string& id,
+                                       std::int64_t seed);
 
 // in.BUFFER.npy and expected.BUFFER.npy. Expected reals are float64, and NaN where unstated.
 void dump_problem(const std::filesystem::path& folder, const PreparedProblem& prepared);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
+#include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 
 namespace gpuharness {
@@ -35,7 +37,48 @@ std::optional<Selected> select(const Case& it, DeviceChoice choice,
   return {{&it, std::nullopt}};
 }
 
+// The fewest letters to change so that the pattern matches the start of the id. `*` is free.
+std::size_t edits_to_match(std::string_view glob, std::string_view id) {
+  std::vector<std::size_t> row(id.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char letter : glob) {
+    const std::size_t cost = letter == '*' ? 0 : 1;
+    std::size_t diagonal = row[0];
+    row[0] += cost;
+    for (std::size_t j = 1; j <= id.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == id[j - 1] || letter == '?' ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + cost, row[j - 1] + cost});
+    }
+  }
+  return std::ranges::min(row);
+}
+
+std::string nearest_id(const std::string& glob, const Plan& plan) {
+  std::vector<std::size_t> edits;
+  edits.reserve(plan.cases.size());
+  for (const Case& it : plan.cases) edits.push_back(edits_to_match(glob, it.id));
+  return plan.cases[std::ranges::min_element(edits) - edits.begin()].id;
+}
+
 }  // namespace
+
+void check_filter(const std::string& glob, const Plan& plan,
+                  const std::vector<Selected>& selected) {
+  const auto matches = [&](const Case* it) { return glob_matches(glob, it->id); };
+  if (plan.cases.empty() || std::ranges::any_of(selected, matches, &Selected::it)) return;
+  const auto elsewhere =
+      std::ranges::find_if(plan.cases, [&](const Case& it) { return matches(&it); });
+  if (elsewhere == plan.cases.end()) {
+    throw BadInput{fmt::format("--filter {} matches no case. The nearest id is {}",
+                               shell_word(glob), nearest_id(glob, plan))};
+  }
+  if (selected.empty()) return;  // nothing can run, which has its own exit status
+  throw BadInput{fmt::format(
+      "--filter {} matches only cases for another device, such as {}. Leave it out, or give "
+      "another --device.",
+      shell_word(glob), elsewhere->id)};
+}
 
 bool matches_filters(const Case& it, const std::vector<std::string>& filters) {
   const auto matches = [&](const std::string& glob) { return glob_matches(glob, it.id); };

@@ -21,6 +21,10 @@ bool matches_filters(const Case& it, const std::vector<std::string>& filters);
 std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
                                    DeviceChoice choice, const std::optional<std::string>& no_gpu);
 
+// Throws BadInput if the filter matches no case, or if the device leaves out all of its cases but
+// not those of the other filters.
+void check_filter(const std::string& glob, const Plan& plan, const std::vector<Selected>& selected);
+
 // The indices of the cases that run, in groups whose samples take turns. Most groups have one. A
 // problem's timed cases on a backend form one if any asks for it, or is of an aliased plugin.
 using Heat = std::vector<std::size_t>;

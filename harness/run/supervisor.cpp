@@ -4,15 +4,20 @@
 
 #include <algorithm>
 
+#include "harness/backend/gpu_presence.hpp"
 #include "harness/cluster/split.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/version.hpp"
 #include "harness/measure/throughput.hpp"
 #include "harness/run/bench.hpp"
+#include "harness/run/defence_names.hpp"
 #include "harness/run/description.hpp"
 #include "harness/run/dump.hpp"
 #include "harness/run/interrupt.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/run/race.hpp"
 #include "harness/run/requirements.hpp"
+#include "harness/run/run_identity.hpp"
 #include "harness/run/worker.hpp"
 
 namespace gpuharness {
@@ -29,10 +34,48 @@ BenchSettings bench_settings(const RunOptions& options, const Config& config) {
   return settings;
 }
 
+// This run moves reports/latest, and the command that repeats a failure must still work.
+RunOptions with_lasting_paths(RunOptions options) {
+  for (std::string& config : options.configs) config = without_latest_link(config);
+  return options;
+}
+
+const char* cure_for_unusable_gpu() {
+  if (*build_info.cuda == '\0')
+    return "Install CUDA 12.4 or later and build again, which ./gpuharness does by itself";
+  return "See whether nvidia-smi works, the driver is new enough, and this job or container was "
+         "given the GPU (CUDA_VISIBLE_DEVICES, docker --gpus)";
+}
+
+// Nothing if the machine simply has no GPU, and none was asked for.
+std::optional<std::string> why_not_the_host(const RunOptions& options, const std::string& cause) {
+  if (options.gpu) {
+    return fmt::format(
+        "--gpu {}: {}. `gpuharness devices` lists the GPUs, and --device host needs none",
+        *options.gpu, cause);
+  }
+  const auto gpu = find_nvidia_gpu();
+  if (!gpu) return std::nullopt;
+  return fmt::format(
+      "This machine has an NVIDIA GPU ({}) that cannot be used: {}. {}. To check the host variants "
+      "alone, give --device host",
+      *gpu, cause, cure_for_unusable_gpu());
+}
+
+// A case that the sanitizers did not reach says so.
+void note_missed_sanitizers(Outcome& outcome) {
+  if (outcome.status != Status::passed) return;
+  for (const char* name : {defence::memcheck, defence::racecheck}) {
+    if (std::ranges::count(outcome.defences, name) != 0) continue;
+    std::string& reason = entry(outcome.defences_not_run, name);
+    if (reason.empty()) reason = "the run was interrupted";
+  }
+}
+
 }  // namespace
 
 Supervisor::Supervisor(RunOptions options)
-    : options_{std::move(options)},
+    : options_{with_lasting_paths(std::move(options))},
       config_{read_configs({options_.configs.begin(), options_.configs.end()})},
       settings_{bench_settings(options_, config_)},
       catalog_{Catalog::with_built_ins({settings_.plugins.begin(), settings_.plugins.end()})},
@@ -44,6 +87,7 @@ Supervisor::Supervisor(RunOptions options)
   environment_.thorough = options_.thorough;
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
+  for (const std::string& glob : options_.filters) check_filter(glob, plan_, selected_);
   has_any_case_ = !selected_.empty();
   smallest_ = smallest_real_cases(selected_);
   if (!options_.shard) return;
@@ -71,7 +115,11 @@ void Supervisor::look_for_gpu() {
   try {
     environment_.devices.push_back(executor().device(BackendKind::cuda, false));
   } catch (const NoDevice& error) {
-    environment_.no_gpu_reason = error.what();
+    const auto trouble = why_not_the_host(options_, error.what());
+    if (trouble && !options_.replicate) throw NoDevice{*trouble + "."};
+    // A health check leaves results in which everything is skipped, so that `merge` names the GPU.
+    if (trouble) choice_ = DeviceChoice::cuda;
+    environment_.no_gpu_reason = trouble.value_or(error.what());
   }
 }
 
@@ -109,7 +157,8 @@ Job Supervisor::job_of(const Case& it) const {
           Draw::checked,
           {}};
   if (options_.dump)
-    job.dump_folder = (fs::path{*options_.dump} / dump_folder_name(it.id)).string();
+    job.dump_folder =
+        (fs::path{*options_.dump} / partial_dump_name(it.id, settings_.seed)).string();
   return job;
 }
 
@@ -122,6 +171,10 @@ std::vector<CaseInProgress> Supervisor::run_problem(
     announce(*selected_[heat[0]].it);
     std::vector<Job> jobs;
     for (const std::size_t i : heat) jobs.push_back(job_of(*selected_[i].it));
+    for (const Job& job : jobs) {
+      std::error_code told_by_writing;
+      if (job.dump_folder) fs::remove_all(*job.dump_folder, told_by_writing);
+    }
     const auto ran =
         jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, executor(), run_alone);
     for (std::size_t i = 0; i < heat.size(); ++i) {
@@ -147,32 +200,94 @@ Outcome Supervisor::check_fully(const Case& it, const Job& job, const JobResult&
   return checked.result.outcome;
 }
 
-CaseResult Supervisor::record(const Case& it, const Job& job, const JobResult& ran) {
-  CaseResult result = describe_case(it);
-  static_cast<Outcome&>(result) = ran.outcome;
-  if (job.dump_folder && fs::exists(*job.dump_folder)) result.dump = dump_folder_name(it.id);
+void Supervisor::record(std::size_t place, const FinishedCase& finished, Unsanitized& unsanitized,
+                        Results& results) {
+  const Case& it = *selected_[place].it;
+  CaseResult& result = results.cases[place] = describe_case(it);
+  static_cast<Outcome&>(result) = finished.outcome;
+  result.dump = finished.dump;
   if (result.audit) result.audit->is_timed = it.timing.has_value();
-  if (ran.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
+  if (finished.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
     bad_inputs_.push_back(result.reason);
   }
-  return result;
+  if (finished.awaits_sanitizers)
+    unsanitized.insert_or_assign(place, CaseToSanitize{job_of(it), finished.launch_s, &result});
+}
+
+void Supervisor::record_problem(std::span<const Heat> heats, const std::vector<CaseInProgress>& ran,
+                                Unsanitized& unsanitized, Results& results) {
+  std::vector<FinishedCase> finished;
+  for (const Heat& heat : heats) {
+    for (const std::size_t place : heat) {
+      if (finished.size() == ran.size()) {
+        results.cases[place].reason = "another variant served the audit";
+        continue;
+      }
+      const CaseInProgress& it = ran[finished.size()];
+      finished.push_back(
+          {it.job.id, it.result.outcome,
+           options_.dump ? settle_dump(*options_.dump, it.job.id, settings_.seed) : std::nullopt,
+           it.result.is_bad_input, it.has_passed() && it.scope.is_sanitized && !options_.audit,
+           it.result.launch_s});
+      record(place, finished.back(), unsanitized, results);
+    }
+  }
+  if (journal_ != nullptr) journal_->append(finished);
+}
+
+// The journal learns only of findings. A resumed run sanitizes the rest again, or finds them in the
+// sanitizers' cache.
+void Supervisor::sanitize_at_the_end(const Unsanitized& unsanitized, Results& results) {
+  std::vector<CaseToSanitize> cases;
+  for (const auto& [place, it] : unsanitized) cases.push_back(it);
+  try {
+    if (!environment_.interrupted) sanitize(cases);
+  } catch (const Interrupted&) {
+    environment_.interrupted = true;
+  }
+  std::vector<FinishedCase> findings;
+  for (const auto& [place, it] : unsanitized) {
+    CaseResult& result = results.cases[place];
+    if (environment_.interrupted) note_missed_sanitizers(result);
+    if (result.is_failure()) findings.push_back({result.id, *it.outcome, result.dump});
+  }
+  if (journal_ != nullptr) journal_->append(findings);
 }
 
 void Supervisor::add_derived_facts(const Case& it, CaseResult& result) const {
   if (result.is_failure())
     result.again = "gpuharness " + shell_command(arguments_to_repeat(it, options_, environment_));
-  if (!result.timing) return;
-  if (const auto& limits = environment_.device(result.backend)->limits)
-    result.throughput = throughput_of(it.problem->work, *result.timing, *limits);
+  // A resumed run that is interrupted at once has times, but has described no device.
+  const DeviceInfo* device = environment_.device(result.backend);
+  if (result.timing && device != nullptr && device->limits)
+    result.throughput = throughput_of(it.problem->work, *result.timing, *device->limits);
 }
 
-Results Supervisor::run(const Progress& progress) {
+RunIdentity Supervisor::identity() const {
+  return identify_run(plan_, selected_, options_, environment_);
+}
+
+Results Supervisor::run(const Progress& progress, Journal* journal) {
+  journal_ = journal;
   Results results;
   for (const auto& [it, skip_reason] : selected_) {
     results.cases.push_back(describe_case(*it));
     results.cases.back().reason = skip_reason.value_or("the run was interrupted");
   }
-  run_heats(heats_of(selected_, !options_.check_only), progress, results);
+  std::vector<Heat> heats;
+  Unsanitized unsanitized;
+  const auto is_finished = [&](std::size_t i) {
+    return journal != nullptr && journal->loaded().contains(selected_[i].it->id);
+  };
+  for (const Heat& heat : heats_of(selected_, !options_.check_only)) {
+    if (!std::ranges::all_of(heat, is_finished)) {
+      heats.push_back(heat);
+      continue;
+    }
+    for (const std::size_t i : heat)
+      record(i, journal->loaded().at(selected_[i].it->id), unsanitized, results);
+  }
+  run_heats(heats, std::move(unsanitized), progress, results);
   return results;
 }
 
@@ -186,14 +301,13 @@ void Supervisor::run_again(const std::set<std::string>& ids, const Progress& pro
     return std::ranges::none_of(heat,
                                 [&](std::size_t i) { return ids.contains(selected_[i].it->id); });
   });
-  run_heats(heats, progress, results);
+  run_heats(heats, {}, progress, results);
 }
 
-void Supervisor::run_heats(const std::vector<Heat>& heats, const Progress& progress,
-                           Results& results) {
+void Supervisor::run_heats(const std::vector<Heat>& heats, Unsanitized unsanitized,
+                           const Progress& progress, Results& results) {
   try {
     if (results.environment.started.empty()) describe_devices();
-    std::vector<CaseToSanitize> to_sanitize;
     std::size_t number = 0;
     const auto announce = [&](const Case& it) { progress(++number, heats.size(), it.id); };
     const auto problem_of = [&](const Heat& heat) {
@@ -203,25 +317,14 @@ void Supervisor::run_heats(const std::vector<Heat>& heats, const Progress& progr
       const auto end = std::find_if(first, heats.end(), [&](const Heat& heat) {
         return problem_of(heat) != problem_of(*first);
       });
-      const std::vector<CaseInProgress> ran = run_problem({first, end}, announce);
-      std::vector<std::size_t> places;
-      for (; first != end; ++first) places.insert(places.end(), first->begin(), first->end());
-      for (std::size_t k = 0; k < places.size(); ++k) {
-        CaseResult& result = results.cases[places[k]];
-        if (k >= ran.size()) {
-          result.reason = "another variant served the audit";
-          continue;
-        }
-        result = record(*selected_[places[k]].it, ran[k].job, ran[k].result);
-        if (ran[k].scope.is_sanitized && !options_.audit)
-          to_sanitize.push_back({ran[k].job, ran[k].result.launch_s, &result});
-      }
+      record_problem({first, end}, run_problem({first, end}, announce), unsanitized, results);
+      first = end;
     }
-    if (!to_sanitize.empty()) progress(heats.size(), heats.size(), "compute-sanitizer");
-    sanitize(to_sanitize);
+    if (!unsanitized.empty()) progress(heats.size(), heats.size(), "compute-sanitizer");
   } catch (const Interrupted&) {
     environment_.interrupted = true;
   }
+  sanitize_at_the_end(unsanitized, results);
   dismiss();
   for (std::size_t i = 0; i < selected_.size(); ++i)
     add_derived_facts(*selected_[i].it, results.cases[i]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -10,6 +11,7 @@
 
 #include "harness/config/plan.hpp"
 #include "harness/run/further_checks.hpp"
+#include "harness/run/journal.hpp"
 #include "harness/run/options.hpp"
 #include "harness/run/sanitizers.hpp"
 #include "harness/run/selection.hpp"
@@ -22,7 +24,8 @@ class Supervisor {
   using Progress =
       std::function<void(std::size_t number, std::size_t count, const std::string& id)>;
 
-  // Reads and checks the configs, and looks for a GPU. Throws BadInput or Interrupted.
+  // Reads and checks the configs, and looks for a GPU. Throws BadInput or Interrupted, and
+  // NoDevice if the machine has a GPU that cannot be used, or lacks the one that was asked for.
   explicit Supervisor(RunOptions options);
 
   [[nodiscard]] const std::vector<Selected>& selected() const { return selected_; }
@@ -32,7 +35,9 @@ class Supervisor {
   [[nodiscard]] bool is_idle_shard() const { return is_idle_shard_; }
 
   // After an interrupt, the cases not reached are skipped.
-  Results run(const Progress& progress);
+  // Those that the journal has loaded are not run again, and each new one is appended to it.
+  Results run(const Progress& progress, Journal* journal = nullptr);
+  [[nodiscard]] RunIdentity identity() const;
 
   // Replaces those cases of a run's results, and the rivals that they take turns with, by what a
   // new process finds. A case that has failed stays so.
@@ -55,6 +60,7 @@ class Supervisor {
   [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] const BenchSettings& settings() const { return settings_; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const Config& config() const { return config_; }
 
   // Messages about input files that turned out to be bad while cases ran.
   [[nodiscard]] const std::vector<std::string>& bad_inputs() const { return bad_inputs_; }
@@ -62,12 +68,19 @@ class Supervisor {
  private:
   void look_for_gpu();
   void describe_devices();
-  void run_heats(const std::vector<Heat>& heats, const Progress& progress, Results& results);
+  // By their places in `selected_`: the cases that the sanitizers have yet to see.
+  using Unsanitized = std::map<std::size_t, CaseToSanitize>;
+  void run_heats(const std::vector<Heat>& heats, Unsanitized unsanitized, const Progress& progress,
+                 Results& results);
+  void record_problem(std::span<const Heat> heats, const std::vector<CaseInProgress>& ran,
+                      Unsanitized& unsanitized, Results& results);
+  void record(std::size_t place, const FinishedCase& finished, Unsanitized& unsanitized,
+              Results& results);
+  void sanitize_at_the_end(const Unsanitized& unsanitized, Results& results);
   // The heats are of one problem. An audit ends with the first case that serves it.
   std::vector<CaseInProgress> run_problem(std::span<const Heat> heats,
                                           const std::function<void(const Case&)>& announce);
   void sanitize(const std::vector<CaseToSanitize>& cases);
-  CaseResult record(const Case& it, const Job& job, const JobResult& ran);
   void add_derived_facts(const Case& it, CaseResult& result) const;
 
   RunOptions options_;
@@ -80,6 +93,7 @@ class Supervisor {
   Environment environment_;
   std::vector<Selected> selected_;
   std::set<const Case*> smallest_;
+  Journal* journal_ = nullptr;
   bool has_any_case_ = false;
   bool is_idle_shard_ = false;
   std::vector<std::string> bad_inputs_;

@@ -6,16 +6,6 @@
 namespace test {
 BOOST_AUTO_TEST_SUITE(installation)
 
-BOOST_AUTO_TEST_CASE(a_missing_config_is_the_installed_one_of_that_name_and_it_says_so) {
-  const Folder folder;
-  for (const std::string name : {"configs/timer.yaml", "./configs/timer.yaml", "timer.yaml"}) {
-    const Ran ran = run_program(folder, {"run", name, "--dry-run", "--device", "host"});
-    BOOST_TEST(contains(ran.out, "timer/spin/host"));
-    BOOST_TEST(contains(ran.err, "There is no " + name + " here, so the installed " +
-                                     shipped_config("timer.yaml") + " is used."));
-  }
-}
-
 BOOST_AUTO_TEST_CASE(the_installed_config_never_stands_in_for_a_file_of_the_users) {
   const Folder folder;
   folder.write("configs/timer.yaml", "benchmarks: [{op: scan/reduce}]");
@@ -62,6 +52,7 @@ BOOST_AUTO_TEST_CASE(bash_completes_subcommands_options_and_choices) {
   BOOST_TEST(completions({"run", "a.yaml", "--che"}) == "--check-only\n");
   BOOST_TEST(completions({"list", "--che"}) == "\n");
   BOOST_TEST(completions({"run", "--device", ""}) == "auto\ncuda\nhost\n");
+  BOOST_TEST(completions({"run", "--shard", ""}) == "auto\n");
   BOOST_TEST(completions({"run", "conf"}) == "\n");
 }
 

@@ -7,12 +7,22 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <map>
 #include <stdexcept>
+#include <thread>
 
 namespace test {
 namespace {
 
 constexpr const char* results_file = "reports/latest/results.json";
+
+std::filesystem::file_time_type time_of_results(const Folder& folder) {
+  std::error_code absent;
+  return last_write_time(folder / results_file, absent);
+}
+
+// For each process, the time of the results that were there before it.
+std::map<pid_t, std::filesystem::file_time_type> earlier_results;
 
 }  // namespace
 
@@ -27,7 +37,7 @@ const nlohmann::json& Ran::only_case(const std::string& part_of_id) const {
 }
 
 pid_t start(const Folder& folder, const Arguments& command) {
-  std::filesystem::remove(folder / results_file);
+  const auto earlier = time_of_results(folder);
   std::vector<char*> argv;
   for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
   argv.push_back(nullptr);
@@ -49,11 +59,15 @@ pid_t start(const Folder& folder, const Arguments& command) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
   setenv("XDG_CACHE_HOME", (folder / ".cache").c_str(), 1);
+#ifdef GPUHARNESS_HOST_ALONE
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);  // such a build refuses to pass over a GPU
+#endif
   pid_t process = 0;
   const int error = posix_spawnp(&process, argv[0], &files, &attributes, argv.data(), environ);
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::runtime_error{"cannot start " + command.front()};
+  earlier_results[process] = earlier;
   return process;
 }
 
@@ -63,7 +77,7 @@ Ran finish(const Folder& folder, pid_t process) {
   if (wait4(process, &status, 0, &usage) != process) throw std::runtime_error{"wait4 failed"};
   Ran ran{WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), contents_of(folder / ".out"),
           contents_of(folder / ".err"), nullptr, static_cast<std::size_t>(usage.ru_maxrss) * 1024};
-  if (std::filesystem::exists(folder / results_file)) {
+  if (exists(folder / results_file) && time_of_results(folder) != earlier_results.at(process)) {
     ran.results = nlohmann::json::parse(contents_of(folder / results_file));
   }
   return ran;
@@ -84,6 +98,13 @@ Ran run_program(const Folder& folder, Arguments arguments) {
   return finish(folder, start(folder, arguments));
 }
 
+Ran run_with_variables(const Folder& folder, Arguments variables, const Arguments& arguments) {
+  variables.insert(variables.begin(), "env");
+  variables.push_back(program_path());
+  variables.insert(variables.end(), arguments.begin(), arguments.end());
+  return finish(folder, start(folder, variables));
+}
+
 Ran run_config(const Folder& folder, const std::string& yaml, Arguments options) {
   folder.write("test.yaml", yaml);
   options.insert(options.begin(), {"run", "test.yaml"});
@@ -92,6 +113,14 @@ Ran run_config(const Folder& folder, const std::string& yaml, Arguments options)
 
 Ran run_config(const std::string& yaml, Arguments options) {
   return run_config(Folder{}, yaml, std::move(options));
+}
+
+bool comes_to_print(const Folder& folder, const std::string& text) {
+  for (int tries = 0; tries < 6000; ++tries) {
+    if (contains(contents_of(folder / ".err"), text)) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  }
+  return false;
 }
 
 boost::test_tools::assertion_result contains(const std::string& text, const std::string& part) {

@@ -37,6 +37,12 @@ std::string test_plugin(const std::string& name);
 
 Ran run_program(const Folder& folder, Arguments arguments);
 
+// Each variable is NAME=VALUE.
+Ran run_with_variables(const Folder& folder, Arguments variables, const Arguments& arguments);
+
+// Waits until the program that was started in the folder has written this to standard error.
+bool comes_to_print(const Folder& folder, const std::string& text);
+
 // Saves the text as test.yaml, and runs `gpuharness run test.yaml OPTIONS...`.
 Ran run_config(const Folder& folder, const std::string& yaml, Arguments options = {});
 Ran run_config(const std::string& yaml, Arguments options = {});

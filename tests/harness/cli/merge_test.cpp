@@ -30,6 +30,7 @@ struct Sharded {
     Arguments command{"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n",
                       "3",      program_path()};
     command.insert(command.end(), arguments.begin(), arguments.end());
+    command.insert(command.end(), {"--shard", "auto"});
     return finish(folder, start(folder, command));
   }
 

@@ -20,11 +20,16 @@ done
 
   Ran profile(const std::string& variant, const Arguments& options) const {
     folder.write("t.yaml", triple_config("params: {n: 1024}, variants: " + variant));
-    Arguments command{"env",           "PATH=" + (folder / "bin").string(),
-                      program_path(),  "profile",
-                      "t.yaml",        "--device",
-                      "host",          "--out",
-                      "reports/latest"};
+    // As in a task of srun, which changes nothing.
+    Arguments command{"env",
+                      "PATH=" + (folder / "bin").string(),
+                      "SLURM_STEP_NUM_TASKS=4",
+                      "SLURM_PROCID=3",
+                      program_path(),
+                      "profile",
+                      "t.yaml",
+                      "--device",
+                      "host"};
     command.insert(command.end(), options.begin(), options.end());
     return finish(folder, start(folder, command));
   }
@@ -54,7 +59,7 @@ BOOST_FIXTURE_TEST_CASE(counters_are_added_up_by_kernel_and_held_to_the_least_by
   BOOST_TEST(contains(ran.out, "k<a, b>            2   12.0 KiB  4.00 KiB     2.00x         40"));
   BOOST_TEST(contains(ran.out, "mine.sum 3, absent was not collected"));
   BOOST_TEST(contains(ran.err, "--clock-control none --set full 'a b' "));
-  BOOST_TEST(contains(ran.err, "The report is reports/latest/faults_triple_host_right_"));
+  BOOST_TEST(contains(ran.err, "-profile/faults_triple_host_right_"));
   BOOST_TEST(contains(arguments(), "--profile-from-start\noff\n"));
   BOOST_TEST(contains(arguments(), "\n--capture\n"));
   BOOST_TEST(!contains(arguments(), "basic"));

@@ -57,7 +57,8 @@ BOOST_FIXTURE_TEST_CASE(a_disk_that_fills_leaves_no_half_page_and_no_stale_one, 
   BOOST_TEST(exits_with(full, 2));
   BOOST_TEST(contains(full.err, "report.html: cannot be written: File too large"));
   BOOST_TEST(files_in(folder / "first") ==
-             (Names{"benchmark.json", "junit.xml", "results.csv", "results.json", "summary.md"}));
+             (Names{"UNFINISHED", "benchmark.json", "journal.jsonl", "junit.xml", "results.csv",
+                    "results.json", "results.previous.json", "summary.md"}));
   BOOST_TEST(contains(contents_of(folder / "first/summary.md"), "seed 2"));
 }
 

@@ -71,7 +71,6 @@ BOOST_AUTO_TEST_CASE(without_a_gpu_host_variants_run_and_the_summary_says_so) {
 BOOST_AUTO_TEST_CASE(a_run_that_checks_nothing_exits_3) {
   BOOST_TEST(exits_with(run_without_gpu({"--device", "cuda"}), 3));
   BOOST_TEST(exits_with(run_without_gpu({"--filter", "*/cub/*"}), 3));
-  BOOST_TEST(exits_with(run_without_gpu({"--filter", "no such case"}), 3));
   const Ran declined = run_config(triple_config("variants: host_declines, timing: false"));
   BOOST_TEST(exits_with(declined, 3));
   BOOST_TEST(declined.only_case()["reason"] == "n is odd");
@@ -102,17 +101,19 @@ BOOST_AUTO_TEST_CASE(a_config_may_come_through_a_pipe) {
 }
 
 // A limit on the size of files stands in for the disk.
-BOOST_AUTO_TEST_CASE(a_full_disk_exits_2_and_leaves_the_earlier_results_alone) {
+BOOST_AUTO_TEST_CASE(a_full_disk_exits_2_and_keeps_the_earlier_results) {
   const Folder folder;
   folder.write("test.yaml", small_reduce);
-  folder.write("kept/results.json", "earlier");
+  run_program(folder, {"run", "test.yaml", "--device", "host", "--out", "kept"});
+  const std::string earlier = contents_of(folder / "kept/results.json");
   const std::string script =
       R"(trap '' XFSZ; ulimit -f 2; exec "$0" run test.yaml --device host --check-only --out kept)";
   const Ran ran = finish(folder, start(folder, {"sh", "-c", script, program_path()}));
   BOOST_TEST(exits_with(ran, 2));
   BOOST_TEST(contains(ran.err, "results.json: cannot be written: File too large"));
-  BOOST_TEST(contents_of(folder / "kept/results.json") == "earlier");
-  BOOST_TEST(std::distance(std::filesystem::directory_iterator{folder / "kept"}, {}) == 1);
+  BOOST_TEST(contents_of(folder / "kept/results.previous.json") == earlier);
+  BOOST_TEST(!exists(folder / "kept/results.json"));
+  BOOST_TEST(contains(contents_of(folder / "kept/summary.md"), "gpuharness: failed"));
 }
 
 BOOST_AUTO_TEST_CASE(a_missed_requirement_fails_the_gate) {

@@ -38,8 +38,13 @@ BOOST_AUTO_TEST_CASE(an_array_counts_from_its_first_task_and_a_step_splits_it_fu
   job.merge(
       Variables{{"SLURM_STEP_NUM_TASKS", "2"}, {"SLURM_PROCID", "1"}, {"SLURM_LOCALID", "1"}});
   BOOST_TEST(placed_by(job) == "shard-4-of-6 on 1");
-  job["SLURM_ARRAY_TASK_STEP"] = "1";
+  job["SLURM_ARRAY_TASK_ID"] = "12";
   BOOST_TEST(test::contains(test::refusal([&] { placed_by(job); }), "do not have even steps"));
+}
+
+BOOST_AUTO_TEST_CASE(the_local_rank_may_come_under_crays_name) {
+  BOOST_TEST(placed_by({{"PMI_SIZE", "8"}, {"PMI_RANK", "6"}, {"PMI_LOCAL_RANK", "2"}}) ==
+             "shard-7-of-8 on 2");
 }
 
 BOOST_AUTO_TEST_CASE(a_shard_counts_from_one) {

@@ -33,6 +33,45 @@ BOOST_AUTO_TEST_CASE(a_failed_case_dumps_its_wrong_output) {
   BOOST_TEST(npy_elements<float>(dumped(folder, ran.only_case(), "out.y.npy")).at(7) == 4);
 }
 
+// The input is a file, so that the same id can be made to give other outputs.
+BOOST_AUTO_TEST_CASE(a_new_dump_replaces_only_that_of_its_own_seed_and_spares_the_users_files) {
+  const Folder folder;
+  const auto dump_of = [&](float x, const char* seed) {
+    folder.write("x.npy", npy_file("<f4", "(1,)", raw_bytes<float>({x})));
+    const Ran ran = run_config(
+        folder, triple_config("params: {n: 1}, inputs: {x: x.npy}, variants: host_right"),
+        {"--dump", "dump", "--check-only", "--seed", seed});
+    return "dump/" + ran.only_case()["dump"].get<std::string>();
+  };
+  const auto output_in = [&](const std::string& dump) {
+    return npy_elements<float>(contents_of(folder / dump / "out.y.npy")).at(0);
+  };
+  const std::string first = dump_of(1, "1");
+  folder.write(first + "/notes.txt", "mine");
+  BOOST_TEST(output_in(dump_of(2, "2")) == 6);
+  BOOST_TEST(output_in(first) == 3);
+  BOOST_TEST(dump_of(4, "1") == first);
+  BOOST_TEST(output_in(first) == 12);
+  BOOST_TEST(contents_of(folder / first / "notes.txt") == "mine");
+  BOOST_TEST(!exists(folder / (first + ".partial")));
+}
+
+BOOST_AUTO_TEST_CASE(a_rerun_that_does_not_finish_leaves_the_earlier_dump_whole) {
+  const Folder folder;
+  const std::string config = triple_config("variants: host_aborts");
+  const Arguments options{"--dump", "dump", "--check-only"};
+  const std::filesystem::path partial =
+      run_config(folder, config, options).only_case()["dump"].get<std::string>();
+  BOOST_TEST(partial.extension() == ".partial");
+  BOOST_TEST(exists(folder / "dump" / partial / "in.x.npy"));
+
+  const std::string whole = "dump" / partial.parent_path() / partial.stem();
+  for (const char* name : {"/in.x.npy", "/out.y.npy"}) folder.write(whole + name, "earlier");
+  BOOST_TEST(exits_with(run_config(folder, config, options), 1));
+  for (const char* name : {"in.x.npy", "out.y.npy"})
+    BOOST_TEST(contents_of(folder / whole / name) == "earlier");
+}
+
 BOOST_AUTO_TEST_CASE(inputs_depend_on_the_seed_and_not_on_threads_or_other_cases) {
   const auto input_with = [](const std::string& threads, const char* seed, const std::string& n) {
     const Folder folder;

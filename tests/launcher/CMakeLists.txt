@@ -1,0 +1,1 @@
+add_test(NAME launcher COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/new_nvcc ${PROJECT_SOURCE_DIR})
