@@ -22,11 +22,11 @@ list(FILTER sources EXCLUDE REGEX "^cli/|^backend/(cuda_|nvml)")
 
 add_library(harness STATIC ${sources})
 set_target_properties(harness PROPERTIES UNITY_BUILD_MODE GROUP)
-target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
 target_link_libraries(harness
   PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   PRIVATE benchmark::benchmark Boost::headers pugixml::pugixml
-          ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${CMAKE_DL_LIBS})
+          ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(harness PRIVATE GPUHARNESS_PLUGIN_DIR="${GPUHARNESS_PLUGIN_DIR}")
 # The peak is that of fused, vectorised arithmetic, whatever the build type.
 set_source_files_properties(backend/host_limits.cpp PROPERTIES

@@ -5,7 +5,7 @@
 build_packages=(
   g++ cmake ninja-build ccache libassimp-dev libbenchmark-dev libboost-dev libboost-test-dev
   libcli11-dev libeigen3-dev libfmt-dev libkissfft-dev libmd-dev libpugixml-dev librandom123-dev
-  libvalijson-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  libvalijson-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 
 stop() {

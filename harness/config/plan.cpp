@@ -10,6 +10,7 @@
 #include "harness/config/combinations.hpp"
 #include "harness/config/demands.hpp"
 #include "harness/loader/crash_blame.hpp"
+#include "harness/loader/inference.hpp"
 
 namespace gpuharness {
 namespace {
@@ -89,7 +90,7 @@ Problem open_problem(const Benchmark& benchmark, const Operation& operation,
   for (const auto& [name, value] : combination.params) request.params[name] = value.text;
   for (const auto& [name, value] : combination.inputs) request.inputs[name] = value.text;
   try {
-    return {operation, std::move(request)};
+    return open_for_arrays(operation, std::move(request));
   } catch (const BadInput& error) {
     for (const auto* written : {&combination.params, &combination.inputs}) {
       const auto culprit = written->find(error.setting());
@@ -186,7 +187,7 @@ class Planner {
  private:
   // As the config wrote it, unless a config in another folder used that spelling for another file.
   std::string spell_path(const ProblemRequest& request, const std::string& written) {
-    const fs::path file = fs::canonical(request.resolve(written));
+    const fs::path file = fs::weakly_canonical(request.resolve(written));
     std::string spelling = fs::path{written}.lexically_normal().string();
     if (file_by_spelling_.try_emplace(spelling, file).first->second == file) return spelling;
     return file.string();

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/lfs_pointer.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
 
@@ -19,7 +20,7 @@ constexpr double most_elements = 0x1p52;
 
 struct Collector {
   const ProblemRequest& request;
-  ProblemSpec spec;
+  Declarations& declared;
   std::deque<std::string> paths;
   CallbackErrors errors;
 };
@@ -33,7 +34,7 @@ T declare(void* context, const char* name, const char* help, const std::string& 
   Collector& self = collector(context);
   self.errors.contain([&] {
     const std::string key = checked_name(name, "parameter");
-    auto& declared = self.spec.parameters;
+    auto& declared = self.declared.spec.parameters;
     if (std::ranges::count(declared, key, &Parameter::name) != 0) {
       throw BadInput{fmt::format(R"(declares the parameter "{}" twice.)", key)};
     }
@@ -46,8 +47,11 @@ T declare(void* context, const char* name, const char* help, const std::string& 
 
 std::int64_t on_integer(void* context, const char* name, const char* help, std::int64_t fallback,
                         std::int64_t min, std::int64_t max) {
-  return declare(context, name, help, describe_integers(min, max), fallback,
-                 [&](const std::string& text) { return integer_setting(name, text, min, max); });
+  const std::int64_t value =
+      declare(context, name, help, describe_integers(min, max), fallback,
+              [&](const std::string& text) { return integer_setting(name, text, min, max); });
+  collector(context).declared.integers[text_of(name)] = {value};
+  return value;
 }
 
 double on_real(void* context, const char* name, const char* help, double fallback, double min,
@@ -71,6 +75,7 @@ std::size_t on_choice(void* context, const char* name, const char* help, const c
             chosen = choice_setting(name, text, words);
             return words[chosen];
           });
+  collector(context).declared.choices[text_of(name)] = words;
   return chosen;
 }
 
@@ -96,6 +101,7 @@ void on_extents(void* context, const char* name, const char* help, std::int64_t*
     std::ranges::copy(parsed, extents.begin());
     return spelled();
   });
+  collector(context).declared.integers[text_of(name)].assign(extents.begin(), extents.end());
 }
 
 const char* on_path(void* context, const char* name, const char* help) {
@@ -109,6 +115,7 @@ const char* on_path(void* context, const char* name, const char* help) {
                                  path.string()),
                      name};
     }
+    refuse_lfs_pointer(path, name);
     resolved = path.string();
     return text;
   };
@@ -154,38 +161,44 @@ BufferSpec checked_buffer(const gh_buffer& abi, const std::vector<BufferSpec>& e
 
 std::uint32_t on_buffer(void* context, const gh_buffer* buffer) {
   Collector& self = collector(context);
-  auto& buffers = self.spec.buffers;
+  auto& buffers = self.declared.spec.buffers;
   const auto index = static_cast<std::uint32_t>(buffers.size());
   self.errors.contain([&] { buffers.push_back(checked_buffer(read_sized(buffer), buffers)); });
   return index;
 }
 
 void on_work(void* context, const gh_work* work) {
-  collector(context).spec.work = read_sized(work);
+  collector(context).declared.spec.work = read_sized(work);
 }
 
 void on_depth_limit(void* context, std::uint64_t depth) {
-  collector(context).spec.depth_limit = depth;
+  collector(context).declared.spec.depth_limit = depth;
 }
 
 void on_working_memory(void* context, std::uint64_t bytes) {
-  collector(context).spec.working_bytes = bytes;
+  collector(context).declared.spec.working_bytes = bytes;
 }
 
 }  // namespace
 
-ProblemSpec collect_declarations(
-    const ProblemRequest& request,
-    const std::function<gh_status(const gh_problem*, gh_error*)>& open) {
-  Collector self{request, {}, {}, {}};
+std::shared_ptr<void> open_operation(const Operation& operation, const ProblemRequest& request,
+                                     Declarations& declared) {
+  Collector self{request, declared, {}, {}};
   const gh_problem api{sizeof api, &self,          on_integer,       on_real,  on_boolean,
                        on_choice,  on_extents,     on_path,          on_given, on_buffer,
                        on_work,    on_depth_limit, on_working_memory};
-  self.errors.call([&](gh_error* error) { return open(&api, error); });
-  if (std::ranges::none_of(self.spec.buffers, &BufferSpec::is_output)) {
+  const gh_operation& abi = operation.abi;
+  std::shared_ptr<void> instance;
+  self.errors.call([&](gh_error* error) {
+    void* opened = nullptr;
+    const gh_status status = abi.open(abi.user, &api, &opened, error);
+    if (status == GH_OK) instance.reset(opened, [abi](void* it) { abi.close(abi.user, it); });
+    return status;
+  });
+  if (std::ranges::none_of(declared.spec.buffers, &BufferSpec::is_output)) {
     throw BadInput{"declares no output, so nothing could be checked."};
   }
-  return std::move(self.spec);
+  return instance;
 }
 
 }  // namespace gpuharness

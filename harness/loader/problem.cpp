@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/common/array_file.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/declarations.hpp"
@@ -13,14 +14,10 @@ namespace gpuharness {
 
 Problem::Problem(const Operation& operation, ProblemRequest request)
     : operation_{&operation}, request_{std::move(request)} {
-  const gh_operation& abi = operation.abi;
   try {
-    spec_ = collect_declarations(request_, [&](const gh_problem* api, gh_error* error) {
-      void* instance = nullptr;
-      const gh_status status = abi.open(abi.user, api, &instance, error);
-      if (status == GH_OK) instance_.reset(instance, [abi](void* it) { abi.close(abi.user, it); });
-      return status;
-    });
+    Declarations declared;
+    instance_ = open_operation(operation, request_, declared);
+    spec_ = std::move(declared.spec);
   } catch (const BadInput& error) {
     throw BadInput{fmt::format("{}: {}", operation.name, error.what()), error.setting()};
   } catch (const std::runtime_error& error) {
@@ -68,7 +65,7 @@ void Problem::check_names() const {
     const auto input = std::ranges::find(inputs, name, &BufferSpec::name);
     if (input == inputs.end()) refuse("input", name, names_of(inputs));
     try {
-      verify_npy(request_.resolve(file), input->layout);
+      check_array_shape(open_array(request_.resolve(file), name), input->layout);
     } catch (const BadInput& error) {
       throw BadInput{error.what(), name};
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "harness/common/array_file.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/validate/patterns.hpp"
 
@@ -98,7 +99,8 @@ ProblemInputs make_inputs(const Problem& problem, const InputChoice& choice) {
     if (buffers[i].is_output) continue;
     const auto file = request.inputs.find(buffers[i].name);
     if (file != request.inputs.end() && !inputs.is_varied[i]) {
-      read_npy(request.resolve(file->second), buffers[i].layout, inputs.data[i].bytes());
+      read_array(open_array(request.resolve(file->second), file->first), buffers[i].layout,
+                 inputs.data[i].bytes());
       has_users_array = true;
     } else if (generation.filled[i] == 0 && is_all_zero(inputs.data[i].bytes())) {
       inputs.unfilled.push_back(buffers[i].name);

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "gpuharness/error.hpp"
+#include "harness/common/array_file.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/npy.hpp"
 #include "harness/config/combinations.hpp"
 #include "plugins/cert/mesh/mesh.hpp"
 #include "plugins/hmc/problem/number_file.hpp"
@@ -29,9 +29,12 @@ void parse_config(const std::string& path) {
   }
 }
 
+// Any of .npy, .npz and .safetensors. The name of the parser is that of the first.
 void parse_npy(const std::string& path) {
-  std::array<std::byte, 12> elements{};
-  gpuharness::read_npy(path, {GH_I16, {2, 3}}, elements);
+  const gpuharness::StoredArray array = gpuharness::open_array(path, "x");
+  const std::uint64_t count = element_count(array.layout);
+  std::vector<float> elements(count);
+  read_array(array, {GH_F32, {count}}, std::as_writable_bytes(std::span{elements}));
 }
 
 // The extents serve only a LIME file that states none.

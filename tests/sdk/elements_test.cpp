@@ -112,8 +112,7 @@ BOOST_AUTO_TEST_CASE(short_reals_come_from_npy_files_and_go_into_dumps) {
     const Dump brain{"bf16", descr, raw_bytes(Bits{0x3f80, 0xc000})};
     BOOST_TEST(npy_elements<std::uint16_t>(brain.out) == (Bits{0x4040, 0xc0c0}));
   }
-  BOOST_TEST(
-      contains(Dump{"bf16", "<f2", "abcd"}.error, "holds float16, but the buffer holds bfloat16"));
+  BOOST_TEST(contains(Dump{"bf16", "<f2", "abcd"}.error, "the buffer's bfloat16 cannot hold"));
 }
 
 BOOST_AUTO_TEST_CASE(complex_numbers_come_from_npy_files_of_either_byte_order) {
@@ -124,8 +123,7 @@ BOOST_AUTO_TEST_CASE(complex_numbers_come_from_npy_files_of_either_byte_order) {
   BOOST_TEST(npy_elements<double>(little.expected) == (std::vector<double>{3, 6, -9, 1.5}));
   for (auto part = bytes.begin(); part != bytes.end(); part += 4) std::reverse(part, part + 4);
   BOOST_TEST((Dump{"c64", ">c8", bytes}.out == little.out));
-  BOOST_TEST(contains(Dump{"c128", "<c8", bytes}.error,
-                      "holds complex64, but the buffer holds complex128"));
+  BOOST_TEST((Dump{"c128", ">c8", bytes}.expected == little.expected));
 }
 
 BOOST_AUTO_TEST_CASE(an_input_has_the_distribution_that_it_declares) {

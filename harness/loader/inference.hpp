@@ -1,0 +1,24 @@
+// Takes the sizes and element types that a config leaves open from its input arrays.
+//
+// A plugin does not say which parameter is a size or a type. The harness finds out by opening the
+// operation with trial values, and watching the buffers that it declares.
+#pragma once
+
+#include "harness/loader/problem.hpp"
+#include "harness/loader/trial_problem.hpp"
+
+namespace gpuharness {
+
+// The problem's request holds the inferred parameters as if the config had written them. Nothing is
+// inferred where the defaults already fit the arrays. Throws BadInput if the arrays allow more than
+// one answer, and for anything that reading them would refuse.
+Problem open_for_arrays(const Operation& operation, ProblemRequest request);
+
+// The two steps. Each takes a trial that opens, and returns the best fit that it finds.
+TrialProblem infer_types(TrialProblem trial);
+TrialProblem infer_sizes(TrialProblem trial);
+
+// Whether a choice is this type's name: "f32" or "float32".
+bool names_type(const std::string& choice, gh_type type);
+
+}  // namespace gpuharness
