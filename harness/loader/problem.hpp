@@ -21,7 +21,7 @@ namespace gpuharness {
 struct ProblemRequest {
   std::string op;
   std::map<std::string, std::string> params;
-  std::map<std::string, std::string> inputs;  // buffer name, .npy file
+  std::map<std::string, std::string> inputs;  // buffer name, FILE or FILE:MEMBER
   std::string folder;                         // what relative paths start from
 
   // Not shortened: `link/..` need not be the folder that holds the link.
