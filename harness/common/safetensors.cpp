@@ -11,14 +11,17 @@
 namespace gpuharness {
 namespace {
 
-// Room for about 80,000 arrays, each of which opens three brackets. The limits keep the time and
-// the memory that a damaged header takes small.
+// Room for about 80,000 arrays, each with three brackets and five commas. The limits keep the time
+// and the memory that a damaged header takes small.
 constexpr std::uint64_t longest_json = 8 << 20;
 constexpr std::ptrdiff_t most_brackets = 1 << 18;
+constexpr std::ptrdiff_t most_commas = 1 << 19;
 
 nlohmann::json parse_tensor_table(const std::string& text, const std::string& file) {
-  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > most_brackets)
+  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > most_brackets ||
+      std::ranges::count(text, ',') > most_commas) {
     refuse_array(file, "has a damaged header, or too many arrays");
+  }
   nlohmann::json table = nlohmann::json::parse(text, nullptr, false);
   if (!table.is_object()) refuse_array(file, "has a damaged header: it is no JSON object");
   table.erase("__metadata__");

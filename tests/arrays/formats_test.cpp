@@ -126,6 +126,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_safetensors_file_is_refused_with_its_name_and_the
   const std::string i16 = R"("I16")";
   expect_refusals({{packed(1ULL << 40) + "{}", "a: is cut short in its header"},
                    {safetensors_file(R"({"w": )", ""), "a: has a damaged header"},
+                   {safetensors_file("{" + std::string(300'000, '['), ""), "or too many arrays"},
+                   {safetensors_file("{" + std::string(600'000, ','), ""), "or too many arrays"},
                    {safetensors_file("{}", ""), "a: holds no array"},
                    {safetensors_file(R"({"w": 1})", ""), R"(a: has a damaged "data_offsets")"},
                    {one_tensor(i16, "[2, 3]", "[12, 0]"), R"(a: has a damaged "data_offsets")"},
