@@ -152,8 +152,11 @@ void Walker::values(int electron, std::span<const Point> points, std::span<Tally
     });
   };
   std::ranges::fill(values, Tally{});
-  if (radius < std::max(pair_cutoff_, ion_cutoff_)) return add(0, points.size(), centre, radius);
-  for (std::size_t p = 0; p < points.size(); ++p) add(p, p + 1, points[p], 0);
+  if (radius < std::max(pair_cutoff_, ion_cutoff_)) {
+    add(0, points.size(), centre, radius);
+  } else {
+    for (std::size_t p = 0; p < points.size(); ++p) add(p, p + 1, points[p], 0);
+  }
 }
 
 Tally Walker::value(int electron) const {

@@ -61,6 +61,25 @@ void require_consistent(const Sweep& job, const gh::Review& result, std::size_t 
   }
 }
 
+// Returns false if it stopped at a borderline move.
+bool state_walker(const Sweep& job, gh::Reference& ref, std::size_t w, Notes& notes) {
+  exact::Walker walker = moving_walker(job, ref, w);
+  for (int i = 0; std::cmp_less(i, job.n); ++i) {
+    const std::size_t k = w * job.n + i;
+    const exact::RatioGrad row = exact::ratio_grad(walker, i, walker.proposal(i));
+    require_apart(std::isfinite(row[1].worst));
+    notes.saw(row[1].value);
+    for (int c = 0; c < 4; ++c) expect_bounded(ref, job.ratio_grad, 4 * k + c, row[c]);
+    const std::optional<bool> decision = exact::is_accepted(row[0], ref[job.uniforms][k]);
+    if (!decision) return false;
+    ref.expect_bits(job.accepted, k, *decision ? 1 : 0);
+    const auto kept = ref[*decision ? job.proposals : job.electrons];
+    for (std::size_t c = 3 * k; c < 3 * k + 3; ++c) ref.expect_bits(job.moved, c, kept[c]);
+    if (*decision) walker.accept(i);
+  }
+  return true;
+}
+
 struct Replay {
   std::string fault;
   double bound_used = 0;
@@ -109,30 +128,11 @@ void expect(const Sweep& job, gh::Reference& ref) {
   require_moderate(ref[job.uniforms], "uniforms");
   const auto sample = declare_sample(job, ref, job.ratio_grad, sweep_seed(ref[job.proposals]));
   std::atomic<bool> is_whole = sample.size() == job.walkers;
-  std::atomic<bool> is_defined = true;
   Notes notes{job.system.notes};
   in_parallel(sample.size(), [&](std::size_t s) {
-    const std::size_t first = sample[s] * job.n;
-    if (!is_wanted(job, ref, first)) return;
-    exact::Walker walker = moving_walker(job, ref, sample[s]);
-    for (int i = 0; std::cmp_less(i, job.n); ++i) {
-      const std::size_t k = first + i;
-      const exact::RatioGrad row = exact::ratio_grad(walker, i, walker.proposal(i));
-      if (!std::isfinite(row[1].worst)) is_defined = false;
-      notes.saw(row[1].value);
-      for (int c = 0; c < 4; ++c) expect_bounded(ref, job.ratio_grad, 4 * k + c, row[c]);
-      const std::optional<bool> decision = exact::is_accepted(row[0], ref[job.uniforms][k]);
-      if (!decision) {
-        is_whole = false;
-        return;
-      }
-      ref.expect_bits(job.accepted, k, *decision ? 1 : 0);
-      const auto kept = ref[*decision ? job.proposals : job.electrons];
-      for (std::size_t c = 3 * k; c < 3 * k + 3; ++c) ref.expect_bits(job.moved, c, kept[c]);
-      if (*decision) walker.accept(i);
-    }
+    if (!is_wanted(job, ref, sample[s] * job.n)) return;
+    if (!state_walker(job, ref, sample[s], notes)) is_whole = false;
   });
-  require_apart(is_defined);
   notes.write(ref);
   if (is_whole) return;
   ref.sampled(job.ratio_grad);

@@ -17,7 +17,7 @@ int size_of(const XmlFile& file, pugi::xml_node group, const std::map<std::strin
     return entry == listed.end() ? 0 : entry->second;
   }
   const std::optional<int> whole = file.count(group.parent(), "size");
-  if (!whole || group.previous_sibling("group") || group.next_sibling("group")) {
+  if (!whole || !group.previous_sibling("group").empty() || !group.next_sibling("group").empty()) {
     file.refuse(group, "it has no size");
   }
   return *whole;

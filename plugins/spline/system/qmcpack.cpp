@@ -104,7 +104,7 @@ class WavefunctionReader {
   [[nodiscard]] pugi::xml_node named_set(pugi::xml_node user, const char* attribute,
                                          const char* fallback) const {
     const std::string name =
-        user.attribute(attribute) ? XmlFile::trimmed(user, attribute) : fallback;
+        user.attribute(attribute).empty() ? fallback : XmlFile::trimmed(user, attribute);
     if (const pugi::xml_node set = particle_set(particles_, name)) return set;
     file_.refuse(
         user,
@@ -147,7 +147,10 @@ class WavefunctionReader {
   void read_factor(pugi::xml_node factor) {
     if (const std::string why = foreign_kind(factor); !why.empty()) file_.refuse(factor, why);
     if (!factor.child("correlation")) file_.refuse(factor, "it has no <correlation>");
-    if (body_of(factor) == Body::one) return read_species(factor);
+    if (body_of(factor) == Body::one) {
+      read_species(factor);
+      return;
+    }
     if (has_pairs_) file_.refuse(factor, "a second two-body B-spline factor is not supported");
     system_.pairs = Correlations{file_, rule_}.pairs(factor, groups_);
     has_pairs_ = true;
@@ -162,11 +165,11 @@ class WavefunctionReader {
     std::int64_t count = 0;
     for (const Species& earlier : all) count += std::ssize(earlier.ions) / copies();
     for (const pugi::xml_node it : factor.children("correlation")) {
-      if (it.attribute("speciesB")) {
+      if (!it.attribute("speciesB").empty()) {
         file_.refuse(it, "a one-body functor for one spin (speciesB) is not supported");
       }
       const std::string name =
-          XmlFile::trimmed(it, it.attribute("speciesA") ? "speciesA" : "elementType");
+          XmlFile::trimmed(it, it.attribute("speciesA").empty() ? "elementType" : "speciesA");
       const auto species = ions.extract(name);
       if (!species) {
         file_.refuse(it, fmt::format("elementType \"{}\" is repeated, or no ion species", name));

@@ -60,15 +60,15 @@ const XmlFile::Document& XmlFile::load(const fs::path& path) {
 
 // The walk has no recursion within a file, so no depth of elements can overflow the stack.
 void XmlFile::list(const Document& document, int depth, std::vector<fs::path>& chain) {
-  for (pugi::xml_node node = document.tree.first_child(); node;) {
+  for (pugi::xml_node node = document.tree.first_child(); !node.empty();) {
     if (node.type() == pugi::node_element) elements_.push_back({node, depth});
     if (node.name() == std::string_view{"include"}) include(node, depth + 1, chain);
-    if (node.first_child()) {
+    if (!node.first_child().empty()) {
       node = node.first_child();
       ++depth;
       continue;
     }
-    for (; node && !node.next_sibling(); --depth) node = node.parent();
+    for (; !node.empty() && node.next_sibling().empty(); --depth) node = node.parent();
     node = node.next_sibling();
   }
 }

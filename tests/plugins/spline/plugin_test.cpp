@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(a_kernel_that_loses_the_digits_of_distant_positions_fails_b
   BOOST_TEST(run_faults(Folder{}, entry + ", input_sets: []}").only_case()["status"] == "passed");
 }
 
-// A sweep of this many moves has several borderline ones, unless the generator avoids them.
+// A sweep of this many moves is likely to have a borderline one, unless the generator avoids them.
 BOOST_AUTO_TEST_CASE(every_element_is_checked_by_default) {
   const Ran ran = run_config(R"(benchmarks:
   - {op: spline/sweep, params: {walkers: 40}, input_sets: []}
