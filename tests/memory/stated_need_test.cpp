@@ -97,9 +97,11 @@ BOOST_AUTO_TEST_CASE(covers_many_studies) {
 
 BOOST_AUTO_TEST_CASE(covers_many_checked_walkers) {
   const Params sizes{{"walkers", "2^17"}, {"electrons", "4"}, {"checked_walkers", "2^17"}};
-  for (const char* op : {"spline/two_body_sum", "spline/one_body_grad_lapl", "spline/sweep"}) {
+  for (const char* op : {"spline/two_body_sum", "spline/sweep"}) {
     expect_within_four_times_too(op, sizes);
   }
+  // Its expected values alone take over three times its buffers, which are too small to be split.
+  expect_within_stated("spline/one_body_grad_lapl", sizes);
 }
 
 BOOST_AUTO_TEST_CASE(covers_many_walkers_with_few_jobs) {

@@ -77,15 +77,30 @@ BOOST_AUTO_TEST_CASE(the_search_finds_what_a_sum_over_343_images_does) {
   TEST_NEAR(total(system, Body::two, electrons), sum, 1e-12);
 }
 
-// Every image within 8 cells is tried. The lattices are a cell, a basis far from reduced, a slab, a
-// wire and open space, and the reach goes from a fraction of a bin to more than a cell.
+// The sum of the lengths of the images of d that are within reach, by trying 8 cells each way.
+double image_lengths(const exact::Lattice& lattice, spline::Vec64 d, double reach) {
+  const spline::Basis edges = spline::basis_of(lattice);
+  const auto most = [&](int k) { return norm(edges[k]) > 0 ? 8 : 0; };
+  double sum = 0;
+  for (int i = -most(0); i <= most(0); ++i) {
+    for (int j = -most(1); j <= most(1); ++j) {
+      for (int k = -most(2); k <= most(2); ++k) {
+        const double r = norm(d - combine(edges, spline::Vector3<int>{i, j, k}.as<double>()));
+        sum += r < reach ? r : 0;
+      }
+    }
+  }
+  return sum;
+}
+
+// The lattices are a cell, a basis far from reduced, a slab, a wire and open space, and the reach
+// goes from a fraction of a bin to more than a cell.
 BOOST_AUTO_TEST_CASE(the_bins_hide_no_image_and_repeat_none) {
   const auto [a, b, c] = known_lattice;
   const Points particles = scattered_in(known_lattice, 120);
   for (const exact::Lattice& lattice : std::vector<exact::Lattice>{
            known_lattice, {a, {15, 5, 0}, c}, {c, b, {}}, {c, {}, {}}, {}}) {
     const exact::Neighbours neighbours{exact::Cell{lattice}, particles, 1};
-    const auto most = [&](int k) { return exact::length(lattice[k]) > 0 ? 8 : 0; };
     for (const double reach : {0.9, 2.8, 7.0}) {
       const spline::Vec64 point =
           12.0 * scattered(static_cast<int>(reach)) - spline::Vec64{3, 3, 3};
@@ -94,18 +109,8 @@ BOOST_AUTO_TEST_CASE(the_bins_hide_no_image_and_repeat_none) {
         for (const auto& [d, particle] : found) distances[particle] += exact::length(d);
       });
       for (std::size_t p = 0; p < particles.size(); ++p) {
-        double expected = 0;
-        for (int i = -most(0); i <= most(0); ++i) {
-          for (int j = -most(1); j <= most(1); ++j) {
-            for (int k = -most(2); k <= most(2); ++k) {
-              const double r = norm(
-                  point - spline::vector_of(particles[p]) -
-                  combine(spline::basis_of(lattice), spline::Vector3<int>{i, j, k}.as<double>()));
-              expected += r < reach ? r : 0;
-            }
-          }
-        }
-        TEST_NEAR(distances[p], expected, 1e-12);
+        const spline::Vec64 d = point - spline::vector_of(particles[p]);
+        TEST_NEAR(distances[p], image_lengths(lattice, d, reach), 1e-12);
       }
     }
   }
