@@ -12,9 +12,10 @@ benchmarks:
   - {<<: *small, op: hmc/accumulate, params: {<<: *sizes, differences: true}}
 
   # A chain with all three phases and a Gibbs step, which is short enough for compute-sanitizer.
+  # With one field its buffers are the smallest of any chain here, so the sanitizer chooses it.
   - op: hmc/chain
     timing: false
-    params: {grid: 12x32x12, box: 4x3x5, studies: 7, fields: 2, steps: 2, warm_up: 1, burn_in: 1,
+    params: {grid: 12x32x12, box: 4x3x5, studies: 7, fields: 1, steps: 2, warm_up: 1, burn_in: 1,
              iterations: 5, thin: 2, epsilon: 0.02}
 
   # Chains that are long enough to recover the values that their foci were simulated from.
