@@ -55,8 +55,9 @@ BOOST_AUTO_TEST_CASE(another_plugin_finds_the_whole_system_in_the_constant_input
           entries),
       options);
   BOOST_TEST(ran.results["summary"]["passed"] == 2, ran.out);
+  folder.write("spins.npy", npy_file("<i4", "(1,)", raw_bytes(std::vector{1})));
   const Ran replaced =
-      run_config(folder, "benchmarks: [{op: spline/two_body_sum, inputs: {spins: mine.xml}}]");
+      run_config(folder, "benchmarks: [{op: spline/two_body_sum, inputs: {spins: spins.npy}}]");
   BOOST_TEST(contains(replaced.err, R"("spins" describes the system, and cannot be replaced)"));
 }
 
