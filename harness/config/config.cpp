@@ -90,6 +90,12 @@ Requirement read_requirement(const YamlNode& node) {
   return need;
 }
 
+std::vector<Requirement> read_requirements(const YamlNode& node) {
+  std::vector<Requirement> requirements;
+  std::ranges::transform(node.items(), std::back_inserter(requirements), read_requirement);
+  return requirements;
+}
+
 std::optional<TimingRule> read_timing(const YamlNode& node) {
   TimingRule rule;
   if (!node.is_map()) return node.parsed(boolean_setting) ? std::optional{rule} : std::nullopt;
@@ -138,11 +144,7 @@ Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
       const std::vector<std::string> backends{"host", "cuda"};
       benchmark.when = static_cast<BackendKind>(value.parsed(choice_setting, backends));
     }
-    if (key.text == "require") {
-      for (const YamlNode& item : value.items()) {
-        benchmark.requirements.push_back(read_requirement(item));
-      }
-    }
+    if (key.text == "require") benchmark.requirements = read_requirements(value);
   }
   if (benchmark.op.place.empty()) {
     refuse_at(node.place(),

@@ -26,11 +26,11 @@ void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
       items.push_back(fmt::format("{} {:.{}g}", name, value, std::abs(value) < 1e-4 ? 3 : 10));
     }
   }
-  if (const auto& accuracy = result.accuracy;
-      accuracy && result.status == Status::passed && accuracy->statistical_used > 1.0) {
+  const double excess = result.accuracy ? result.accuracy->statistical_used.value_or(0) : 0;
+  if (result.status == Status::passed && excess > 1) {
     items.push_back(fmt::format(
         "the error is {:.2g} times the statistical bound, which does not apply to these inputs",
-        *accuracy->statistical_used));
+        excess));
   }
   if (const auto& timing = result.timing; timing && timing->throttled_dropped > 0) {
     items.push_back(fmt::format("throttled samples: {} dropped and {} kept",

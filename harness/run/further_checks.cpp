@@ -90,8 +90,8 @@ const std::string* output_with(const JobResult& result, Sight sight) {
 
 std::optional<std::string> why_no_input_sets(const JobResult& result) {
   if (!result.has_input_sets) return "the operation has no real input that follows the sets";
-  const bool needs_them =
-      output_with(result, Sight::blind) || output_with(result, Sight::all_undecided);
+  const bool needs_them = output_with(result, Sight::blind) != nullptr ||
+                          output_with(result, Sight::all_undecided) != nullptr;
   if (attached_profiler() && !needs_them) return under_a_profiler;
   return std::nullopt;
 }

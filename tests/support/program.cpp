@@ -117,7 +117,7 @@ Ran run_config(const std::string& yaml, Arguments options) {
 
 bool comes_to_print(const Folder& folder, const std::string& text) {
   for (int tries = 0; tries < 6000; ++tries) {
-    if (contains(contents_of(folder / ".err"), text)) return true;
+    if (contents_of(folder / ".err").find(text) != std::string::npos) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds{10});
   }
   return false;

@@ -24,7 +24,7 @@ std::vector<float> drawn_between(double low, double high, std::size_t count) {
 BOOST_AUTO_TEST_CASE(no_set_leaves_the_declared_range) {
   const std::vector<gh::ValueRange> ranges{
       {-1, 1},       {0, 1},        {1, 2},           {0.25, 0.75},  {-8, -2},    {-1, 64},
-      {0, INFINITY}, {3, INFINITY}, {-INFINITY, 0.5}, {-4, 4, true}, {5, 9, true}};
+      {0, HUGE_VAL}, {3, HUGE_VAL}, {-HUGE_VAL, 0.5}, {-4, 4, true}, {5, 9, true}};
   std::size_t applied = 0;
   for (const gh::ValueRange& range : ranges) {
     for (int set = GH_SET_LARGE; set <= GH_SET_SPECIAL; ++set) {
