@@ -280,9 +280,10 @@ typedef struct gh_knob {
 enum { GH_BACKEND_HOST, GH_BACKEND_CUDA };
 
 enum {
-  GH_VARIANT_VENDOR = 1,       /* a library's way: the baseline of the speed-ups */
+  GH_VARIANT_VENDOR = 1,       /* it calls a vendor's library. Speed-ups are given against it */
   GH_VARIANT_SYNCHRONISES = 2, /* waits for the GPU, or queues more than the driver holds */
-  GH_VARIANT_REPRODUCIBLE = 4  /* gives the same bits in every launch, and is held to that */
+  GH_VARIANT_REPRODUCIBLE = 4, /* gives the same bits in every launch, and is held to that */
+  GH_VARIANT_BASELINE = 8      /* speed-ups are given against it, where no vendor's variant ran */
 };
 
 typedef struct gh_variant {

@@ -8,7 +8,7 @@
 #include <numbers>
 #include <vector>
 
-#include "gpuharness/allowances.hpp"
+#include "gpuharness/error_bound.hpp"
 
 namespace gh {
 

@@ -10,8 +10,8 @@
 #include <type_traits>
 
 #include "gpuharness/abi.h"
-#include "gpuharness/allowances.hpp"
 #include "gpuharness/buffer.hpp"
+#include "gpuharness/error_bound.hpp"
 #include "gpuharness/fourier.hpp"
 #include "gpuharness/input_set.hpp"
 #include "gpuharness/parallel.hpp"

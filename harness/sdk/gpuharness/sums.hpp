@@ -10,7 +10,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "gpuharness/allowances.hpp"
+#include "gpuharness/error_bound.hpp"
 
 namespace gh {
 

@@ -23,9 +23,10 @@ struct Knob {
 };
 
 struct VariantOptions {
-  bool vendor = false;        // a library's way: the baseline of the speed-ups
+  bool vendor = false;        // it calls a vendor's library. Speed-ups are given against it
   bool synchronises = false;  // waits for the GPU, or queues more launches than the driver holds
   bool reproducible = false;  // gives the same bits in every launch, and is held to that
+  bool baseline = false;      // speed-ups are given against it, where no vendor's variant ran
   std::vector<Knob> knobs = {};
 };
 
@@ -40,6 +41,7 @@ inline VariantRecord& add_variant(Records& records, std::string operation, const
   variant.name = name;
   variant.backend = backend;
   variant.flags = (options.vendor ? GH_VARIANT_VENDOR : 0) |
+                  (options.baseline ? GH_VARIANT_BASELINE : 0) |
                   (options.synchronises ? GH_VARIANT_SYNCHRONISES : 0) |
                   (options.reproducible ? GH_VARIANT_REPRODUCIBLE : 0);
   for (const Knob& knob : options.knobs) {
