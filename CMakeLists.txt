@@ -15,6 +15,9 @@ set(GPUHARNESS_TEST_DIR libexec/gpuharness)
 # Packages hold this component. The other is `tests`.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME product)
 
+# A change inside libgpuharness.so, such as a new commit, does not relink what uses it.
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
+
 include(cmake/gpuharnessPlugin.cmake)
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

@@ -1,33 +1,72 @@
+# docs/architecture.md describes the layers.
+
 add_library(gpuharness_sdk INTERFACE)
 target_include_directories(gpuharness_sdk INTERFACE sdk)
 add_library(gpuharness::sdk ALIAS gpuharness_sdk)
 
-if(GPUHARNESS_HAS_CUDA)
-  set(cuda_version ${CMAKE_CUDA_COMPILER_VERSION})
-endif()
-add_custom_target(version
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCUDA=${cuda_version}
-          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
-  BYPRODUCTS version.cpp
-  COMMENT "Noting the commit"
-  VERBATIM)
+# Layers do not see the source tree, so that an include against the flow fails the build.
+set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "")
 
-# Each folder is compiled as one unit.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-foreach(source ${sources})
-  cmake_path(GET source PARENT_PATH folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
-list(FILTER sources EXCLUDE REGEX "^cli/|^backend/(cuda_|nvml)")
+# Gives a target the headers of the folder NAME, as harness/NAME/, through a link in the build tree.
+function(gpuharness_show_folder target name)
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/headers/${name})
+  file(MAKE_DIRECTORY ${view}/harness)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${view}/harness/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${view})
+endfunction()
 
-add_library(harness STATIC ${sources})
-set_target_properties(harness PROPERTIES UNITY_BUILD_MODE GROUP)
-target_include_directories(harness SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
-target_link_libraries(harness
-  PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-  PRIVATE benchmark::benchmark Boost::headers pugixml::pugixml
-          ${YAML_CPP_LIBRARIES} ${MD_LIBRARY} ${ZIP_LIBRARY} ${CMAKE_DL_LIBS})
-target_compile_definitions(harness PRIVATE GPUHARNESS_PLUGIN_DIR="${GPUHARNESS_PLUGIN_DIR}")
+# libgpuharness.so holds every layer.
+add_library(harness SHARED ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+set_target_properties(harness PROPERTIES OUTPUT_NAME gpuharness UNITY_BUILD OFF)
+target_link_libraries(harness PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json
+                                     OpenMP::OpenMP_CXX)
+# It keeps its CUDA runtime to itself, and calls its own optimised copies of inline functions.
+target_link_options(harness PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+gpuharness_place(harness ${GPUHARNESS_LIBRARY_DIR})
+
+# gpuharness_layer(NAME [USES layers...] [LIBRARIES ...] [EXCEPT regex]): the target harness_NAME,
+# from the folder NAME. It sees its own headers, those of the layers that it uses, and theirs.
+function(gpuharness_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  add_library(harness_${name} OBJECT ${sources})
+  set_target_properties(harness_${name} PROPERTIES
+    UNITY_BUILD_BATCH_SIZE 0 VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(harness_${name} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+  gpuharness_show_folder(harness_${name} ${name})
+  list(TRANSFORM arg_USES PREPEND harness_)
+  target_link_libraries(harness_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  target_link_libraries(harness PRIVATE harness_${name})
+  target_include_directories(harness INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/headers/${name})
+endfunction()
+
+gpuharness_layer(common   LIBRARIES Boost::headers ${ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+gpuharness_layer(stats    USES common LIBRARIES Boost::headers)
+gpuharness_layer(results  USES common)
+gpuharness_layer(backend  USES stats EXCEPT "/(cuda_|nvml)")
+gpuharness_layer(loader   USES common)
+gpuharness_layer(validate USES backend loader results)
+gpuharness_layer(measure  USES backend results)
+gpuharness_layer(config   USES measure validate LIBRARIES Boost::headers ${YAML_CPP_LIBRARIES})
+gpuharness_layer(engine   USES measure validate)
+gpuharness_layer(worker   USES engine)
+gpuharness_layer(report   USES results stats
+                          LIBRARIES benchmark::benchmark Boost::headers pugixml::pugixml)
+gpuharness_layer(compare  USES results stats)
+gpuharness_layer(history  USES compare report)
+gpuharness_layer(cluster  USES compare)
+gpuharness_layer(profile  USES report LIBRARIES Boost::headers)
+gpuharness_layer(run      USES cluster config profile worker LIBRARIES ${MD_LIBRARY})
+gpuharness_layer(tune     USES run LIBRARIES ${YAML_CPP_LIBRARIES})
+
+target_link_libraries(harness_common PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json
+                                            OpenMP::OpenMP_CXX)
+target_include_directories(harness_common SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
+target_include_directories(harness_engine SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 # The peak is that of fused, vectorised arithmetic, whatever the build type.
 set_source_files_properties(backend/host_limits.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-sanitize=all")
@@ -35,30 +74,32 @@ set_source_files_properties(backend/host_limits.cpp PROPERTIES
 include(report/assets.cmake)
 
 if(GPUHARNESS_HAS_CUDA)
-  target_sources(harness PRIVATE
-    backend/cuda_backend.cpp backend/cuda_fences.cpp backend/cuda_kernels.cu
-    backend/cuda_timeline.cpp backend/nvml.cpp)
-  target_link_libraries(harness PRIVATE CUDA::cudart_static)
-  target_compile_definitions(harness PRIVATE GPUHARNESS_NVTX)
+  set(cuda_version ${CMAKE_CUDA_COMPILER_VERSION})
+  file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda_*.cpp backend/*.cu backend/nvml.cpp)
+  list(FILTER cuda_sources EXCLUDE REGEX "cuda_absent.cpp$")
+  target_sources(harness_backend PRIVATE ${cuda_sources})
+  target_link_libraries(harness_backend PRIVATE CUDA::cudart_static)
+  target_link_libraries(harness_measure PRIVATE CUDA::toolkit)
+  target_compile_definitions(harness_measure PRIVATE GPUHARNESS_NVTX)
 else()
-  target_sources(harness PRIVATE backend/cuda_absent.cpp)
+  target_sources(harness_backend PRIVATE backend/cuda_absent.cpp)
 endif()
 
-file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(gpuharness ${commands} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-set_target_properties(gpuharness PROPERTIES UNITY_BUILD_MODE GROUP)
-target_link_libraries(gpuharness PRIVATE harness Boost::headers CLI11::CLI11)
-add_executable(gpuharness::gpuharness ALIAS gpuharness)
-add_dependencies(gpuharness version)
-add_dependencies(product gpuharness)
-gpuharness_place(gpuharness bin)
+add_custom_target(version
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCUDA=${cuda_version}
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+  BYPRODUCTS version.cpp
+  COMMENT "Noting the commit"
+  VERBATIM)
+add_dependencies(harness version)
 
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(gpuharness ${commands})
+set_target_properties(gpuharness PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+gpuharness_show_folder(gpuharness cli)
+target_link_libraries(gpuharness PRIVATE harness Boost::headers CLI11::CLI11)
 # Parsing a command line needs no speed, and optimising CLI11 takes most of a minute.
 target_compile_options(gpuharness PRIVATE -O0)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/version.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
-
-# Of the copies of an inline function the linker keeps the first. The harness goes before the
-# unoptimised command line, whose std::string and JSON would slow the writers several times.
-target_link_options(gpuharness PRIVATE
-  LINKER:--whole-archive $<TARGET_FILE:harness> LINKER:--no-whole-archive)
+add_executable(gpuharness::gpuharness ALIAS gpuharness)
+add_dependencies(product gpuharness)
+gpuharness_place(gpuharness bin)

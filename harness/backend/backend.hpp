@@ -48,12 +48,12 @@ class Timeline {
 };
 
 // One stretch of a timeline. A held stream is released however the stretch ends.
-class [[nodiscard]] Stretch {
+class [[nodiscard]] TimedRegion {
  public:
-  Stretch(Timeline& timeline, double hold_s) : timeline_{timeline} { timeline_.begin(hold_s); }
-  ~Stretch() { timeline_.release(); }
-  Stretch(const Stretch&) = delete;
-  Stretch& operator=(const Stretch&) = delete;
+  TimedRegion(Timeline& timeline, double hold_s) : timeline_{timeline} { timeline_.begin(hold_s); }
+  ~TimedRegion() { timeline_.release(); }
+  TimedRegion(const TimedRegion&) = delete;
+  TimedRegion& operator=(const TimedRegion&) = delete;
 
  private:
   Timeline& timeline_;
@@ -101,6 +101,8 @@ class Backend {
   [[nodiscard]] virtual void* stream() const = 0;
   // Waits for all work, on every stream.
   virtual void synchronise() = 0;
+  // After a DeviceFault: whether a kernel touched memory that is not mapped.
+  [[nodiscard]] virtual bool has_illegal_address_fault() { return false; }
   // While the stream is held: whether work that was queued on CUDA's default stream seems to wait.
   [[nodiscard]] virtual bool is_default_stream_waiting() { return false; }
   // Starts a short kernel beside the stream's next work, to disturb the order of its warps.

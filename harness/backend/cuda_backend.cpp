@@ -15,7 +15,7 @@
 #include "harness/backend/gpu_uuid.hpp"
 #include "harness/backend/nvml.hpp"
 #include "harness/common/host_memory.hpp"
-#include "harness/measure/statistics.hpp"
+#include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 namespace {
@@ -176,6 +176,11 @@ class CudaBackend final : public Backend {
   void synchronise() override { check(cudaDeviceSynchronize()); }
 
   // Work on the default stream waits for the held one, and the idle witness then waits for it.
+  // This error is sticky: every later call in the process returns it.
+  bool has_illegal_address_fault() override {
+    return cudaDeviceSynchronize() == cudaErrorIllegalAddress;
+  }
+
   bool is_default_stream_waiting() override {
     check(cudaEventRecord(signal_.get(), witness_.get()));
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{5};

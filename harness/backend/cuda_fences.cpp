@@ -2,11 +2,11 @@
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "gpuharness/cuda.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/shared_library.hpp"
 
 // The program must start without a driver, so it does not link one.
 #define GPUHARNESS_DRIVER(name) driver_function<decltype(name)>(#name)
@@ -16,8 +16,8 @@ namespace {
 
 template <class Function>
 Function* driver_function(const char* name) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  return reinterpret_cast<Function*>(dlsym(driver, name));
+  static const SharedLibrary driver{"libcuda.so.1"};
+  return driver.function<Function>(name);
 }
 
 void check_mapping(CUresult result) {

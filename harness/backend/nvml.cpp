@@ -1,9 +1,9 @@
 // The prototypes are written out because some toolkit installations lack nvml.h.
 #include "harness/backend/nvml.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
+
+#include "harness/common/shared_library.hpp"
 
 namespace gpuharness::cuda {
 namespace {
@@ -14,12 +14,12 @@ constexpr int insufficient_size = 7;
 constexpr int function_not_found = 13;
 
 template <class... Arguments>
-int call(void* library, const char* name, Arguments... arguments) {
-  auto* function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
+int call(const SharedLibrary& library, const char* name, Arguments... arguments) {
+  auto* function = library.function<int(Arguments...)>(name);
   return function == nullptr ? function_not_found : function(arguments...);
 }
 
-void add_device_facts(void* library, void* device, DeviceInfo& info) {
+void add_device_facts(const SharedLibrary& library, void* device, DeviceInfo& info) {
   unsigned current = 0;
   unsigned pending = 0;
   const int mig = call(library, "nvmlDeviceGetMigMode", device, &current, &pending);
@@ -35,8 +35,8 @@ void add_device_facts(void* library, void* device, DeviceInfo& info) {
 }  // namespace
 
 void add_nvml_facts(const char* pci_bus_id, DeviceInfo& info) {
-  void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr || call(library, "nvmlInit_v2") != success) return;
+  const SharedLibrary library{"libnvidia-ml.so.1"};
+  if (call(library, "nvmlInit_v2") != success) return;
 
   std::array<char, 96> driver{};
   if (call(library, "nvmlSystemGetDriverVersion", driver.data(), unsigned{driver.size()}) ==

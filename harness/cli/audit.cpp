@@ -4,8 +4,8 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/files.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/report/audit_report.hpp"
-#include "harness/run/interrupt.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
 

@@ -5,8 +5,8 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/report/writers.hpp"
-#include "harness/run/interrupt.hpp"
 #include "harness/run/unfinished.hpp"
 
 namespace gpuharness {

@@ -1,7 +1,7 @@
 // How the commands that make results end. Each function returns the exit status.
 #pragma once
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 #include "harness/run/options.hpp"
 
 namespace gpuharness {

@@ -4,7 +4,7 @@
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/report/device_text.hpp"
-#include "harness/report/record_fields.hpp"
+#include "harness/results/record_fields.hpp"
 
 namespace gpuharness {
 namespace {

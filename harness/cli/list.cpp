@@ -8,10 +8,9 @@
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
-#include "harness/loader/crash_blame.hpp"
-#include "harness/loader/problem.hpp"
-#include "harness/report/json.hpp"
 #include "harness/report/table.hpp"
+#include "harness/results/json.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace gpuharness {
 namespace {
@@ -36,10 +35,9 @@ struct Defaults {
   ProblemSpec spec;
   std::string error;
 
-  explicit Defaults(const Operation& operation) {
+  Defaults(const Operation& operation, Executor& worker) {
     try {
-      const CrashBlame blame{operation.name, "while it declared a problem"};
-      spec = Problem{operation, {}}.spec();
+      spec = worker.open_problem({operation.name, {}, {}, {}}).spec;
     } catch (const BadInput& cause) {
       error = cause.what();
     }
@@ -64,14 +62,15 @@ Json to_json(const Variant& variant) {
   return {{"name", variant.name},
           {"backend", name_of(variant.backend)},
           {"vendor", variant.is_vendor()},
+          {"baseline", variant.is_baseline()},
           {"synchronises", variant.synchronises()},
           {"reproducible", variant.is_reproducible()},
-          {"built", variant.is_built()},
+          {"built", variant.is_built},
           {"knobs", knobs}};
 }
 
-Json to_json(const Operation& operation) {
-  const Defaults defaults{operation};
+Json to_json(const Operation& operation, Executor& worker) {
+  const Defaults defaults{operation, worker};
   Json json{{"name", operation.name},
             {"summary", operation.summary},
             {"parameters", Json::array()},
@@ -101,9 +100,10 @@ Table variant_table(const Operation& operation) {
   for (const Variant& variant : operation.variants) {
     std::vector<std::string> notes;
     if (variant.is_vendor()) notes.emplace_back("vendor");
+    if (variant.is_baseline()) notes.emplace_back("baseline");
     if (variant.synchronises()) notes.emplace_back("synchronises");
     if (variant.is_reproducible()) notes.emplace_back("reproducible");
-    if (!variant.is_built()) notes.emplace_back("not in this build");
+    if (!variant.is_built) notes.emplace_back("not in this build");
     table.add_row(
         {{variant.name}, {name_of(variant.backend)}, {fmt::format("{}", fmt::join(notes, ", "))}});
     for (const Knob& knob : variant.knobs) {
@@ -116,8 +116,8 @@ Table variant_table(const Operation& operation) {
   return table;
 }
 
-void print_in_full(const Operation& operation, bool colour) {
-  const Defaults defaults{operation};
+void print_in_full(const Operation& operation, Executor& worker, bool colour) {
+  const Defaults defaults{operation, worker};
   Table parameters{{"parameter", "default", "meaning"}, 3};
   for (const Parameter& parameter : defaults.spec.parameters) {
     parameters.add_row({{parameter.name}, {spell(parameter.value)}, {parameter.help}});
@@ -145,13 +145,13 @@ void add_names(Table& table, const char* what, std::vector<std::string> names) {
   table.add_note(names);
 }
 
-void print_in_brief(const PluginInfo& plugin, const Operations& operations, bool colour) {
-  std::cout << styled(plugin.name, Style::bold, colour) << " (" << printable(plugin.file.string())
-            << ")\n";
+void print_in_brief(const PluginInfo& plugin, const Operations& operations, Executor& worker,
+                    bool colour) {
+  std::cout << styled(plugin.name, Style::bold, colour) << " (" << printable(plugin.file) << ")\n";
   Table table{{"operation", "what it computes"}, 2};
   for (const Operation* operation : operations) {
     table.add_row({{operation->name}, {operation->summary}});
-    const ProblemSpec spec = Defaults{*operation}.spec;
+    const ProblemSpec spec = Defaults{*operation, worker}.spec;
     std::vector<std::string> buffers = names_of(spec.buffers);
     buffers.erase(std::unique(buffers.begin(), buffers.end()), buffers.end());
     add_names(table, "parameters", names_of(spec.parameters));
@@ -163,28 +163,30 @@ void print_in_brief(const PluginInfo& plugin, const Operations& operations, bool
 }
 
 int list_command(const ListOptions& options) {
-  const Catalog catalog = Catalog::with_built_ins({options.plugins.begin(), options.plugins.end()});
+  RunnerSettings settings;
+  settings.plugins = options.plugins;
+  const auto worker = make_worker_executor(settings);
+  const Catalog catalog = worker->describe_plugins();
   // A plugin's name also stands for its builds under aliases.
   const auto is_named = [&](const PluginInfo& plugin) {
     return options.name.empty() || (plugin.name + ".").starts_with(options.name + ".");
   };
-  const bool names_plugins = std::ranges::any_of(catalog.plugins(), is_named);
+  const bool names_plugins = std::ranges::any_of(catalog.plugins, is_named);
   const Operation* single = names_plugins ? nullptr : &catalog.operation(options.name);
 
   Json plugins = Json::array();
-  for (const PluginInfo& plugin : catalog.plugins()) {
+  for (const PluginInfo& plugin : catalog.plugins) {
     if (single ? plugin.name != single->plugin : !is_named(plugin)) continue;
     const Operations operations = single ? Operations{single} : operations_of(catalog, plugin);
     if (options.json) {
-      Json& json =
-          plugins.emplace_back(Json{{"name", plugin.name}, {"file", plugin.file.string()}});
+      Json& json = plugins.emplace_back(Json{{"name", plugin.name}, {"file", plugin.file}});
       json["operations"] = Json::array();
       for (const Operation* operation : operations)
-        json["operations"].push_back(to_json(*operation));
+        json["operations"].push_back(to_json(*operation, *worker));
     } else if (single) {
-      print_in_full(*single, wants_colour());
+      print_in_full(*single, *worker, wants_colour());
     } else {
-      print_in_brief(plugin, operations, wants_colour());
+      print_in_brief(plugin, operations, *worker, wants_colour());
     }
   }
   if (options.json) std::cout << json_text({{"plugins", plugins}}, 1) << '\n';

@@ -7,7 +7,7 @@
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/version.hpp"
-#include "harness/run/worker.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace gpuharness {
 namespace {

@@ -4,7 +4,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/conclusion.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 #include "harness/run/output_folder.hpp"
 
 namespace gpuharness {

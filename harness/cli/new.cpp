@@ -9,9 +9,9 @@
 #include "harness/cli/commands.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/files.hpp"
+#include "harness/common/installation.hpp"
 #include "harness/common/text.hpp"
-#include "harness/loader/catalog.hpp"
-#include "harness/loader/installation.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace gpuharness {
 namespace {
@@ -25,7 +25,8 @@ void check_plugin_name(const std::string& name) {
         fmt::format(R"(the plugin name "{}" must not start with -, or be over {} characters long.)",
                     name, longest_plugin_name)};
   }
-  if (std::ranges::count(names_of(Catalog::with_built_ins({}).plugins()), name) != 0) {
+  if (std::ranges::count(names_of(make_worker_executor({})->describe_plugins().plugins), name) !=
+      0) {
     throw BadInput{fmt::format(R"("{}" is a built-in plugin. Choose another name.)", name)};
   }
 }

@@ -5,11 +5,11 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/conclusion.hpp"
 #include "harness/cli/terminal.hpp"
+#include "harness/common/interrupt.hpp"
+#include "harness/engine/dump.hpp"
 #include "harness/profile/counters.hpp"
 #include "harness/profile/session.hpp"
 #include "harness/run/description.hpp"
-#include "harness/run/dump.hpp"
-#include "harness/run/interrupt.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/run/unfinished.hpp"
@@ -21,7 +21,7 @@ struct ProfileArguments : RunOptions {
   ToolOptions tool;
 };
 
-void print_counters(const Session& session, const Case& it) {
+void print_counters(const Session& session, const Case& planned) {
   const auto file = session.folder / "counters.csv";
   run_logged(session.tool.export_command(session.folder), file, session.timeout_s);
   std::ifstream csv{file};
@@ -30,17 +30,17 @@ void print_counters(const Session& session, const Case& it) {
     tell("The report holds no kernel; see " + file.string());
     return;
   }
-  std::cout << styled(it.id, Style::bold, wants_colour()) << '\n';
-  counter_table(kernels, it.problem->work.bytes, session.tool.options().metrics)
+  std::cout << styled(planned.id, Style::bold, wants_colour()) << '\n';
+  counter_table(kernels, planned.problem->work.bytes, session.tool.options().metrics)
       .write(std::cout, wants_colour());
   std::cout << '\n' << std::flush;
 }
 
-void profile_case(const Case& it, const Tool& tool, const RunOptions& options, Results& results,
-                  CaseResult& result) {
-  const auto folder = std::filesystem::path{options.out} / dump_folder_name(it.id);
-  const Words run = arguments_to_repeat(it, options, results.environment);
-  const Session session{tool, tool.command(run, it.variant->backend, folder), folder,
+void profile_case(const Case& planned, const Tool& tool, const RunOptions& options,
+                  Results& results, CaseResult& result) {
+  const auto folder = std::filesystem::path{options.out} / dump_folder_name(planned.id);
+  const Words run = arguments_to_repeat(planned, options, results.environment);
+  const Session session{tool, tool.command(run, planned.variant->backend, folder), folder,
                         options.timeout_s};
   tell(shell_command(session.command));
   if (const auto environment = run_session(session, result))
@@ -48,7 +48,7 @@ void profile_case(const Case& it, const Tool& tool, const RunOptions& options, R
   if (result.is_failure()) result.again = shell_command(session.command);
   if (!exists(tool.report_in(folder))) return;
   tell("The report is " + tool.report_in(folder).string());
-  if (tool.options().kind == Profiler::ncu) print_counters(session, it);
+  if (tool.options().kind == Profiler::ncu) print_counters(session, planned);
 }
 
 int profile_command(const ProfileArguments& arguments) {
@@ -66,12 +66,12 @@ int profile_command(const ProfileArguments& arguments) {
   Results results;
   results.environment = supervisor.environment();
   results.environment.profiler = word_of(tool.options().kind);
-  for (const auto& [it, skip_reason] : supervisor.selected()) {
-    CaseResult& result = results.cases.emplace_back(describe_case(*it));
+  for (const auto& [planned, skip_reason] : supervisor.selected()) {
+    CaseResult& result = results.cases.emplace_back(describe_case(*planned));
     result.reason = skip_reason.value_or("the run was interrupted");
     try {
       if (!skip_reason && interrupting_signal() == 0)
-        profile_case(*it, tool, options, results, result);
+        profile_case(*planned, tool, options, results, result);
     } catch (const Interrupted&) {
       continue;
     }

@@ -2,8 +2,8 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/report/read_results.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/read_results.hpp"
 #include "harness/run/output_folder.hpp"
 
 namespace gpuharness {

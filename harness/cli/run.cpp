@@ -8,10 +8,10 @@
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/files.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/common/text.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 #include "harness/run/baseline.hpp"
-#include "harness/run/interrupt.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/unfinished.hpp"
 
@@ -54,7 +54,7 @@ int run_cases(const RunArguments& options, bool is_rank, std::optional<RankLock>
   if (baseline) check_baseline(*baseline, options.baseline.value_or(""), supervisor);
   if (options.dry_run) {
     for (const Selected& selected : supervisor.selected())
-      std::cout << printable(selected.it->id) << '\n';
+      std::cout << printable(selected.planned->id) << '\n';
     return exit_passed;
   }
   const std::filesystem::path folder = open_run_folder(options);

@@ -4,7 +4,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/files.hpp"
-#include "harness/run/interrupt.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/supervisor.hpp"
 #include "harness/tune/writers.hpp"
@@ -19,8 +19,8 @@ struct TuneArguments : RunOptions {
 int tune_command(const TuneArguments& options) {
   Supervisor supervisor{options};
   std::vector<const Case*> cases;
-  for (const auto& [it, skip_reason] : supervisor.selected()) {
-    if (!skip_reason && is_tunable(*it)) cases.push_back(it);
+  for (const auto& [planned, skip_reason] : supervisor.selected()) {
+    if (!skip_reason && is_tunable(*planned)) cases.push_back(planned);
   }
   if (cases.empty()) {
     tell(
@@ -36,14 +36,15 @@ int tune_command(const TuneArguments& options) {
   std::vector<Tuning> tunings;
   std::size_t winners = 0;
   try {
-    for (const Case* it : cases) {
-      show_progress(tunings.size() + 1, cases.size(), it->id);
-      const Tuning& tuning = tunings.emplace_back(tune_case(*it, supervisor, options.budget_s));
+    for (const Case* planned : cases) {
+      show_progress(tunings.size() + 1, cases.size(), planned->id);
+      const Tuning& tuning =
+          tunings.emplace_back(tune_case(*planned, supervisor, options.budget_s));
       show_status("");
       if (tuning.winner) {
         ++winners;
         write_file(file, [&](std::ostream& out) {
-          write_tuned_config(out, tunings, supervisor.catalog(), supervisor.settings(), folder);
+          write_tuned_config(out, tunings, supervisor.settings(), folder);
         });
       }
       write_tuning(std::cout, tuning, wants_colour());

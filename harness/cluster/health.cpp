@@ -20,19 +20,19 @@ std::string model_for(const Results& replica, BackendKind backend) {
 Results typical_for(const Results& own, const std::vector<Results>& replicas) {
   std::map<std::string, std::vector<const CaseResult*>> passed;
   for (const Results& peer : replicas) {
-    for (const CaseResult& it : peer.cases) {
+    for (const CaseResult& result : peer.cases) {
       // Where there is no such device, any peer shows what is missing.
-      const std::string model = model_for(own, it.backend);
-      const bool is_peer =
-          model.empty() ? it.backend == BackendKind::cuda : model == model_for(peer, it.backend);
-      if (is_peer && it.status == Status::passed) passed[it.id].push_back(&it);
+      const std::string model = model_for(own, result.backend);
+      const bool is_peer = model.empty() ? result.backend == BackendKind::cuda
+                                         : model == model_for(peer, result.backend);
+      if (is_peer && result.status == Status::passed) passed[result.id].push_back(&result);
     }
   }
   Results typical;
   for (auto& [id, peers] : passed) {
     const auto middle = peers.begin() + (std::ssize(peers) - 1) / 2;
-    std::ranges::nth_element(peers, middle, {}, [](const CaseResult* it) {
-      return it->timing ? it->timing->median_s : 0;
+    std::ranges::nth_element(peers, middle, {}, [](const CaseResult* result) {
+      return result->timing ? result->timing->median_s : 0;
     });
     typical.cases.push_back(**middle);
   }
@@ -75,17 +75,18 @@ void join_replicas(const std::vector<Results>& replicas, double threshold, Resul
                          shard.index);
     };
 
-    for (CaseResult it : replica.cases) {
-      it.id = marked(it.id);
-      it.problem_label = marked(it.problem_label);
-      it.params.emplace_back("shard", static_cast<std::int64_t>(shard.index));
-      if (it.is_failure()) it.reason = fmt::format("on {}: {}", who, it.reason);
-      whole.cases.push_back(std::move(it));
+    for (CaseResult result : replica.cases) {
+      result.id = marked(result.id);
+      result.problem_label = marked(result.problem_label);
+      result.params.emplace_back("shard", static_cast<std::int64_t>(shard.index));
+      if (result.is_failure()) result.reason = fmt::format("on {}: {}", who, result.reason);
+      whole.cases.push_back(std::move(result));
     }
-    for (RequirementResult it : replica.requirements) {
-      it.id = marked(it.id);
-      if (it.status == Verdict::missed) it.reason = fmt::format("on {}: {}", who, it.reason);
-      whole.requirements.push_back(std::move(it));
+    for (RequirementResult requirement : replica.requirements) {
+      requirement.id = marked(requirement.id);
+      if (requirement.status == Verdict::missed)
+        requirement.reason = fmt::format("on {}: {}", who, requirement.reason);
+      whole.requirements.push_back(std::move(requirement));
     }
     for (const CaseChange& change : compare(typical->second, replica, {threshold, false}).cases) {
       RequirementResult need = like_its_peers(change, threshold, who);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/common/value.hpp"
-#include "harness/run/interrupt.hpp"
 
 namespace gpuharness {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "harness/cluster/health.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 
 namespace gpuharness {
 namespace {
@@ -70,8 +70,8 @@ void check_own_gpus(const std::map<std::uint64_t, ShardFile>& replicas) {
   std::map<std::string, const ShardFile*> by_uuid;
   for (const auto& [index, replica] : replicas) {
     const DeviceInfo* gpu = replica.results.environment.device(BackendKind::cuda);
-    const bool used_it = std::ranges::any_of(replica.results.cases, [](const CaseResult& it) {
-      return it.backend == BackendKind::cuda && it.status != Status::skipped;
+    const bool used_it = std::ranges::any_of(replica.results.cases, [](const CaseResult& result) {
+      return result.backend == BackendKind::cuda && result.status != Status::skipped;
     });
     if (gpu == nullptr || !gpu->uuid || !used_it) continue;
     if (const auto [twin, is_new] = by_uuid.try_emplace(*gpu->uuid, &replica); !is_new) {

@@ -67,6 +67,4 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, left_behind);
 }
 
-fs::path executable_path() { return fs::read_symlink("/proc/self/exe"); }
-
 }  // namespace gpuharness

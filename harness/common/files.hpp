@@ -30,7 +30,4 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
-// The running program.
-std::filesystem::path executable_path();
-
 }  // namespace gpuharness

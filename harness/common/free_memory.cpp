@@ -68,7 +68,7 @@ std::size_t available_host_bytes(const fs::path& root) {
   for (std::string line; std::getline(groups, line);) {
     line.erase(0, line.find(':'));
     const auto* files = std::ranges::find_if(
-        group_versions, [&](const GroupFiles& it) { return line.starts_with(it.controller); });
+        group_versions, [&](const GroupFiles& each) { return line.starts_with(each.controller); });
     if (files == group_versions.end()) continue;
     fs::path folder = root / files->mount;
     heed(folder, *files);

@@ -26,6 +26,12 @@ T& entry(Named<T>& entries, std::string_view name) {
   return entries.emplace_back(name, T{}).second;
 }
 
+// For an enumeration that has an overload of words_of, which lists a word for each value.
+template <class Enum>
+constexpr const char* word_of(Enum value) {
+  return words_of(value).at(static_cast<std::size_t>(value));
+}
+
 // The one spelling that ids use.
 std::string spell(const Value& value);
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

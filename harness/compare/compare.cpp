@@ -8,8 +8,8 @@
 
 #include "harness/common/errors.hpp"
 #include "harness/compare/case_matcher.hpp"
-#include "harness/compare/shift.hpp"
 #include "harness/compare/warnings.hpp"
+#include "harness/stats/shift.hpp"
 
 namespace gpuharness {
 namespace {
@@ -57,7 +57,8 @@ CaseChange change_of(const CasePair& pair, const ShiftRule& rule) {
   }
   if (before->timing && after->timing) {
     const Shift shift = judge_shift(before->timing->samples_s, after->timing->samples_s, rule);
-    change.verdict = shift.verdict;
+    constexpr std::array verdicts{Change::too_noisy, Change::slower, Change::faster, Change::same};
+    change.verdict = verdicts.at(static_cast<std::size_t>(shift.verdict));
     change.ratio_ci95 = shift.ratio_ci95;
     change.p_value = shift.p_value;
     change.before_samples_s = before->timing->samples_s;
@@ -120,7 +121,7 @@ std::vector<CasePair> pair_cases(const Results& before, const Results& after, Ch
 
 bool has_times(const Results& results) {
   return std::ranges::any_of(results.cases,
-                             [](const CaseResult& it) { return it.timing.has_value(); });
+                             [](const CaseResult& result) { return result.timing.has_value(); });
 }
 
 void check_baseline(const Results& baseline, const std::string& file, bool run_is_timed) {

@@ -1,7 +1,7 @@
 // A run against a baseline, case by case. Cases are matched on their resolved parameters.
 #pragma once
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

@@ -4,7 +4,7 @@
 
 #include <iterator>
 
-#include "harness/report/wording.hpp"
+#include "harness/results/disturbances.hpp"
 
 namespace gpuharness {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

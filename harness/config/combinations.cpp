@@ -12,7 +12,7 @@ namespace {
 
 struct Dial {
   const Axis* axis;
-  std::map<std::string, Written> Combination::* kind;
+  std::map<std::string, SourceText> Combination::* kind;
   std::size_t leader;  // the dial whose position it shares: itself, unless it is zipped
 };
 
@@ -26,11 +26,11 @@ std::vector<Dial> dials_of(const Benchmark& benchmark) {
   return dials;
 }
 
-void zip(std::vector<Dial>& dials, const std::vector<std::vector<Written>>& groups) {
+void zip(std::vector<Dial>& dials, const std::vector<std::vector<SourceText>>& groups) {
   std::vector<std::string> names;
   names.reserve(dials.size());
   for (const Dial& dial : dials) names.push_back(dial.axis->name.text);
-  const auto index_of = [&](const Written& name) {
+  const auto index_of = [&](const SourceText& name) {
     const auto found = std::ranges::find(names, name.text);
     if (found == names.end()) {
       refuse_at(name.place,
@@ -43,7 +43,7 @@ void zip(std::vector<Dial>& dials, const std::vector<std::vector<Written>>& grou
   std::set<std::string> zipped;
   for (const auto& group : groups) {
     const std::size_t leader = index_of(group.front());
-    for (const Written& name : group) {
+    for (const SourceText& name : group) {
       if (!zipped.insert(name.text).second) {
         refuse_at(name.place, fmt::format(R"("zip" names "{}" twice.)", name.text));
       }

@@ -14,9 +14,9 @@ inline constexpr std::size_t most_cases = 100'000;
 
 // One value for each parameter, input and knob that the benchmark writes.
 struct Combination {
-  std::map<std::string, Written> params;
-  std::map<std::string, Written> inputs;
-  std::map<std::string, Written> knobs;
+  std::map<std::string, SourceText> params;
+  std::map<std::string, SourceText> inputs;
+  std::map<std::string, SourceText> knobs;
 };
 
 // The last list advances fastest; zipped lists advance together. Throws BadInput.

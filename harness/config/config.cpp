@@ -26,9 +26,9 @@ constexpr double largest_fraction = 10;
 constexpr double largest_real = std::numeric_limits<double>::max();
 
 // One value or a list, but not an empty one: that would drop the benchmark unnoticed.
-std::vector<Written> read_values(const YamlNode& node) {
+std::vector<SourceText> read_values(const YamlNode& node) {
   if (!node.is_list()) return {node.scalar()};
-  std::vector<Written> values;
+  std::vector<SourceText> values;
   for (const YamlNode& item : node.items()) values.push_back(item.scalar());
   if (values.empty()) refuse_at(node.place(), "this list is empty. Give a value, or leave it out.");
   return values;
@@ -44,16 +44,16 @@ std::vector<Axis> read_axes(const YamlNode& node) {
 }
 
 // [a, b], or several groups: [[a, b], [c, d]].
-std::vector<std::vector<Written>> read_zips(const YamlNode& node) {
+std::vector<std::vector<SourceText>> read_zips(const YamlNode& node) {
   const std::vector<YamlNode> items = node.items();
   if (std::ranges::none_of(items, &YamlNode::is_list)) return {read_values(node)};
-  std::vector<std::vector<Written>> groups;
+  std::vector<std::vector<SourceText>> groups;
   groups.reserve(items.size());
   for (const YamlNode& group : items) groups.push_back(read_values(group));
   return groups;
 }
 
-double read_share(const Written& key, const YamlNode& node, double largest) {
+double read_share(const SourceText& key, const YamlNode& node, double largest) {
   const double share = node.parsed(real_setting, 0.0, largest_real);
   if (share <= largest) return share;
   refuse_at(node.place(),
@@ -68,7 +68,7 @@ Requirement read_requirement(const YamlNode& node) {
   for (const auto& [key, value] :
        node.entries({"variant", "gpu", "speedup_over", "at_least", "fraction_at_least",
                      "time_at_most_s", "bound_used_at_most"})) {
-    const auto amount = [&it = value] { return it.parsed(real_setting, 0.0, largest_real); };
+    const auto amount = [&text = value] { return text.parsed(real_setting, 0.0, largest_real); };
     if (key.text == "variant") need.variant = value.scalar();
     if (key.text == "gpu") need.gpu = value.scalar().text;
     if (key.text == "speedup_over") need.speedup_over = value.scalar();
@@ -154,7 +154,7 @@ Benchmark read_benchmark(const YamlNode& node, const fs::path& folder) {
 }
 
 fs::path existing_path(const YamlNode& node, const fs::path& folder) {
-  const Written written = node.scalar();
+  const SourceText written = node.scalar();
   fs::path path = folder / node.parsed([](const std::string&, const std::string& text) {
     return expand_path(text);
   });

@@ -20,22 +20,22 @@ enum class DeviceChoice : std::uint8_t { automatic, cuda, host };
 inline const std::vector<std::string> device_choices{"auto", "cuda", "host"};
 
 // Some text, and its "file:line:column".
-struct Written {
+struct SourceText {
   std::string text;
   std::string place;
 };
 
 // A parameter, knob or input, with the values that it takes in turn.
 struct Axis {
-  Written name;
-  std::vector<Written> values;
+  SourceText name;
+  std::vector<SourceText> values;
 };
 
 struct Requirement {
   std::string place;
-  std::optional<Written> variant;  // none: every variant of the benchmark
+  std::optional<SourceText> variant;  // none: every variant of the benchmark
   std::optional<std::string> gpu;
-  std::optional<Written> speedup_over;
+  std::optional<SourceText> speedup_over;
   std::optional<double> at_least;
   std::optional<double> fraction_at_least;
   std::optional<double> time_at_most_s;
@@ -47,14 +47,14 @@ struct Requirement {
 };
 
 struct Benchmark {
-  Written op;
-  std::filesystem::path folder;   // of the file that holds it
-  std::vector<Written> variants;  // empty: all
+  SourceText op;
+  std::filesystem::path folder;      // of the file that holds it
+  std::vector<SourceText> variants;  // empty: all
   std::optional<BackendKind> when;
   std::vector<Axis> params;
   std::vector<Axis> inputs;
   std::vector<Axis> knobs;
-  std::vector<std::vector<Written>> zips;
+  std::vector<std::vector<SourceText>> zips;
   std::vector<Requirement> requirements;
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing = TimingRule{};  // none: check only
@@ -63,7 +63,7 @@ struct Benchmark {
 
 struct Config {
   std::vector<std::filesystem::path> files;    // all that were read
-  std::vector<std::filesystem::path> plugins;  // as Catalog takes them
+  std::vector<std::filesystem::path> plugins;  // as LoadedPlugins takes them
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
   std::vector<Benchmark> benchmarks;

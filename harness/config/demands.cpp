@@ -34,12 +34,12 @@ void check_subject(const Demand& demand, const Case& subject) {
 void link_rivals(Demand& demand, const std::string& rival, const std::vector<Case>& cases) {
   const auto on_problem =
       std::ranges::equal_range(cases, cases[demand.subject].problem->number, {},
-                               [](const Case& it) { return it.problem->number; });
-  for (const Case& it : on_problem) {
+                               [](const Case& planned) { return planned.problem->number; });
+  for (const Case& planned : on_problem) {
     const bool is_ruled_out =
-        demand.when == BackendKind::host && it.variant->backend == BackendKind::cuda;
-    if (it.variant->name == rival && it.timing && !is_ruled_out)
-      demand.rivals.push_back(static_cast<std::size_t>(&it - cases.data()));
+        demand.when == BackendKind::host && planned.variant->backend == BackendKind::cuda;
+    if (planned.variant->name == rival && planned.timing && !is_ruled_out)
+      demand.rivals.push_back(static_cast<std::size_t>(&planned - cases.data()));
   }
   if (!demand.rivals.empty()) return;
   refuse_demand(demand, fmt::format(R"(nothing times {} beside {}. Add it to "variants", and )"

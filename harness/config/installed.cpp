@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/installation.hpp"
 #include "harness/common/text.hpp"
-#include "harness/loader/installation.hpp"
 
 namespace gpuharness {
 namespace {

@@ -9,8 +9,6 @@
 #include "harness/common/text.hpp"
 #include "harness/config/combinations.hpp"
 #include "harness/config/demands.hpp"
-#include "harness/loader/crash_blame.hpp"
-#include "harness/loader/inference.hpp"
 
 namespace gpuharness {
 namespace {
@@ -42,16 +40,16 @@ decltype(auto) at(const std::string& place, const Body& body) {
   }
 }
 
-const Variant& variant_named(const Operation& operation, const Written& name) {
+const Variant& variant_named(const Operation& operation, const SourceText& name) {
   return at(name.place, [&]() -> const Variant& { return operation.variant(name.text); });
 }
 
-std::vector<const Variant*> builds_named(const Operation& operation, const Written& name) {
+std::vector<const Variant*> builds_named(const Operation& operation, const SourceText& name) {
   return at(name.place, [&] { return operation.builds_of(name.text); });
 }
 
 // A requirement is about the build without an alias, where there is one.
-std::vector<const Variant*> subjects_named(const Operation& operation, const Written& name) {
+std::vector<const Variant*> subjects_named(const Operation& operation, const SourceText& name) {
   std::vector<const Variant*> builds = builds_named(operation, name);
   const auto plain = std::ranges::find(builds, name.text, &Variant::name);
   return plain == builds.end() ? builds : std::vector{*plain};
@@ -61,7 +59,7 @@ std::vector<const Variant*> chosen_variants(const Benchmark& benchmark,
                                             const Operation& operation) {
   std::vector<const Variant*> chosen;
   chosen.reserve(operation.variants.size());
-  for (const Written& name : benchmark.variants) {
+  for (const SourceText& name : benchmark.variants) {
     std::ranges::copy(builds_named(operation, name), std::back_inserter(chosen));
   }
   if (chosen.empty()) {
@@ -84,13 +82,13 @@ void check_knob_names(const Benchmark& benchmark, const std::vector<const Varian
   }
 }
 
-Problem open_problem(const Benchmark& benchmark, const Operation& operation,
-                     const Combination& combination) {
+OpenedProblem open_problem(const Benchmark& benchmark, const Operation& operation,
+                           const Combination& combination, const ProblemOpener& open) {
   ProblemRequest request{operation.name, {}, {}, benchmark.folder.string()};
   for (const auto& [name, value] : combination.params) request.params[name] = value.text;
   for (const auto& [name, value] : combination.inputs) request.inputs[name] = value.text;
   try {
-    return open_for_arrays(operation, std::move(request));
+    return open(request);
   } catch (const BadInput& error) {
     for (const auto* written : {&combination.params, &combination.inputs}) {
       const auto culprit = written->find(error.setting());
@@ -107,7 +105,7 @@ Named<std::int64_t> resolve_knobs(const Variant& variant, const Combination& com
   for (const Knob& knob : variant.knobs) {
     std::int64_t value = knob.fallback;
     if (const auto found = combination.knobs.find(knob.name); found != combination.knobs.end()) {
-      const Written& written = found->second;
+      const SourceText& written = found->second;
       value = at(written.place,
                  [&] { return integer_setting(knob.name, written.text, knob.min, knob.max); });
       settings[knob.name] = spell(value);
@@ -152,17 +150,16 @@ std::optional<TimingRule> stricter(const std::optional<TimingRule>& a,
 
 class Planner {
  public:
-  explicit Planner(const Catalog& catalog) : catalog_{catalog} {}
+  Planner(const Catalog& catalog, const ProblemOpener& open) : catalog_{catalog}, open_{open} {}
 
   void add(const Benchmark& benchmark) {
     const Operation& operation = operation_of(benchmark, catalog_);
-    const CrashBlame blame{benchmark.op.place + ": " + operation.name,
-                           "while it declared a problem"};
     const auto variants = chosen_variants(benchmark, operation);
     check_knob_names(benchmark, variants);
     for (const Combination& combination : combinations_of(benchmark)) {
       Settings settings;
-      const auto problem = describe(open_problem(benchmark, operation, combination), settings);
+      const auto problem =
+          describe(open_problem(benchmark, operation, combination, open_), settings);
       const auto case_of = [&](const Variant& variant) {
         return make_case(benchmark, combination, problem, variant, settings);
       };
@@ -179,7 +176,8 @@ class Planner {
   }
 
   Plan finish() {
-    std::ranges::stable_sort(plan_.cases, {}, [](const Case& it) { return it.problem->number; });
+    std::ranges::stable_sort(plan_.cases, {},
+                             [](const Case& planned) { return planned.problem->number; });
     link_demands(plan_);
     return std::move(plan_);
   }
@@ -193,20 +191,21 @@ class Planner {
     return file.string();
   }
 
-  std::shared_ptr<const PlannedProblem> describe(const Problem& problem, Settings& settings) {
+  std::shared_ptr<const PlannedProblem> describe(const OpenedProblem& problem, Settings& settings) {
     auto planned = std::make_shared<PlannedProblem>();
-    const ProblemRequest& request = planned->request = problem.request();
-    planned->work = problem.spec().work;
-    for (const BufferSpec& buffer : problem.spec().buffers) {
+    const ProblemRequest& request = planned->request = problem.request;
+    planned->work = problem.spec.work;
+    for (const BufferSpec& buffer : problem.spec.buffers) {
       planned->buffer_bytes += buffer.bytes();
       planned->longest_buffer = std::max(planned->longest_buffer, buffer.count);
       planned->buffer_kinds +=
           fmt::format("{}{}", buffer.layout.type, buffer.offset == 0 ? ' ' : '+');
     }
     std::vector<std::string> identity{request.op};
-    for (Parameter parameter : problem.spec().parameters) {
+    for (Parameter parameter : problem.spec.parameters) {
       const bool is_written = request.params.contains(parameter.name);
       if (is_written && parameter.is_path) {
+        planned->path_params.push_back(parameter.name);
         parameter.value = spell_path(request, spell(parameter.value));
       }
       if (is_written) settings[parameter.name] = spell(parameter.value);
@@ -233,7 +232,10 @@ class Planner {
     Settings knobs;
     made.knobs = resolve_knobs(variant, combination, knobs);
     made.knob_label = joined(knobs);
-    for (const auto& [name, value] : knobs) add_setting(settings, "knobs", name, value);
+    for (const auto& [name, value] : knobs) {
+      made.written_knobs.insert(name);
+      add_setting(settings, "knobs", name, value);
+    }
     made.repeat = benchmark.repeat;
     made.timing = benchmark.timing;
     made.has_default_input_sets = !benchmark.input_sets;
@@ -271,6 +273,7 @@ class Planner {
   }
 
   const Catalog& catalog_;
+  const ProblemOpener& open_;
   Plan plan_;
   std::map<std::string, fs::path> file_by_spelling_;
   std::map<std::vector<std::string>, std::size_t> problem_numbers_;
@@ -280,9 +283,9 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const Config& config, const Catalog& catalog) {
+Plan make_plan(const Config& config, const Catalog& catalog, const ProblemOpener& open) {
   check_case_count(config, catalog);
-  Planner planner{catalog};
+  Planner planner{catalog, open};
   for (const Benchmark& benchmark : config.benchmarks) planner.add(benchmark);
   return planner.finish();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -21,7 +22,8 @@ struct PlannedProblem {
   std::size_t number = 0;  // the same for the same job, however it was written
   Named<Value> params;     // all of them, defaults included
   Named<std::string> inputs;
-  std::string label;  // the parameters and inputs that the config wrote
+  std::vector<std::string> path_params;  // the parameters that name a file or folder
+  std::string label;                     // the parameters and inputs that the config wrote
   gh_work work{};
   std::size_t buffer_bytes = 0;
   std::size_t longest_buffer = 0;  // in elements
@@ -32,8 +34,9 @@ struct Case {
   std::string id;
   std::shared_ptr<const PlannedProblem> problem;
   const Variant* variant = nullptr;
-  Named<std::int64_t> knobs;  // all of the variant's, defaults included
-  std::string knob_label;     // those that the config wrote
+  Named<std::int64_t> knobs;            // all of the variant's, defaults included
+  std::set<std::string> written_knobs;  // those that the config wrote
+  std::string knob_label;               // their values, as in the id
   std::int64_t repeat = 1;
   std::optional<TimingRule> timing;
   bool has_default_input_sets = true;
@@ -60,7 +63,10 @@ struct Plan {
   std::vector<Demand> demands;
 };
 
+// Has the plugin declare a problem. Throws BadInput.
+using ProblemOpener = std::function<OpenedProblem(const ProblemRequest&)>;
+
 // Throws BadInput, with the config's file and line. The plan points into the catalog.
-Plan make_plan(const Config& config, const Catalog& catalog);
+Plan make_plan(const Config& config, const Catalog& catalog, const ProblemOpener& open);
 
 }  // namespace gpuharness

@@ -47,7 +47,7 @@ void refuse_number_at(std::span<const YamlNode> items) {
 
 }  // namespace
 
-void refuse_split_numbers(const Written& name, const YamlNode& values) {
+void refuse_split_numbers(const SourceText& name, const YamlNode& values) {
   if (values.is_empty() && has_digits(name.text, 3)) {
     refuse_at(name.place, fmt::format(R"(the comma before "{}" starts a new entry. Write the )"
                                       "number without commas, as in 65536 or 65_536.",

@@ -7,6 +7,6 @@ namespace gpuharness {
 
 // Throws BadInput where the pieces of such a number can be told from an intended list: a piece has
 // a leading zero, or the pieces touch and join to a power of two.
-void refuse_split_numbers(const Written& name, const YamlNode& values);
+void refuse_split_numbers(const SourceText& name, const YamlNode& values);
 
 }  // namespace gpuharness

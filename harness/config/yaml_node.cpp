@@ -55,7 +55,7 @@ bool YamlNode::is_map() const { return node_.IsMap(); }
 bool YamlNode::is_list() const { return node_.IsSequence(); }
 bool YamlNode::is_empty() const { return node_.IsNull(); }
 
-Written YamlNode::scalar() const {
+SourceText YamlNode::scalar() const {
   if (is_empty()) refuse_at(place_, fmt::format(R"("{}" has no value.)", key_));
   if (!node_.IsScalar()) {
     refuse_at(place_, fmt::format(R"("{}" takes a single value here, not a {}.)", key_,
@@ -93,7 +93,7 @@ void YamlNode::collect_entries(std::vector<Entry>& all, std::set<std::string>& t
   std::set<std::string> own;
   std::vector<YamlNode> merged;
   for (const auto& pair : node_) {
-    const Written key = child(pair.first, "key", pair.first.Mark()).scalar();
+    const SourceText key = child(pair.first, "key", pair.first.Mark()).scalar();
     // An empty value is marked where the next token starts, which may be lines away.
     const YamlNode value =
         child(pair.second, key.text, (pair.second.IsNull() ? pair.first : pair.second).Mark());

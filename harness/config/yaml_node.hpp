@@ -30,7 +30,7 @@ class YamlNode {
   [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_empty() const;
 
-  [[nodiscard]] Written scalar() const;
+  [[nodiscard]] SourceText scalar() const;
 
   // Whether one character alone, such as a comma, lies between that scalar and this node.
   [[nodiscard]] bool closely_follows(const YamlNode& scalar) const;
@@ -47,7 +47,7 @@ class YamlNode {
   // parse(key, text), with this node's place put before any BadInput.
   template <class Parse, class... Arguments>
   auto parsed(const Parse& parse, const Arguments&... arguments) const {
-    const Written value = scalar();
+    const SourceText value = scalar();
     try {
       return parse(key_, value.text, arguments...);
     } catch (const BadInput& error) {
@@ -68,7 +68,7 @@ class YamlNode {
 };
 
 struct YamlNode::Entry {
-  Written key;
+  SourceText key;
   YamlNode value;
 };
 

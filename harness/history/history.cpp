@@ -49,18 +49,18 @@ class DeviceSeries {
   // Cases that were seen before choose first, so that a new twin cannot take their series.
   void add_run(std::size_t run, std::vector<const StoredCase*> cases) {
     std::ranges::stable_partition(
-        cases, [&](const StoredCase* it) { return series_of_.contains(it->key); });
-    for (const StoredCase* it : cases) {
-      Line& line = lines_[series_for(*it->key, run)];
-      line.spellings.insert(it->key->id);
-      line.latest = it->key;
-      line.points.push_back({it->figures, run, 0});
+        cases, [&](const StoredCase* stored) { return series_of_.contains(stored->key); });
+    for (const StoredCase* stored : cases) {
+      Line& line = lines_[series_for(*stored->key, run)];
+      line.spellings.insert(stored->key->id);
+      line.latest = stored->key;
+      line.points.push_back({stored->figures, run, 0});
     }
   }
 
   void move_into(std::vector<Series>& all, const std::string& device,
                  const std::vector<std::string>& filters) {
-    std::ranges::stable_sort(lines_, {}, [](const Line& it) -> auto& { return it.latest->id; });
+    std::ranges::stable_sort(lines_, {}, [](const Line& each) -> auto& { return each.latest->id; });
     for (Line& line : lines_) {
       const auto matches = [&](const std::string& glob) {
         return std::ranges::any_of(line.spellings,
@@ -95,7 +95,7 @@ class DeviceSeries {
   [[nodiscard]] std::string distinction_of(const CaseKey& key) const {
     std::set<std::string> settings;
     for (const Line& other : std::ranges::equal_range(
-             lines_, key.id, {}, [](const Line& it) -> auto& { return it.latest->id; })) {
+             lines_, key.id, {}, [](const Line& each) -> auto& { return each.latest->id; })) {
       for (const auto& [name, value] : key.params) {
         const auto theirs = other.latest->params.find(name);
         if (theirs != other.latest->params.end() && theirs->second != value)
@@ -124,8 +124,8 @@ void add_trend(Series& series, double threshold) {
   const Trend trend = find_trend(times, threshold);
   for (std::size_t i = 0; i < timed.size(); ++i)
     series.points[timed[i]].fitted_s = trend.fitted_s[i];
-  for (const Movement& it : trend.movements)
-    series.movements.push_back({it.is_step, timed[it.from], timed[it.to]});
+  for (const Movement& movement : trend.movements)
+    series.movements.push_back({movement.is_step, timed[movement.from], timed[movement.to]});
 }
 
 }  // namespace
@@ -136,7 +136,7 @@ History make_history(StoredRuns stored, const HistoryOptions& options) {
   for (std::size_t number = 0; number < stored.runs.size(); ++number) {
     StoredRun& run = stored.runs[number];
     std::map<BackendKind, std::vector<const StoredCase*>> by_backend;
-    for (const StoredCase& it : run.cases) by_backend[it.backend].push_back(&it);
+    for (const StoredCase& each : run.cases) by_backend[each.backend].push_back(&each);
     for (auto& [backend, cases] : by_backend)
       by_device[labels.of(run, backend)].add_run(number, std::move(cases));
     run.cases.clear();

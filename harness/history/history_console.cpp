@@ -31,7 +31,7 @@ void add_series_row(Table& table, const History& history, const Series& series) 
   const std::vector<HistoryPoint>& points = series.points;
   const auto first = std::ranges::find_if(points, &HistoryPoint::is_timed);
   const auto last = std::find_if(points.rbegin(), points.rend(),
-                                 [](const HistoryPoint& it) { return it.is_timed(); });
+                                 [](const HistoryPoint& point) { return point.is_timed(); });
   Table::Cell first_time;
   Table::Cell latest_time = time_cell(points.back());
   Table::Cell change;

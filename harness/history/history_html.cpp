@@ -7,9 +7,9 @@
 #include "harness/common/files.hpp"
 #include "harness/history/wording.hpp"
 #include "harness/history/writers.hpp"
-#include "harness/report/json.hpp"
 #include "harness/report/page_assets.hpp"
 #include "harness/report/page_template.hpp"
+#include "harness/results/json.hpp"
 
 namespace gpuharness {
 namespace {
@@ -26,23 +26,23 @@ bool is_history_page(const std::filesystem::path& file) {
 Json facts_of_runs(const History& history) {
   Json runs = Json::array();
   for (const StoredRun& run : history.runs) {
-    const Environment& it = run.environment;
+    const Environment& environment = run.environment;
     runs.push_back({{"name", run.name},
                     {"revision", revision_of(run)},
-                    {"subject", it.revision ? it.revision->subject : ""},
-                    {"started", it.started},
-                    {"host", it.host_name.value_or("")}});
+                    {"subject", environment.revision ? environment.revision->subject : ""},
+                    {"started", environment.started},
+                    {"host", environment.host_name.value_or("")}});
   }
   return runs;
 }
 
 Json facts_of_series(const History& history, const Series& series) {
   Json movements = Json::array();
-  for (const Movement& it : series.movements) {
-    movements.push_back({{"kind", it.is_step ? "step" : "drift"},
-                         {"from", it.from},
-                         {"to", it.to},
-                         {"text", describe_movement(history, series, it)}});
+  for (const Movement& movement : series.movements) {
+    movements.push_back({{"kind", movement.is_step ? "step" : "drift"},
+                         {"from", movement.from},
+                         {"to", movement.to},
+                         {"text", describe_movement(history, series, movement)}});
   }
   Json failures = Json::object();  // by the index of the point
   for (std::size_t i = 0; i < series.points.size(); ++i) {
@@ -69,12 +69,12 @@ void write_series_json(std::ostream& out, const History& history, const Series& 
     out << text;
   };
   using Point = const HistoryPoint&;
-  column("run", 10, [](Point it) { return static_cast<double>(it.run); });
-  column("median_us", 5, [](Point it) { return 1e6 * it.median_s; });
-  column("low_us", 4, [](Point it) { return 1e6 * it.ci95_s[0]; });
-  column("high_us", 4, [](Point it) { return 1e6 * it.ci95_s[1]; });
-  column("fitted_us", 5, [](Point it) { return 1e6 * it.fitted_s; });
-  column("error_used", 3, [](Point it) { return it.bound_used.value_or(NAN); });
+  column("run", 10, [](Point each) { return static_cast<double>(each.run); });
+  column("median_us", 5, [](Point each) { return 1e6 * each.median_s; });
+  column("low_us", 4, [](Point each) { return 1e6 * each.ci95_s[0]; });
+  column("high_us", 4, [](Point each) { return 1e6 * each.ci95_s[1]; });
+  column("fitted_us", 5, [](Point each) { return 1e6 * each.fitted_s; });
+  column("error_used", 3, [](Point each) { return each.bound_used.value_or(NAN); });
   out << '}';
 }
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "harness/common/errors.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 
 namespace gpuharness {
 namespace {
@@ -82,9 +82,10 @@ StoredRun read_stored_run(const fs::path& file, const fs::path& top,
 
 // As `cp` and `compare --out` make them.
 bool is_copy_of(const StoredRun& a, const StoredRun& b) {
-  const auto origin = [](const Environment& it) {
-    return std::tuple{it.started, it.wall_s, it.host_name, it.revision.value_or(Revision{}).commit,
-                      it.shard ? it.shard->index : 0};
+  const auto origin = [](const Environment& environment) {
+    return std::tuple{environment.started, environment.wall_s, environment.host_name,
+                      environment.revision.value_or(Revision{}).commit,
+                      environment.shard ? environment.shard->index : 0};
   };
   return origin(a.environment) == origin(b.environment) &&
          std::ranges::equal(a.environment.devices, b.environment.devices,
@@ -103,13 +104,13 @@ bool has_its_shards(const Environment& merged, const std::vector<StoredRun>& run
   std::set<std::uint64_t> found;
   bool has_first = false;
   for (const StoredRun& run : runs) {
-    const Environment& it = run.environment;
-    if (!it.shard || it.shard->config != merged.merged_from->front().config ||
-        it.started < merged.started) {
+    const Environment& environment = run.environment;
+    if (!environment.shard || environment.shard->config != merged.merged_from->front().config ||
+        environment.started < merged.started) {
       continue;
     }
-    found.insert(it.shard->index);
-    has_first = has_first || it.started == merged.started;
+    found.insert(environment.shard->index);
+    has_first = has_first || environment.started == merged.started;
   }
   return has_first && found.size() >= merged.merged_from->size();
 }
@@ -119,12 +120,12 @@ std::vector<StoredRun> each_run_once(std::vector<StoredRun> all) {
     if (run.environment.profiler || has_its_shards(run.environment, all)) run.cases.clear();
   }
   std::ranges::stable_sort(all, {},
-                           [](const StoredRun& it) -> auto& { return it.environment.started; });
+                           [](const StoredRun& each) -> auto& { return each.environment.started; });
   std::vector<StoredRun> kept;
   for (StoredRun& run : all) {
     const auto peers = std::ranges::equal_range(
         kept, run.environment.started, {},
-        [](const StoredRun& it) -> auto& { return it.environment.started; });
+        [](const StoredRun& each) -> auto& { return each.environment.started; });
     const auto is_original = [&](const StoredRun& other) { return is_copy_of(run, other); };
     if (!run.cases.empty() && std::ranges::none_of(peers, is_original))
       kept.push_back(std::move(run));

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "harness/compare/case_matcher.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 
 // What one run found of one case.
 struct CaseFigures {
   Status status = Status::passed;
-  Allowance allowance = Allowance::exact;
+  ToleranceKind allowance = ToleranceKind::exact;
   std::optional<double> bound_used;
   double median_s = 0;  // zero if it was not timed
   std::array<double, 2> ci95_s{};

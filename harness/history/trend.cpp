@@ -8,7 +8,7 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/compare/shift.hpp"
+#include "harness/stats/shift.hpp"
 
 namespace gpuharness {
 namespace {
@@ -162,16 +162,16 @@ Trend find_trend(std::span<const TimeSample> times, double threshold) {
   if (times.empty()) return {};
   std::vector<double> logs(times.size());
   std::ranges::transform(times, logs.begin(),
-                         [](const TimeSample& it) { return std::log(it.seconds); });
+                         [](const TimeSample& sample) { return std::log(sample.seconds); });
   const double noise = noise_between_runs(logs);
   std::vector<double> weights(times.size());
-  std::ranges::transform(times, weights.begin(), [&](const TimeSample& it) {
-    return 1 / std::pow(std::clamp(it.relative_error, noise, noise + 1), 2);
+  std::ranges::transform(times, weights.begin(), [&](const TimeSample& sample) {
+    return 1 / std::pow(std::clamp(sample.relative_error, noise, noise + 1), 2);
   });
   const std::vector<FittedPoint> fit = fit_pieces(without_strays(logs, noise), weights);
   Trend trend{std::vector<double>(fit.size()), movements_of(fit, threshold, noise)};
   std::ranges::transform(fit, trend.fitted_s.begin(),
-                         [](const FittedPoint& it) { return std::exp(it.value); });
+                         [](const FittedPoint& point) { return std::exp(point.value); });
   return trend;
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "harness/common/text.hpp"
-#include "harness/compare/shift.hpp"
 #include "harness/report/wording.hpp"
+#include "harness/stats/shift.hpp"
 
 namespace gpuharness {
 namespace {
@@ -34,9 +34,10 @@ std::string other_causes(const Environment& before, const Environment& after) {
 }  // namespace
 
 std::string revision_of(const StoredRun& run) {
-  const Environment& it = run.environment;
-  return it.revision ? revision_name(*it.revision)
-                     : "gpuharness " + revision_name({it.commit, it.dirty, ""});
+  const Environment& environment = run.environment;
+  return environment.revision
+             ? revision_name(*environment.revision)
+             : "gpuharness " + revision_name({environment.commit, environment.dirty, ""});
 }
 
 std::string title_of(const Series& series) {

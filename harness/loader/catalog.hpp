@@ -1,51 +1,44 @@
-// The plugins of a run, and the operations and variants that they register.
+// What the plugins of a run offer: their operations and variants. This is plain data, which a
+// worker sends to its supervisor. loaded_plugins.hpp has the code behind it.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "gpuharness/abi.h"
 #include "harness/common/device.hpp"
-#include "harness/loader/library.hpp"
 
 namespace gpuharness {
 
 struct Knob {
   std::string name;
   std::string help;
-  std::int64_t fallback;
-  std::int64_t min;
-  std::int64_t max;
+  std::int64_t fallback = 0;
+  std::int64_t min = 0;
+  std::int64_t max = 0;
   // To search: those declared, else the whole of a small range, else the fallback alone.
   std::vector<std::int64_t> values;
 };
 
-struct Operation;
-
 struct Variant {
   std::string name;  // under an alias, NAME.ALIAS
-  BackendKind backend;
+  BackendKind backend = BackendKind::host;
   std::vector<Knob> knobs;
-  gh_variant abi;
-  std::string alias;          // under which its plugin was loaded, or empty
-  bool is_extension = false;  // of another plugin's operation, so that it is given no instance
-  // The operation as the variant's own build has it, where another build's is in use.
-  std::shared_ptr<const Operation> own_operation;
+  std::string alias;        // under which its plugin was loaded, or empty
+  std::uint32_t flags = 0;  // as in gh_variant
+  bool is_built = false;    // false if this build of its plugin lacks it
 
-  [[nodiscard]] bool is_built() const { return abi.launch != nullptr; }
-  [[nodiscard]] bool is_vendor() const { return (abi.flags & GH_VARIANT_VENDOR) != 0; }
-  [[nodiscard]] bool synchronises() const { return (abi.flags & GH_VARIANT_SYNCHRONISES) != 0; }
-  [[nodiscard]] bool is_reproducible() const { return (abi.flags & GH_VARIANT_REPRODUCIBLE) != 0; }
+  [[nodiscard]] bool is_vendor() const { return (flags & GH_VARIANT_VENDOR) != 0; }
+  [[nodiscard]] bool is_baseline() const { return (flags & GH_VARIANT_BASELINE) != 0; }
+  [[nodiscard]] bool synchronises() const { return (flags & GH_VARIANT_SYNCHRONISES) != 0; }
+  [[nodiscard]] bool is_reproducible() const { return (flags & GH_VARIANT_REPRODUCIBLE) != 0; }
 };
 
 struct Operation {
   std::string name;  // plugin/name
   std::string summary;
   std::vector<Variant> variants;
-  gh_operation abi;
   std::string plugin;  // whose build is in use: the one without an alias, else the first
 
   // Throws BadInput, naming the nearest one.
@@ -57,37 +50,25 @@ struct Operation {
 
 struct PluginInfo {
   std::string name;  // under an alias, NAME.ALIAS
-  std::filesystem::path file;
+  std::string file;
   std::string compiler;
   std::string compiler_flags;
   std::vector<std::string> operations;  // those that it registers or adds variants to
 };
 
-// Libraries stay open until the process ends.
-class Catalog {
- public:
-  // Each source is as libraries_at takes it. Throws BadInput for one that cannot be used.
-  explicit Catalog(const std::vector<std::filesystem::path>& sources);
-
-  // The plugins beside the executable, then these.
-  static Catalog with_built_ins(std::vector<std::filesystem::path> sources);
-
-  [[nodiscard]] const std::vector<PluginInfo>& plugins() const { return plugins_; }
-  [[nodiscard]] const std::vector<Operation>& operations() const { return operations_; }
+struct Catalog {
+  std::vector<PluginInfo> plugins;
+  std::vector<Operation> operations;
+  // The files of the other shared libraries in the plugins' process. Kernels may live there too.
+  std::vector<std::string> other_libraries;
 
   // Throws BadInput, naming the nearest one.
   [[nodiscard]] const Operation& operation(const std::string& wanted) const;
-
- private:
-  struct Opened;
-
-  void open(const Library& library, std::vector<Opened>& opened);
-  // Only if `is_own` says truly whether the variant is for one of the plugin's own operations.
-  void add_variant(const Opened& plugin, const gh_variant& abi, bool is_own);
-
-  std::vector<PluginInfo> plugins_;
-  std::vector<Operation> operations_;
 };
+
+inline std::string with_alias(const std::string& name, const std::string& alias) {
+  return alias.empty() ? name : name + "." + alias;
+}
 
 // The `name` of each item.
 template <class Items>

@@ -181,8 +181,8 @@ void on_working_memory(void* context, std::uint64_t bytes) {
 
 }  // namespace
 
-std::shared_ptr<void> open_operation(const Operation& operation, const ProblemRequest& request,
-                                     Declarations& declared) {
+std::shared_ptr<void> open_operation(const LoadedOperation& operation,
+                                     const ProblemRequest& request, Declarations& declared) {
   Collector self{request, declared, {}, {}};
   const gh_problem api{sizeof api, &self,          on_integer,       on_real,  on_boolean,
                        on_choice,  on_extents,     on_path,          on_given, on_buffer,
@@ -192,7 +192,7 @@ std::shared_ptr<void> open_operation(const Operation& operation, const ProblemRe
   self.errors.call([&](gh_error* error) {
     void* opened = nullptr;
     const gh_status status = abi.open(abi.user, &api, &opened, error);
-    if (status == GH_OK) instance.reset(opened, [abi](void* it) { abi.close(abi.user, it); });
+    if (status == GH_OK) instance.reset(opened, [abi](void* each) { abi.close(abi.user, each); });
     return status;
   });
   if (std::ranges::none_of(declared.spec.buffers, &BufferSpec::is_output)) {

@@ -20,7 +20,7 @@ struct Declarations {
 };
 
 // Returns the plugin's instance. If it throws, `declared` holds what came before the refusal.
-std::shared_ptr<void> open_operation(const Operation& operation, const ProblemRequest& request,
-                                     Declarations& declared);
+std::shared_ptr<void> open_operation(const LoadedOperation& operation,
+                                     const ProblemRequest& request, Declarations& declared);
 
 }  // namespace gpuharness

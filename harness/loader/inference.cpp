@@ -15,8 +15,8 @@ std::vector<TrialProblem> with_type_names(const TrialProblem& trial) {
   for (const auto& [parameter, choices] : trial.declared().choices) {
     if (trial.request().params.contains(parameter)) continue;
     for (const std::string& choice : choices) {
-      const auto is_named = [&](const auto& it) {
-        return names_type(choice, it.second.layout.type);
+      const auto is_named = [&](const auto& item) {
+        return names_type(choice, item.second.layout.type);
       };
       if (std::ranges::any_of(trial.arrays(), is_named))
         trials.push_back(trial.with(parameter, choice));
@@ -69,7 +69,7 @@ void blaming_input(const std::string& input, const Body& body) {
 
 }  // namespace
 
-Problem open_for_arrays(const Operation& operation, ProblemRequest request) {
+Problem open_for_arrays(const LoadedOperation& operation, ProblemRequest request) {
   GivenArrays arrays;
   for (const auto& given : request.inputs) {
     const std::string& input = given.first;

@@ -12,7 +12,7 @@ namespace gpuharness {
 // The problem's request holds the inferred parameters as if the config had written them. Nothing is
 // inferred where the defaults already fit the arrays. Throws BadInput if the arrays allow more than
 // one answer, and for anything that reading them would refuse.
-Problem open_for_arrays(const Operation& operation, ProblemRequest request);
+Problem open_for_arrays(const LoadedOperation& operation, ProblemRequest request);
 
 // The two steps. Each takes a trial that opens, and returns the best fit that it finds.
 TrialProblem infer_types(TrialProblem trial);

@@ -1,14 +1,13 @@
 #include "harness/loader/library.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/shared_library.hpp"
 #include "harness/loader/abi_calls.hpp"
-#include "harness/loader/crash_blame.hpp"
 
 namespace gpuharness {
 namespace {
@@ -60,11 +59,9 @@ std::vector<Library> libraries_at(const fs::path& source) {
 }
 
 gh_plugin open_library(const fs::path& file) {
-  const CrashBlame blame{file.string() + ": the plugin", "while it was loaded"};
-  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw BadInput{fmt::format("cannot be loaded: {}.", dlerror())};
-  auto* entry_point =
-      reinterpret_cast<decltype(&gpuharness_plugin)>(dlsym(library, GH_ENTRY_POINT));
+  const SharedLibrary library{file};
+  if (!library.is_open()) throw BadInput{fmt::format("cannot be loaded: {}.", library.error())};
+  auto* entry_point = library.function<decltype(gpuharness_plugin)>(GH_ENTRY_POINT);
   if (entry_point == nullptr) {
     throw BadInput{"is no plugin: it does not export " GH_ENTRY_POINT ". Use GPUHARNESS_PLUGIN."};
   }

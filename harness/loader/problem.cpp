@@ -12,7 +12,7 @@
 
 namespace gpuharness {
 
-Problem::Problem(const Operation& operation, ProblemRequest request)
+Problem::Problem(const LoadedOperation& operation, ProblemRequest request)
     : operation_{&operation}, request_{std::move(request)} {
   try {
     Declarations declared;
@@ -26,7 +26,7 @@ Problem::Problem(const Operation& operation, ProblemRequest request)
   check_names();
 }
 
-Problem Problem::in_build(const Operation& other) const {
+Problem Problem::in_build(const LoadedOperation& other) const {
   const auto differs = [&](const char* what, const std::string& name) {
     return CaseFailure{fmt::format(R"({} and {} differ in the {} "{}", so they cannot be raced)",
                                    other.plugin, operation_->plugin, what, name)};

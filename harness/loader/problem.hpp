@@ -13,7 +13,7 @@
 #include "harness/common/npy.hpp"
 #include "harness/common/value.hpp"
 #include "harness/common/written_path.hpp"
-#include "harness/loader/catalog.hpp"
+#include "harness/loader/loaded_plugins.hpp"
 
 namespace gpuharness {
 
@@ -60,24 +60,30 @@ struct ProblemSpec {
   std::uint64_t working_bytes = 0;
 };
 
+// What a planner needs to know of a problem. The request includes what was inferred from arrays.
+struct OpenedProblem {
+  ProblemRequest request;
+  ProblemSpec spec;
+};
+
 class Problem {
  public:
   // Throws BadInput for a parameter or input that is unknown or unfit.
-  Problem(const Operation& operation, ProblemRequest request);
+  Problem(const LoadedOperation& operation, ProblemRequest request);
 
-  [[nodiscard]] const Operation& operation() const { return *operation_; }
+  [[nodiscard]] const LoadedOperation& operation() const { return *operation_; }
   [[nodiscard]] const ProblemRequest& request() const { return request_; }
   [[nodiscard]] const ProblemSpec& spec() const { return spec_; }
   [[nodiscard]] const void* instance() const { return instance_.get(); }
 
   // The same problem, as another build of the plugin holds it. Throws Unsupported if that build
   // refuses it, and CaseFailure if it makes something else of it.
-  [[nodiscard]] Problem in_build(const Operation& other) const;
+  [[nodiscard]] Problem in_build(const LoadedOperation& other) const;
 
  private:
   void check_names() const;
 
-  const Operation* operation_;
+  const LoadedOperation* operation_;
   ProblemRequest request_;
   ProblemSpec spec_;
   std::shared_ptr<void> instance_;

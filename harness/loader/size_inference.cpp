@@ -94,8 +94,8 @@ std::vector<OpenSize> open_sizes(const TrialProblem& trial, const std::vector<Ar
 // The values of n that give the wanted extent if that is n, a n + b, n^2, n^3 or 2^n.
 std::vector<double> size_guesses(const TrialProblem& trial, const OpenSize& size,
                                  const ArrayAxis& axis) {
-  const auto real = [](std::optional<std::int64_t> it) {
-    return static_cast<double>(it.value_or(0));
+  const auto real = [](std::optional<std::int64_t> number) {
+    return static_cast<double>(number.value_or(0));
   };
   const double wanted = real(axis.wanted);
   std::vector<double> guesses{wanted};
@@ -158,7 +158,8 @@ class SizeSolver {
 
  private:
   [[nodiscard]] std::ptrdiff_t count_open_on(std::size_t axis) const {
-    return std::ranges::count_if(open_, [&](const OpenSize& it) { return it.axes.contains(axis); });
+    return std::ranges::count_if(open_,
+                                 [&](const OpenSize& each) { return each.axes.contains(axis); });
   }
 
   bool settle_one() {

@@ -5,7 +5,7 @@
 
 namespace gpuharness {
 
-TrialProblem::TrialProblem(const Operation& operation, ProblemRequest request,
+TrialProblem::TrialProblem(const LoadedOperation& operation, ProblemRequest request,
                            const GivenArrays& arrays)
     : operation_{&operation}, arrays_{&arrays}, request_{std::move(request)} {
   try {
@@ -31,7 +31,8 @@ TrialProblem TrialProblem::with(const std::string& parameter, const std::string&
 
 std::vector<Parameter> TrialProblem::open_parameters() const {
   std::vector<Parameter> open = declared_.spec.parameters;
-  std::erase_if(open, [&](const Parameter& it) { return request_.params.contains(it.name); });
+  std::erase_if(
+      open, [&](const Parameter& parameter) { return request_.params.contains(parameter.name); });
   return open;
 }
 

@@ -15,7 +15,7 @@ using GivenArrays = std::map<std::string, StoredArray>;
 
 class TrialProblem {
  public:
-  TrialProblem(const Operation& operation, ProblemRequest request, const GivenArrays& arrays);
+  TrialProblem(const LoadedOperation& operation, ProblemRequest request, const GivenArrays& arrays);
 
   [[nodiscard]] TrialProblem with(const std::string& parameter, const std::string& value) const;
 
@@ -35,7 +35,7 @@ class TrialProblem {
   }
 
  private:
-  const Operation* operation_;
+  const LoadedOperation* operation_;
   const GivenArrays* arrays_;
   ProblemRequest request_;
   Declarations declared_;

@@ -57,8 +57,8 @@ std::vector<TypeCandidate> best_type_changes(const TrialProblem& present) {
       if (distance < least) best.clear();
       least = distance;
       const std::string& input =
-          std::ranges::find_if(present.arrays(), [&](const auto& it) {
-            return trial.layout_of(it.first).type != present.layout_of(it.first).type;
+          std::ranges::find_if(present.arrays(), [&](const auto& item) {
+            return trial.layout_of(item.first).type != present.layout_of(item.first).type;
           })->first;
       best.push_back({fmt::format("{}: {}", parameter, choice), trial, input,
                       names_type(choice, trial.layout_of(input).type)});
@@ -77,10 +77,10 @@ TrialProblem infer_types(TrialProblem trial) {
   for (auto best = best_type_changes(trial); !best.empty(); best = best_type_changes(trial)) {
     // A change to another input's type has its turn in the next round.
     const std::string input = best.front().input;
-    std::erase_if(best, [&](const TypeCandidate& it) { return it.input != input; });
+    std::erase_if(best, [&](const TypeCandidate& candidate) { return candidate.input != input; });
     // Of "f32" and "tf32", which give the same buffers, a float32 array means the first.
     if (std::ranges::any_of(best, &TypeCandidate::is_type_name))
-      std::erase_if(best, [](const TypeCandidate& it) { return !it.is_type_name; });
+      std::erase_if(best, [](const TypeCandidate& candidate) { return !candidate.is_type_name; });
     if (best.size() > 1) {
       const StoredArray& array = trial.arrays().at(input);
       throw BadInput{

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/measure/statistics.hpp"
+#include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 

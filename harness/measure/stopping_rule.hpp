@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

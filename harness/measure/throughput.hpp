@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpuharness/abi.h"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

@@ -10,10 +10,9 @@
 #include <vector>
 
 #include "harness/common/errors.hpp"
-#include "harness/measure/batch.hpp"
 #include "harness/measure/nvtx.hpp"
 #include "harness/measure/stage_marks.hpp"
-#include "harness/measure/statistics.hpp"
+#include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 namespace {
@@ -35,14 +34,14 @@ void finish(Timeline& timeline) {
   if (!timeline.finish()) throw HoldGaveUp{};
 }
 
-double hold_for(const Subject& subject) { return subject.synchronises ? 0 : longest_hold_s; }
+double hold_for(const TimedVariant& variant) { return variant.synchronises ? 0 : longest_hold_s; }
 
 // To the nanosecond, which is finer than any timer here, and never zero.
 double rounded(double seconds) { return std::max(std::round(seconds * 1e9), 1.0) / 1e9; }
 
 template <class Queue>
-double time_queued(const Subject& subject, Timeline& timeline, const Queue& queue) {
-  const Stretch stretch{timeline, hold_for(subject)};
+double time_queued(const TimedVariant& variant, Timeline& timeline, const Queue& queue) {
+  const TimedRegion region{timeline, hold_for(variant)};
   const std::size_t start = timeline.mark();
   queue();
   const std::size_t end = timeline.mark();
@@ -51,21 +50,21 @@ double time_queued(const Subject& subject, Timeline& timeline, const Queue& queu
 }
 
 // Only the first launch waits behind the hold, so any number fit.
-void queue_launches(const Subject& subject, Timeline& timeline, std::size_t launches) {
+void queue_launches(const TimedVariant& variant, Timeline& timeline, std::size_t launches) {
   for (std::size_t i = 0; i < launches; ++i) {
     if (i == 1) timeline.release();
-    subject.launch(nullptr);
+    variant.launch(nullptr);
   }
 }
 
 // A GPU that stays throttled is measured as it is, and the record says so.
-double cold_launch(const Subject& subject, Timeline& timeline, Timing& timing) {
+double cold_launch(const TimedVariant& variant, Timeline& timeline, Timing& timing) {
   while (true) {
-    subject.reset();
-    subject.evict_cache();
+    variant.reset();
+    variant.evict_cache();
     const double seconds =
-        rounded(time_queued(subject, timeline, [&] { subject.launch(nullptr); }));
-    subject.glance();
+        rounded(time_queued(variant, timeline, [&] { variant.launch(nullptr); }));
+    variant.check_if_changed();
     if (timeline.clock_share() >= throttled_below) return seconds;
     if (timing.throttled_dropped == most_dropped) {
       ++timing.throttled_kept;
@@ -76,57 +75,56 @@ double cold_launch(const Subject& subject, Timeline& timeline, Timing& timing) {
   }
 }
 
-// The first launch of a held subject also shows how many a sample needs.
-double cold_sample(const Subject& subject, Timeline& timeline, Timing& timing) {
-  double sum = cold_launch(subject, timeline, timing);
+// The first launch of a held variant also shows how many a sample needs.
+void cold_sample(const TimedVariant& variant, Timeline& timeline, Timing& timing) {
+  double sum = cold_launch(variant, timeline, timing);
   if (timing.held && timing.samples_s.empty()) {
     timing.sample_launches =
         static_cast<std::uint64_t>(std::clamp(shortest_sample_s / sum, 1.0, most_sample_launches));
   }
   for (std::uint64_t i = 1; i < timing.sample_launches; ++i)
-    sum += cold_launch(subject, timeline, timing);
-  return timing.samples_s.emplace_back(rounded(sum / static_cast<double>(timing.sample_launches)));
+    sum += cold_launch(variant, timeline, timing);
+  timing.samples_s.push_back(rounded(sum / static_cast<double>(timing.sample_launches)));
 }
 
-void time_cold(std::span<const Subject> subjects, Timeline& timeline, const TimingRule& rule,
+void time_cold(std::span<const TimedVariant> variants, Timeline& timeline, const TimingRule& rule,
                std::vector<Timed>& times, std::size_t& current) {
   const NvtxRange range{"cold"};
   const auto start = std::chrono::steady_clock::now();
   const auto elapsed_each_s = [&] {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    return elapsed.count() / static_cast<double>(subjects.size());
+    return elapsed.count() / static_cast<double>(variants.size());
   };
-  std::vector<std::size_t> order(subjects.size());
+  std::vector<std::size_t> order(variants.size());
   std::iota(order.begin(), order.end(), 0);
   std::minstd_rand shuffler;
   const auto round = [&] {
     std::ranges::shuffle(order, shuffler);
-    double seconds = 0;
     for (const std::size_t next : order) {
       current = next;
-      seconds += cold_sample(subjects[next], timeline, times[next].timing);
+      cold_sample(variants[next], timeline, times[next].timing);
     }
-    return seconds;
   };
-  const auto has_enough = [&](Timed& it) {
-    const auto stop = rule.verdict(it.timing.samples_s, elapsed_each_s());
-    it.timing.stopped_by = stop.value_or(StopReason::budget);
+  const auto has_enough = [&](Timed& timed) {
+    const auto stop = rule.verdict(timed.timing.samples_s, elapsed_each_s());
+    timed.timing.stopped_by = stop.value_or(StopReason::budget);
     return stop.has_value();
   };
   while (!std::ranges::all_of(times, has_enough)) {
-    run_batch(rule.next_batch(times[0].timing.samples_s.size(), elapsed_each_s()), round);
+    const std::size_t rounds = rule.next_batch(times[0].timing.samples_s.size(), elapsed_each_s());
+    for (std::size_t i = 0; i < rounds; ++i) round();
   }
 }
 
-void time_stages(const Subject& subject, Timeline& timeline, int passes, Timing& timing) {
+void time_stages(const TimedVariant& variant, Timeline& timeline, int passes, Timing& timing) {
   const NvtxRange range{"stages"};
   Named<std::vector<double>> samples;
   for (int pass = 0; pass < passes; ++pass) {
-    subject.reset();
-    subject.evict_cache();
+    variant.reset();
+    variant.evict_cache();
     StageMarks marks{timeline};
-    const Stretch stretch{timeline, hold_for(subject)};
-    subject.launch(&marks);
+    const TimedRegion region{timeline, hold_for(variant)};
+    variant.launch(&marks);
     finish(timeline);
     for (const auto& [name, seconds] : marks.seconds()) entry(samples, name).push_back(seconds);
   }
@@ -136,69 +134,69 @@ void time_stages(const Subject& subject, Timeline& timeline, int passes, Timing&
 
 // An in-place variant needs its input back before each launch, so its batches have one launch. A
 // graph is launched once only, since a variant may count its launches on the host.
-double time_batches(const Subject& subject, Timeline& timeline, int passes, std::size_t launches,
-                    bool as_graph) {
+double time_batches(const TimedVariant& variant, Timeline& timeline, int passes,
+                    std::size_t launches, bool as_graph) {
   const NvtxRange range{as_graph ? "graph" : "warm"};
-  const std::function<void()> batch = [&] { queue_launches(subject, timeline, launches); };
+  const std::function<void()> batch = [&] { queue_launches(variant, timeline, launches); };
   std::vector<double> samples;
-  subject.reset();
-  if (!as_graph) subject.launch(nullptr);
-  run_batch(static_cast<std::size_t>(passes), [&] {
-    if (subject.in_place) subject.reset();
+  variant.reset();
+  if (!as_graph) variant.launch(nullptr);
+  for (int pass = 0; pass < passes; ++pass) {
+    if (variant.in_place) variant.reset();
     const double seconds =
-        time_queued(subject, timeline, as_graph ? timeline.record_graph(batch) : batch);
-    return samples.emplace_back(rounded(seconds / static_cast<double>(launches)));
-  });
-  subject.check();
+        time_queued(variant, timeline, as_graph ? timeline.record_graph(batch) : batch);
+    samples.push_back(rounded(seconds / static_cast<double>(launches)));
+  }
+  variant.check();
   return median(samples);
 }
 
-void time_the_rest(const Subject& subject, Timeline& timeline, const TimingRule& rule,
+void time_the_rest(const TimedVariant& variant, Timeline& timeline, const TimingRule& rule,
                    Timed& timed) {
   Timing& timing = timed.timing;
   timing.median_s = median(timing.samples_s);
   timing.ci95_s = median_interval(timing.samples_s);
-  subject.check();
+  variant.check();
   if (rule.cold_only) return;
   const int passes = timing.median_s > 0.01 ? 1 : 5;
-  if (subject.has_stages) {
-    time_stages(subject, timeline, passes, timing);
-    subject.check();
+  if (variant.has_stages) {
+    time_stages(variant, timeline, passes, timing);
+    variant.check();
   }
   const double fitting = std::clamp(warm_batch_s / timing.median_s, 1.0, most_warm_launches);
-  timing.warm_launches = subject.in_place ? 1 : static_cast<std::size_t>(fitting);
-  timing.warm_s = time_batches(subject, timeline, passes, timing.warm_launches, false);
-  if (!rule.graph || subject.synchronises) return;
+  timing.warm_launches = variant.in_place ? 1 : static_cast<std::size_t>(fitting);
+  timing.warm_s = time_batches(variant, timeline, passes, timing.warm_launches, false);
+  if (!rule.graph || variant.synchronises) return;
   try {
-    timing.graph_s = time_batches(subject, timeline, passes, timing.warm_launches, true);
+    timing.graph_s = time_batches(variant, timeline, passes, timing.warm_launches, true);
   } catch (const Unsupported& cause) {
     timed.why_no_graph = cause.what();
   }
 }
 
-std::vector<Timed> time_all(std::span<const Subject> subjects, Timeline& timeline,
+std::vector<Timed> time_all(std::span<const TimedVariant> variants, Timeline& timeline,
                             const TimingRule& rule, std::size_t& current) {
-  std::vector<Timed> times(subjects.size());
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    times[i].timing.held = timeline.can_hold() && !subjects[i].synchronises;
-    times[i].timing.interleaved = subjects.size() > 1;
+  std::vector<Timed> times(variants.size());
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    times[i].timing.held = timeline.can_hold() && !variants[i].synchronises;
+    times[i].timing.interleaved = variants.size() > 1;
   }
-  time_cold(subjects, timeline, rule, times, current);
-  for (current = 0; current < subjects.size(); ++current) {
-    time_the_rest(subjects[current], timeline, rule, times[current]);
+  time_cold(variants, timeline, rule, times, current);
+  for (current = 0; current < variants.size(); ++current) {
+    time_the_rest(variants[current], timeline, rule, times[current]);
   }
   return times;
 }
 
 }  // namespace
 
-std::vector<Timed> time_subjects(std::vector<Subject> subjects, Timeline& timeline,
+std::vector<Timed> time_variants(std::vector<TimedVariant> variants, Timeline& timeline,
                                  const TimingRule& rule, std::size_t& current) {
   while (true) {
     try {
-      return time_all(subjects, timeline, rule, current);
+      return time_all(variants, timeline, rule, current);
     } catch (const HoldGaveUp&) {
-      subjects[current].synchronises = true;
+      variants[current].synchronises = true;
     }
   }
 }
@@ -206,7 +204,7 @@ std::vector<Timed> time_subjects(std::vector<Subject> subjects, Timeline& timeli
 double timer_overhead_s(Timeline& timeline) {
   std::vector<double> times;
   for (int attempt = 0; attempt < 5; ++attempt) {
-    const Stretch stretch{timeline, longest_hold_s};
+    const TimedRegion region{timeline, longest_hold_s};
     const std::size_t start = timeline.mark();
     const std::size_t end = timeline.mark();
     [[maybe_unused]] const bool was_held = timeline.finish();

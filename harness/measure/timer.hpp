@@ -9,7 +9,7 @@
 
 #include "harness/backend/backend.hpp"
 #include "harness/measure/stopping_rule.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 
@@ -21,12 +21,12 @@ class StageListener {
   virtual void end_stage() = 0;
 };
 
-struct Subject {
+struct TimedVariant {
   std::function<void()> reset;  // poisons the outputs and restores what a launch overwrites
   std::function<void()> evict_cache;
   std::function<void(StageListener*)> launch;  // the listener may be null
   std::function<void()> check;                 // judges the last launch
-  std::function<void()> glance;                // judges it if that is cheap
+  std::function<void()> check_if_changed;      // judges it if that is cheap
   bool synchronises = false;
   bool in_place = false;
   bool has_stages = false;
@@ -37,11 +37,11 @@ struct Timed {
   std::optional<std::string> why_no_graph;
 };
 
-// The subjects' cold samples take turns, in an order that changes each round, so that a drift of
-// the machine falls on all alike. Every cold launch gets a glance, and the last launch of each pass
-// a check. If a subject turns out to wait for the GPU, the timing starts again without its hold.
-// `current` is the index of the subject that an exception is about.
-std::vector<Timed> time_subjects(std::vector<Subject> subjects, Timeline& timeline,
+// The variants' cold samples take turns, in an order that changes each round, so that a drift of
+// the machine falls on all alike. Every cold launch is checked if that is cheap, and the last
+// launch of each pass always. If a variant turns out to wait for the GPU, the timing starts again
+// without its hold. `current` is the index of the variant that an exception is about.
+std::vector<Timed> time_variants(std::vector<TimedVariant> variants, Timeline& timeline,
                                  const TimingRule& rule, std::size_t& current);
 
 // The time that is measured when nothing is launched.

@@ -23,15 +23,16 @@ void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
     return Table::Cell{value ? spell_value(*value) : ""};
   };
   const double moved = kernel[counter::read].value_or(0) + kernel[counter::written].value_or(0);
-  table.add_row({{kernel.name},
-                 {std::to_string(kernel.launches)},
-                 shown(counter::nanoseconds, [](double ns) { return format_seconds(ns / 1e9); }),
-                 shown(counter::read, format_bytes),
-                 shown(counter::written, format_bytes),
-                 {least_bytes > 0 ? fmt::format("{:.2f}x", moved / least_bytes) : ""},
-                 shown(counter::occupancy, [](double it) { return fmt::format("{:.1f}%", it); }),
-                 shown(counter::registers, [](double it) { return fmt::format("{:.0f}", it); }),
-                 shown(counter::spilled, format_bytes)});
+  table.add_row(
+      {{kernel.name},
+       {std::to_string(kernel.launches)},
+       shown(counter::nanoseconds, [](double ns) { return format_seconds(ns / 1e9); }),
+       shown(counter::read, format_bytes),
+       shown(counter::written, format_bytes),
+       {least_bytes > 0 ? fmt::format("{:.2f}x", moved / least_bytes) : ""},
+       shown(counter::occupancy, [](double each) { return fmt::format("{:.1f}%", each); }),
+       shown(counter::registers, [](double each) { return fmt::format("{:.0f}", each); }),
+       shown(counter::spilled, format_bytes)});
   std::vector<std::string> notes;
   for (const std::string& wanted : asked) {
     const std::size_t before = notes.size();

@@ -7,7 +7,7 @@
 
 #include "harness/common/files.hpp"
 #include "harness/profile/sanitizer_report.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 
 namespace gpuharness {
 namespace {

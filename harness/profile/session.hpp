@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "harness/profile/tool.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

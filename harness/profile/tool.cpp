@@ -1,22 +1,15 @@
 #include "harness/profile/tool.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <chrono>
-#include <cstring>
 #include <sstream>
-#include <thread>
 
 #include "harness/common/errors.hpp"
-#include "harness/common/files.hpp"
+#include "harness/common/installation.hpp"
 #include "harness/profile/counters.hpp"
-#include "harness/run/interrupt.hpp"
 
 namespace gpuharness {
 namespace {
@@ -67,8 +60,8 @@ Words Tool::command(const Words& run, BackendKind backend, const fs::path& folde
   Words words{program_};
   const auto add = [&](const Words& more) { words.insert(words.end(), more.begin(), more.end()); };
   const auto is_given = [&](const std::string& text) {
-    return std::ranges::any_of(options_.arguments, [&](const std::string& it) {
-      return it.find(text) != std::string::npos;
+    return std::ranges::any_of(options_.arguments, [&](const std::string& word) {
+      return word.find(text) != std::string::npos;
     });
   };
   // An option that the user passes replaces ours.
@@ -97,7 +90,7 @@ Words Tool::command(const Words& run, BackendKind backend, const fs::path& folde
     own = is_memcheck ? Words{"--bare-buffers"} : Words{};
   }
   add(options_.arguments);
-  add({executable_path()});
+  add({installed_program()});
   add(run);
   add(own);
   add({"--check-only", "--in-process", "--out", folder});
@@ -109,39 +102,6 @@ Words Tool::export_command(const fs::path& folder) const {
   return {
       "/usr/bin/env", "LC_ALL=C", program_,        "--import", report_in(folder),     "--page",
       "raw",          "--csv",    "--print-units", "base",     "--print-kernel-base", "function"};
-}
-
-std::optional<int> run_logged(const Words& command, const fs::path& log, double timeout_s) {
-  std::vector<char*> argv;
-  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                   0666);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawnattr_t own_group;
-  posix_spawnattr_init(&own_group);
-  posix_spawnattr_setflags(&own_group, POSIX_SPAWN_SETPGROUP);
-  pid_t process = 0;
-  const int error = posix_spawn(&process, argv[0], &files, &own_group, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  posix_spawnattr_destroy(&own_group);
-  if (error != 0)
-    throw BadInput{fmt::format("{}: cannot be started: {}.", argv[0], std::strerror(error))};
-
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>{timeout_s};
-  int status = 0;
-  bool is_late = false;
-  while (waitpid(process, &status, WNOHANG) == 0) {
-    is_late = std::chrono::steady_clock::now() > deadline;
-    if (is_late || interrupting_signal() != 0) kill(-process, SIGKILL);
-    std::this_thread::sleep_for(std::chrono::milliseconds{5});
-  }
-  if (interrupting_signal() != 0) throw Interrupted{};
-  if (is_late) return std::nullopt;
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 }  // namespace gpuharness

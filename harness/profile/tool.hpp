@@ -1,16 +1,15 @@
-// The command lines of NVIDIA's tools, and running them.
+// The command lines of NVIDIA's tools.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "harness/common/child_process.hpp"
 #include "harness/common/device.hpp"
 #include "harness/common/profiler.hpp"
 
 namespace gpuharness {
-
-using Words = std::vector<std::string>;
 
 struct ToolOptions {
   Profiler kind = Profiler::ncu;
@@ -40,10 +39,5 @@ class Tool {
   ToolOptions options_;
   std::string program_;
 };
-
-// Both of its standard streams go to the file. Returns the exit status, or 128 plus the signal, or
-// nothing if it had to be stopped for lack of time. Throws Interrupted.
-std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
-                              double timeout_s);
 
 }  // namespace gpuharness

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/report/record_fields.hpp"
 #include "harness/report/table.hpp"
+#include "harness/results/record_fields.hpp"
 
 namespace gpuharness {
 namespace {
@@ -58,29 +58,30 @@ void add_audit_row(Table& table, const std::string& name, const Audit& audit, St
 }  // namespace
 
 AuditReport::AuditReport(const Results& run) : results{run} {
-  for (const CaseResult& it : results.cases) {
-    if (!it.audit) continue;
-    auto operation = std::ranges::find(operations, it.op, &OperationAudit::op);
-    if (operation == operations.end()) operation = operations.insert(operation, {it.op, 0, {}});
+  for (const CaseResult& result : results.cases) {
+    if (!result.audit) continue;
+    auto operation = std::ranges::find(operations, result.op, &OperationAudit::op);
+    if (operation == operations.end()) operation = operations.insert(operation, {result.op, 0, {}});
     ++operation->problems;
-    operation->audit.include(*it.audit);
-    operation->audit.is_timed = operation->audit.is_timed || it.audit->is_timed;
+    operation->audit.include(*result.audit);
+    operation->audit.is_timed = operation->audit.is_timed || result.audit->is_timed;
   }
 }
 
 std::vector<std::string> AuditReport::blind_spots() const {
   std::vector<std::string> spots;
-  for (const OperationAudit& it : operations) {
-    const std::string accepted = mutations_with(it.audit, Finding::accepted);
-    if (!accepted.empty()) spots.push_back(fmt::format("{}: no case rejects {}", it.op, accepted));
+  for (const OperationAudit& audit : operations) {
+    const std::string accepted = mutations_with(audit.audit, Finding::accepted);
+    if (!accepted.empty())
+      spots.push_back(fmt::format("{}: no case rejects {}", audit.op, accepted));
   }
-  for (const CaseResult& it : results.cases) {
-    if (!it.audit || it.audit->outputs.empty()) continue;
-    const std::string accepted = mutations_with(*it.audit, Finding::accepted);
-    if (mutations_with(*it.audit, Finding::rejected).empty()) {
-      spots.push_back(it.id + ": this problem rejects no mutation");
-    } else if (it.audit->is_timed && !accepted.empty()) {
-      spots.push_back(fmt::format("{}: this timed problem accepts {}", it.id, accepted));
+  for (const CaseResult& result : results.cases) {
+    if (!result.audit || result.audit->outputs.empty()) continue;
+    const std::string accepted = mutations_with(*result.audit, Finding::accepted);
+    if (mutations_with(*result.audit, Finding::rejected).empty()) {
+      spots.push_back(result.id + ": this problem rejects no mutation");
+    } else if (result.audit->is_timed && !accepted.empty()) {
+      spots.push_back(fmt::format("{}: this timed problem accepts {}", result.id, accepted));
     }
   }
   return spots;
@@ -92,16 +93,18 @@ void AuditReport::write_json(std::ostream& out) const {
             {"blind_spots", blind_spots()},
             {"operations", Json::array()},
             {"problems", Json::array()}};
-  for (const OperationAudit& it : operations) {
+  for (const OperationAudit& audit : operations) {
     json["operations"]
-        .emplace_back(Json{{"op", it.op}, {"problems", it.problems}})
-        .update(encode_audit(it.audit));
+        .emplace_back(Json{{"op", audit.op}, {"problems", audit.problems}})
+        .update(encode_audit(audit.audit));
   }
-  for (const CaseResult& it : results.cases) {
-    if (!it.audit && !it.is_failure()) continue;
-    const Json problem{
-        {"id", it.id}, {"op", it.op}, {"status", encode(it.status)}, {"reason", it.reason}};
-    json["problems"].emplace_back(problem).update(encode_audit(it.audit.value_or(Audit{})));
+  for (const CaseResult& result : results.cases) {
+    if (!result.audit && !result.is_failure()) continue;
+    const Json problem{{"id", result.id},
+                       {"op", result.op},
+                       {"status", encode(result.status)},
+                       {"reason", result.reason}};
+    json["problems"].emplace_back(problem).update(encode_audit(result.audit.value_or(Audit{})));
   }
   out << json_text(json, 1) << '\n';
 }
@@ -109,10 +112,10 @@ void AuditReport::write_json(std::ostream& out) const {
 void AuditReport::write_console(std::ostream& out, bool colour) const {
   for (const OperationAudit& operation : operations) {
     Table table{{"problem", "rejected", "accepted", "changed nothing"}, 4};
-    for (const CaseResult& it : results.cases) {
-      if (!it.audit || it.op != operation.op) continue;
-      add_audit_row(table, it.problem_label.empty() ? "(defaults)" : it.problem_label, *it.audit,
-                    it.audit->is_timed ? Style::bad : Style::plain);
+    for (const CaseResult& result : results.cases) {
+      if (!result.audit || result.op != operation.op) continue;
+      add_audit_row(table, result.problem_label.empty() ? "(defaults)" : result.problem_label,
+                    *result.audit, result.audit->is_timed ? Style::bad : Style::plain);
     }
     if (operation.problems > 1) add_audit_row(table, "(together)", operation.audit, Style::bad);
     if (!operation.audit.exempt.empty()) {
@@ -125,8 +128,8 @@ void AuditReport::write_console(std::ostream& out, bool colour) const {
   }
 
   std::vector<std::string> faults = blind_spots();
-  for (const CaseResult& it : results.cases) {
-    if (it.is_failure()) faults.push_back(fmt::format("{}: {}", it.id, it.reason));
+  for (const CaseResult& result : results.cases) {
+    if (result.is_failure()) faults.push_back(fmt::format("{}: {}", result.id, result.reason));
   }
   for (const std::string& fault : faults) out << styled(fault, Style::bad, colour) << '\n';
   out << fmt::format(

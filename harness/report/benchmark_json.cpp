@@ -1,71 +1,65 @@
 // A case's samples become up to ten "repetitions", each the median of a consecutive tenth, so that
 // compare.py's U test has something to work on. Its cpu_time repeats the measured time.
+#include <benchmark/benchmark.h>
+
 #include <algorithm>
 #include <span>
-#include <utility>
 
-#include "harness/compare/blocks.hpp"
-#include "harness/measure/statistics.hpp"
-#include "harness/report/json.hpp"
+#include "harness/common/text.hpp"
 #include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/json.hpp"
+#include "harness/stats/blocks.hpp"
+#include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 namespace {
 
+using BenchmarkRun = benchmark::BenchmarkReporter::Run;
+
 constexpr std::size_t most_repetitions = 10;
 
-// One a line.
-class BenchmarkRows {
- public:
-  explicit BenchmarkRows(std::ostream& out) : out_{out} {}
+void set_time(BenchmarkRun& run, double seconds, std::size_t iterations) {
+  run.iterations = static_cast<benchmark::IterationCount>(iterations);
+  run.real_accumulated_time = run.cpu_accumulated_time = seconds * static_cast<double>(iterations);
+}
 
-  void add_case(const CaseResult& result, const Timing& timing) {
-    const std::span samples{timing.samples_s};
-    const std::size_t repetitions = std::min(samples.size(), most_repetitions);
-    Json row{{"name", result.id},
-             {"family_index", families_++},
-             {"per_family_instance_index", 0},
-             {"run_name", result.id},
-             {"run_type", "iteration"},
-             {"repetitions", repetitions},
-             {"threads", 1},
-             {"time_unit", "ns"}};
-    if (result.accuracy && result.accuracy->checked < result.accuracy->total)
-      row["label"] = how_much_checked(*result.accuracy);
-    for (std::size_t i = 0; i < repetitions; ++i) {
-      const std::span block = block_of(samples, i, repetitions);
-      row["repetition_index"] = i;
-      write(row, median(block), block.size());
-    }
-    row.erase("repetition_index");
-    row["name"] = result.id + "_median";
-    row["run_type"] = "aggregate";
-    row["aggregate_name"] = "median";
-    row["aggregate_unit"] = "time";
-    if (result.throughput) {
-      row["bytes_per_second"] = result.throughput->bytes_per_s;
-      row["items_per_second"] = result.throughput->items_per_s;
-    }
-    write(row, timing.median_s, repetitions);
+std::vector<BenchmarkRun> runs_of(const CaseResult& result, const Timing& timing,
+                                  std::int64_t family) {
+  const std::span samples{timing.samples_s};
+  const std::size_t repetitions = std::min(samples.size(), most_repetitions);
+  BenchmarkRun run{};
+  run.run_name.function_name = printable(result.id);
+  run.family_index = family;
+  run.per_family_instance_index = 0;
+  run.repetitions = static_cast<std::int64_t>(repetitions);
+  run.repetition_index = 0;
+  if (result.accuracy && result.accuracy->checked < result.accuracy->total)
+    run.report_label = how_much_checked(*result.accuracy);
+
+  std::vector<BenchmarkRun> runs;
+  for (std::size_t i = 0; i < repetitions; ++i) {
+    const std::span block = block_of(samples, i, repetitions);
+    run.repetition_index = static_cast<std::int64_t>(i);
+    set_time(run, median(block), block.size());
+    runs.push_back(run);
   }
-
- private:
-  void write(Json& row, double seconds, std::size_t iterations) {
-    row["iterations"] = iterations;
-    row["real_time"] = seconds * 1e9;
-    row["cpu_time"] = seconds * 1e9;
-    out_ << std::exchange(separator_, ",\n") << json_text(row, -1);
+  run.run_type = BenchmarkRun::RT_Aggregate;
+  run.aggregate_name = "median";
+  if (result.throughput) {
+    run.counters["bytes_per_second"] = result.throughput->bytes_per_s;
+    run.counters["items_per_second"] = result.throughput->items_per_s;
   }
-
-  std::ostream& out_;
-  const char* separator_ = "\n";
-  std::size_t families_ = 0;
-};
+  set_time(run, timing.median_s, std::max<std::size_t>(repetitions, 1));
+  runs.push_back(run);
+  return runs;
+}
 
 }  // namespace
 
 void write_benchmark_json(std::ostream& out, const Results& results) {
+  // The reporter's own context would describe this machine and this moment, and the results may
+  // come from another. So the context is the run's, and the reporter writes the rest.
   const Environment& environment = results.environment;
   Json context{{"date", environment.started},
                {"executable", "gpuharness"},
@@ -73,13 +67,15 @@ void write_benchmark_json(std::ostream& out, const Results& results) {
                {"json_schema_version", 1}};
   for (const DeviceInfo& device : environment.devices)
     context[name_of(device.backend)] = device.name;
+  out << "{\"context\": " << json_text(context, 1) << ",\n\"benchmarks\": [\n";
 
-  out << "{\"context\": " << json_text(context, 1) << ",\n\"benchmarks\": [";
-  BenchmarkRows rows{out};
+  benchmark::JSONReporter reporter;
+  reporter.SetOutputStream(&out);
+  std::int64_t family = 0;
   for (const CaseResult& result : results.cases) {
-    if (result.timing) rows.add_case(result, *result.timing);
+    if (result.timing) reporter.ReportRuns(runs_of(result, *result.timing, family++));
   }
-  out << "\n]}\n";
+  reporter.Finalize();
 }
 
 }  // namespace gpuharness

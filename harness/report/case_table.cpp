@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "harness/common/text.hpp"
-#include "harness/report/speed_up.hpp"
 #include "harness/report/wording.hpp"
+#include "harness/results/speed_up.hpp"
 
 namespace gpuharness {
 namespace {
@@ -51,7 +51,7 @@ void add_case(Table& table, const CaseResult& result, bool opens_problem,
 
   const Accuracy accuracy = result.accuracy.value_or(Accuracy{});
   cells.push_back({result.accuracy ? error_used(accuracy) : ""});
-  const bool shows_depth = accuracy.allowance != Allowance::exact;
+  const bool shows_depth = accuracy.allowance != ToleranceKind::exact;
   cells.push_back({accuracy.depth && shows_depth ? std::to_string(*accuracy.depth) : ""});
   if (result.timing && result.throughput) {
     const Throughput& throughput = *result.throughput;

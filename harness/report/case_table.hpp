@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "harness/report/records.hpp"
 #include "harness/report/table.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

@@ -6,6 +6,7 @@
 
 #include "harness/common/text.hpp"
 #include "harness/report/wording.hpp"
+#include "harness/results/disturbances.hpp"
 
 namespace gpuharness {
 namespace {
@@ -53,16 +54,22 @@ std::vector<GateFailure> gate_failures(const Results& results) {
   if (results.comparison && results.comparison->in_common == 0) {
     fail_run("nothing compared", "the run has no case in common with the baseline");
   }
-  for (const CaseResult& it : results.cases) {
-    if (it.is_failure()) list.add({it.id, word_of(it.status), it.reason, it.details, it.again});
+  for (const CaseResult& result : results.cases) {
+    if (result.is_failure())
+      list.add({result.id, word_of(result.status), result.reason, result.details, result.again});
   }
-  for (const RequirementResult& it : results.requirements) {
-    if (it.status != Verdict::missed) continue;
-    list.add({it.id, "missed requirement", it.reason, {"required at " + it.place}, {}});
+  for (const RequirementResult& requirement : results.requirements) {
+    if (requirement.status != Verdict::missed) continue;
+    list.add({requirement.id,
+              "missed requirement",
+              requirement.reason,
+              {"required at " + requirement.place},
+              {}});
   }
   if (results.comparison) {
-    for (const CaseChange* it : ranked_changes(*results.comparison, false)) {
-      if (it->fails()) list.add({it->id, spoken(it->verdict), regression_of(*it), {}, {}});
+    for (const CaseChange* change : ranked_changes(*results.comparison, false)) {
+      if (change->fails())
+        list.add({change->id, spoken(change->verdict), regression_of(*change), {}, {}});
     }
   }
   return list.take();

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "harness/common/text.hpp"
-#include "harness/report/json.hpp"
+#include "harness/results/json.hpp"
 
 namespace gpuharness {
 

@@ -1,20 +1,20 @@
 // The page draws itself from a copy of results.json, and a digest of what other formats say too.
 #include "harness/report/digest.hpp"
-#include "harness/report/json.hpp"
 #include "harness/report/page_assets.hpp"
 #include "harness/report/page_template.hpp"
-#include "harness/report/speed_up.hpp"
 #include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/json.hpp"
+#include "harness/results/speed_up.hpp"
 
 namespace gpuharness {
 
-void fields(Is<GateFailure> auto& it, const auto& field) {
-  field("id", it.id);
-  field("kind", it.kind);
-  field("message", it.message);
-  field("details", it.details);
-  field("again", it.again);
+void fields(Is<GateFailure> auto& record, const auto& field) {
+  field("id", record.id);
+  field("kind", record.kind);
+  field("message", record.message);
+  field("details", record.details);
+  field("again", record.again);
 }
 
 namespace {
@@ -24,9 +24,9 @@ std::string page_digest(const Results& results, const std::vector<GateFailure>& 
   digest["facts"] = run_facts(results.environment);
   digest["warnings"] = run_warnings(results);
   digest["changes"] = results.comparison ? count_changes(*results.comparison) : "";
-  Json& yardsticks = digest["yardsticks"] = Json::array();  // for each case, another's index
+  Json& baselines = digest["baselines"] = Json::array();  // for each case, another's index
   for (const auto& speed_up : speed_ups(results)) {
-    yardsticks.push_back(speed_up ? speed_up->over - results.cases.data() : -1);
+    baselines.push_back(speed_up ? speed_up->over - results.cases.data() : -1);
   }
   digest["failures"] = encode(failures);
   return json_text(digest, -1);

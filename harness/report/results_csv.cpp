@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "harness/report/escapes.hpp"
-#include "harness/report/json.hpp"
-#include "harness/report/speed_up.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/json.hpp"
+#include "harness/results/speed_up.hpp"
 
 namespace gpuharness {
 namespace {
@@ -36,44 +36,44 @@ std::string csv_member(const auto& record, const auto& member) {
   return record ? csv_field(std::invoke(member, *record)) : "";
 }
 
-void fixed_columns(const CaseResult& it, const std::optional<SpeedUp>& speed_up,
+void fixed_columns(const CaseResult& result, const std::optional<SpeedUp>& speed_up,
                    const CaseChange* change, const auto& column) {
-  column("id", csv_field(it.id));
-  column("op", csv_field(it.op));
-  column("variant", csv_field(it.variant));
-  column("backend", csv_field(it.backend));
-  column("status", csv_field(it.status));
-  column("reason", csv_field(it.reason));
-  column("median_s", csv_member(it.timing, &Timing::median_s));
-  column("ci95_low_s", csv_member(it.timing, [](const Timing& t) { return t.ci95_s[0]; }));
-  column("ci95_high_s", csv_member(it.timing, [](const Timing& t) { return t.ci95_s[1]; }));
-  column("samples", csv_member(it.timing, [](const Timing& t) { return t.samples_s.size(); }));
-  column("warm_s", csv_member(it.timing, &Timing::warm_s));
-  column("graph_s", csv_member(it.timing, &Timing::graph_s));
-  column("bytes_per_s", csv_member(it.throughput, &Throughput::bytes_per_s));
-  column("flops_per_s", csv_member(it.throughput, &Throughput::flops_per_s));
-  column("items_per_s", csv_member(it.throughput, &Throughput::items_per_s));
-  column("fraction_of_limit", csv_member(it.throughput, &Throughput::fraction_of_limit));
-  column("limited_by", csv_member(it.throughput, &Throughput::limited_by));
-  column("nominal", csv_member(it.throughput, &Throughput::nominal));
+  column("id", csv_field(result.id));
+  column("op", csv_field(result.op));
+  column("variant", csv_field(result.variant));
+  column("backend", csv_field(result.backend));
+  column("status", csv_field(result.status));
+  column("reason", csv_field(result.reason));
+  column("median_s", csv_member(result.timing, &Timing::median_s));
+  column("ci95_low_s", csv_member(result.timing, [](const Timing& t) { return t.ci95_s[0]; }));
+  column("ci95_high_s", csv_member(result.timing, [](const Timing& t) { return t.ci95_s[1]; }));
+  column("samples", csv_member(result.timing, [](const Timing& t) { return t.samples_s.size(); }));
+  column("warm_s", csv_member(result.timing, &Timing::warm_s));
+  column("graph_s", csv_member(result.timing, &Timing::graph_s));
+  column("bytes_per_s", csv_member(result.throughput, &Throughput::bytes_per_s));
+  column("flops_per_s", csv_member(result.throughput, &Throughput::flops_per_s));
+  column("items_per_s", csv_member(result.throughput, &Throughput::items_per_s));
+  column("fraction_of_limit", csv_member(result.throughput, &Throughput::fraction_of_limit));
+  column("limited_by", csv_member(result.throughput, &Throughput::limited_by));
+  column("nominal", csv_member(result.throughput, &Throughput::nominal));
   column("speedup", csv_member(speed_up, &SpeedUp::ratio));
   column("speedup_over", csv_member(speed_up, [](const SpeedUp& s) { return s.over->variant; }));
-  column("bound_used", csv_member(it.accuracy, &Accuracy::bound_used));
-  column("allowance", csv_member(it.accuracy, &Accuracy::allowance));
-  column("max_abs_error", csv_member(it.accuracy, &Accuracy::max_abs_error));
-  column("max_rel_error", csv_member(it.accuracy, &Accuracy::max_rel_error));
-  column("max_ulp", csv_member(it.accuracy, &Accuracy::max_ulp));
-  column("checked", csv_member(it.accuracy, &Accuracy::checked));
-  column("total", csv_member(it.accuracy, &Accuracy::total));
+  column("bound_used", csv_member(result.accuracy, &Accuracy::bound_used));
+  column("allowance", csv_member(result.accuracy, &Accuracy::allowance));
+  column("max_abs_error", csv_member(result.accuracy, &Accuracy::max_abs_error));
+  column("max_rel_error", csv_member(result.accuracy, &Accuracy::max_rel_error));
+  column("max_ulp", csv_member(result.accuracy, &Accuracy::max_ulp));
+  column("checked", csv_member(result.accuracy, &Accuracy::checked));
+  column("total", csv_member(result.accuracy, &Accuracy::total));
   column("change", csv_member(change, &CaseChange::verdict));
   column("before_s", csv_member(change, &CaseChange::before_s));
 }
 
-void named_columns(const CaseResult& it, const auto& column) {
-  for (const auto& [name, value] : it.params) column("params." + name, value);
-  for (const auto& [name, value] : it.knobs) column("knobs." + name, value);
-  for (const auto& [name, value] : it.inputs) column("inputs." + name, value);
-  for (const auto& [name, value] : it.metrics) column("metrics." + name, value);
+void named_columns(const CaseResult& result, const auto& column) {
+  for (const auto& [name, value] : result.params) column("params." + name, value);
+  for (const auto& [name, value] : result.knobs) column("knobs." + name, value);
+  for (const auto& [name, value] : result.inputs) column("inputs." + name, value);
+  for (const auto& [name, value] : result.metrics) column("metrics." + name, value);
 }
 
 }  // namespace

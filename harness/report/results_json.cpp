@@ -1,5 +1,5 @@
-#include "harness/report/record_fields.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/record_fields.hpp"
 
 namespace gpuharness {
 namespace {

@@ -4,9 +4,9 @@
 #include "harness/common/text.hpp"
 #include "harness/report/digest.hpp"
 #include "harness/report/escapes.hpp"
-#include "harness/report/speed_up.hpp"
 #include "harness/report/wording.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/results/speed_up.hpp"
 
 namespace gpuharness {
 namespace {
@@ -41,12 +41,12 @@ void write_markdown_failures(std::ostream& out, const std::vector<GateFailure>& 
   if (failures.empty()) return;
   out << "### Failures\n\n";
   write_capped(out, failures.size(), 20, [&](std::size_t i) {
-    const GateFailure& it = failures[i];
-    std::string item =
-        fmt::format("- **{}** {}\n  - {}\n", it.kind, quoted_code(it.id), quoted_code(it.message));
+    const GateFailure& failure = failures[i];
+    std::string item = fmt::format("- **{}** {}\n  - {}\n", failure.kind, quoted_code(failure.id),
+                                   quoted_code(failure.message));
     // Half a command would run other cases.
-    if (it.again && it.again->size() <= 2 * longest_quote) {
-      item += "  - again: " + markdown_code(*it.again) + '\n';
+    if (failure.again && failure.again->size() <= 2 * longest_quote) {
+      item += "  - again: " + markdown_code(*failure.again) + '\n';
     }
     return item;
   });
@@ -60,21 +60,23 @@ void write_markdown_changes(std::ostream& out, const Changes& changes) {
   if (notable.empty()) return;
   out << "| Case | Verdict | Before | After | Change |\n|---|---|--:|--:|--:|\n";
   write_capped(out, notable.size(), 30, [&](std::size_t i) {
-    const CaseChange& it = *notable[i];
-    std::string verdict = it.fails() ? "**" + spoken(it.verdict) + "**" : spoken(it.verdict);
-    if (it.less_accurate) verdict += "; " + error_change(it);
-    return fmt::format("| {} | {} | {} | {} | {} |\n", quoted_code(it.id), verdict,
-                       markdown_time(it.before_s), markdown_time(it.after_s), time_change(it));
+    const CaseChange& change = *notable[i];
+    std::string verdict =
+        change.fails() ? "**" + spoken(change.verdict) + "**" : spoken(change.verdict);
+    if (change.less_accurate) verdict += "; " + error_change(change);
+    return fmt::format("| {} | {} | {} | {} | {} |\n", quoted_code(change.id), verdict,
+                       markdown_time(change.before_s), markdown_time(change.after_s),
+                       time_change(change));
   });
 }
 
-std::string markdown_row(const CaseResult& it, const std::optional<SpeedUp>& speed_up) {
-  const auto& throughput = it.throughput;
+std::string markdown_row(const CaseResult& result, const std::optional<SpeedUp>& speed_up) {
+  const auto& throughput = result.throughput;
   const bool has_work = throughput && throughput->fraction_of_limit > 0;
   return fmt::format(
-      "| {} | {} | {} | {} | {} | {} |\n", quoted_code(it.id),
-      it.accuracy ? error_used(*it.accuracy) : "",
-      it.timing ? format_seconds(it.timing->median_s) : "",
+      "| {} | {} | {} | {} | {} | {} |\n", quoted_code(result.id),
+      result.accuracy ? error_used(*result.accuracy) : "",
+      result.timing ? format_seconds(result.timing->median_s) : "",
       has_work ? limiting_rate(*throughput) : "", has_work ? share_of_limit(*throughput) : "",
       speed_up ? fmt::format("{:.2f}x {}", speed_up->ratio, quoted_code(speed_up->over->variant))
                : "");

@@ -34,10 +34,12 @@ std::string how_much_checked(const Accuracy& accuracy) {
 }
 
 std::string share_of_tolerance(const Accuracy& accuracy) {
-  if (accuracy.allowance == Allowance::exact) return accuracy.bound_used == 0 ? "exact" : "inexact";
+  if (accuracy.allowance == ToleranceKind::exact)
+    return accuracy.bound_used == 0 ? "exact" : "inexact";
   if (!(accuracy.bound_used <= 1e300)) return "all";
-  if (accuracy.allowance == Allowance::chosen) return percent(accuracy.bound_used) + " chosen";
-  return percent(accuracy.bound_used) + (accuracy.allowance == Allowance::estimated ? " est." : "");
+  if (accuracy.allowance == ToleranceKind::chosen) return percent(accuracy.bound_used) + " chosen";
+  return percent(accuracy.bound_used) +
+         (accuracy.allowance == ToleranceKind::estimated ? " est." : "");
 }
 
 std::string limiting_rate(const Throughput& throughput) {
@@ -49,19 +51,6 @@ std::string limiting_rate(const Throughput& throughput) {
 
 std::string share_of_limit(const Throughput& throughput) {
   return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
-}
-
-std::vector<std::string> disturbances(const Environment& run, const char* name) {
-  std::vector<std::string> found;
-  if (run.profiler) {
-    found.push_back(fmt::format("{} was timed under a profiler ({}), which distorts its times",
-                                name, *run.profiler));
-  }
-  const DeviceInfo* gpu = run.device(BackendKind::cuda);
-  if (gpu != nullptr && gpu->other_processes.value_or(false)) {
-    found.push_back(fmt::format("{} shared its GPU with other processes", name));
-  }
-  return found;
 }
 
 std::string spoken(Change verdict) {
@@ -113,9 +102,9 @@ std::vector<const CaseChange*> ranked_changes(const Changes& changes, bool every
   for (const CaseChange& change : changes.cases) {
     if (every_case || change.is_notable()) ranked.push_back(&change);
   }
-  std::ranges::stable_sort(ranked, {}, [](const CaseChange* it) {
-    const double moved = it->is_notable() ? std::abs(time_ratio(*it).value_or(1) - 1) : 0;
-    return std::tuple{!it->fails(), !it->less_accurate, it->verdict, -moved};
+  std::ranges::stable_sort(ranked, {}, [](const CaseChange* each) {
+    const double moved = each->is_notable() ? std::abs(time_ratio(*each).value_or(1) - 1) : 0;
+    return std::tuple{!each->fails(), !each->less_accurate, each->verdict, -moved};
   });
   return ranked;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 
@@ -20,9 +20,6 @@ std::string error_used(const Accuracy& accuracy);
 std::string limiting_rate(const Throughput& throughput);
 
 std::string share_of_limit(const Throughput& throughput);
-
-// What distorted the times of a run, which the sentences call `name`.
-std::vector<std::string> disturbances(const Environment& run, const char* name);
 
 // "too noisy"
 std::string spoken(Change verdict);

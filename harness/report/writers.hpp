@@ -5,7 +5,7 @@
 #include <ostream>
 #include <string_view>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

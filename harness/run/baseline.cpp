@@ -10,8 +10,8 @@ namespace {
 // clear of its timeout.
 void lengthen_timing(Supervisor& supervisor, const Results& results) {
   std::map<std::string_view, const Timing*> timings;
-  for (const CaseResult& it : results.cases) {
-    if (it.timing) timings[it.id] = &*it.timing;
+  for (const CaseResult& result : results.cases) {
+    if (result.timing) timings[result.id] = &*result.timing;
   }
   const double longest_s = supervisor.options().timeout_s / 4;
   supervisor.retime([&](const std::string& id, TimingRule& rule) {
@@ -31,7 +31,7 @@ void lengthen_timing(Supervisor& supervisor, const Results& results) {
 void check_baseline(const Results& baseline, const std::string& file,
                     const Supervisor& supervisor) {
   const bool has_timed_case = std::ranges::any_of(supervisor.selected(), [](const Selected& one) {
-    return !one.skip_reason && one.it->timing;
+    return !one.skip_reason && one.planned->timing;
   });
   check_baseline(baseline, file, has_timed_case && !supervisor.options().check_only);
 }

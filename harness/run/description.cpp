@@ -25,7 +25,7 @@ double seconds_since_start() {
   return std::round(1000 * wall.count()) / 1000;
 }
 
-Environment describe_build(const Catalog& catalog, const BenchSettings& settings) {
+Environment describe_build(const Catalog& catalog, const RunnerSettings& settings) {
   Environment environment;
   environment.version = build_info.version;
   environment.commit = build_info.commit;
@@ -37,31 +37,33 @@ Environment describe_build(const Catalog& catalog, const BenchSettings& settings
   if (std::array<char, 256> name{}; gethostname(name.data(), name.size() - 1) == 0)
     environment.host_name = name.data();
   environment.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
-  for (const PluginInfo& plugin : catalog.plugins()) {
+  for (const PluginInfo& plugin : catalog.plugins) {
     std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
     SHA256File(plugin.file.c_str(), hash.data());
-    environment.plugins.push_back({plugin.name, plugin.file.filename().string(), hash.data(),
-                                   plugin.compiler, plugin.compiler_flags});
+    environment.plugins.push_back({plugin.name,
+                                   std::filesystem::path{plugin.file}.filename().string(),
+                                   hash.data(), plugin.compiler, plugin.compiler_flags});
   }
   return environment;
 }
 
-CaseResult describe_case(const Case& it) {
+CaseResult describe_case(const Case& planned) {
   CaseResult result;
-  result.id = it.id;
-  result.op = it.problem->request.op;
-  result.variant = it.variant->name;
-  result.backend = it.variant->backend;
-  result.vendor = it.variant->is_vendor();
-  result.params = it.problem->params;
-  result.inputs = it.problem->inputs;
-  result.knobs = it.knobs;
-  result.problem_label = it.problem->label;
-  result.knob_label = it.knob_label;
+  result.id = planned.id;
+  result.op = planned.problem->request.op;
+  result.variant = planned.variant->name;
+  result.backend = planned.variant->backend;
+  result.vendor = planned.variant->is_vendor();
+  result.baseline = planned.variant->is_baseline();
+  result.params = planned.problem->params;
+  result.inputs = planned.problem->inputs;
+  result.knobs = planned.knobs;
+  result.problem_label = planned.problem->label;
+  result.knob_label = planned.knob_label;
   return result;
 }
 
-std::vector<std::string> arguments_to_repeat(const Case& it, const RunOptions& options,
+std::vector<std::string> arguments_to_repeat(const Case& planned, const RunOptions& options,
                                              const Environment& environment) {
   std::vector<std::string> words{"run"};
   const auto add = [&](const char* flag, const auto& value) {
@@ -77,7 +79,7 @@ std::vector<std::string> arguments_to_repeat(const Case& it, const RunOptions& o
   if (options.thorough) words.emplace_back("--thorough");
   if (options.timeout_s != RunOptions::default_timeout_s) add("--timeout", options.timeout_s);
   add("--seed", environment.seed);
-  add("--filter", glob_literal(it.id));
+  add("--filter", glob_literal(planned.id));
   return words;
 }
 

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "harness/config/plan.hpp"
-#include "harness/run/job.hpp"
+#include "harness/engine/job.hpp"
 #include "harness/run/options.hpp"
 
 namespace gpuharness {
 
-Environment describe_build(const Catalog& catalog, const BenchSettings& settings);
-CaseResult describe_case(const Case& it);
+Environment describe_build(const Catalog& catalog, const RunnerSettings& settings);
+CaseResult describe_case(const Case& planned);
 
 // Of this process, to the millisecond.
 double seconds_since_start();
 
 // The arguments of `gpuharness` that run this case alone, as this run does.
-std::vector<std::string> arguments_to_repeat(const Case& it, const RunOptions& options,
+std::vector<std::string> arguments_to_repeat(const Case& planned, const RunOptions& options,
                                              const Environment& environment);
 
 // As a POSIX shell takes it.

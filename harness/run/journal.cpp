@@ -9,18 +9,18 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/files.hpp"
 #include "harness/common/text.hpp"
-#include "harness/report/record_fields.hpp"
+#include "harness/results/record_fields.hpp"
 #include "harness/run/output_folder.hpp"
 
 namespace gpuharness {
 
-void fields(Is<FinishedCase> auto& it, const auto& field) {
-  field("id", it.id);
-  field("outcome", it.outcome);
-  field("dump", it.dump);
-  field("is_bad_input", it.is_bad_input);
-  field("awaits_sanitizers", it.awaits_sanitizers);
-  field("launch_s", it.launch_s);
+void fields(Is<FinishedCase> auto& record, const auto& field) {
+  field("id", record.id);
+  field("outcome", record.outcome);
+  field("dump", record.dump);
+  field("is_bad_input", record.is_bad_input);
+  field("awaits_sanitizers", record.awaits_sanitizers);
+  field("launch_s", record.launch_s);
 }
 
 namespace {
@@ -59,10 +59,10 @@ bool Journal::load() {
   try {
     while (true) {
       loaded_bytes_ = static_cast<std::uintmax_t>(in.tellg());
-      for (const FinishedCase& it : decode<std::vector<FinishedCase>>(read_journal_line(in)))
-        loaded_[it.id] = it;
+      for (const FinishedCase& finished : decode<std::vector<FinishedCase>>(read_journal_line(in)))
+        loaded_[finished.id] = finished;
     }
-  } catch (const Misfit&) {
+  } catch (const JsonTypeError&) {
     return true;  // the end, or a damaged line, whose cases run again
   }
 }

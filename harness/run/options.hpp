@@ -17,6 +17,7 @@ struct RunOptions {
   std::vector<std::string> configs;
   std::vector<std::string> filters;
   std::vector<std::string> plugins;
+  std::vector<std::string> worker_command;  // empty for the gpuharness program
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
   std::optional<int> gpu;

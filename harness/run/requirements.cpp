@@ -67,8 +67,8 @@ class RunFigures {
   }
 
  private:
-  [[nodiscard]] const CaseResult* result_of(const Case& it) const {
-    const auto found = by_id_.find(it.id);
+  [[nodiscard]] const CaseResult* result_of(const Case& planned) const {
+    const auto found = by_id_.find(planned.id);
     return found == by_id_.end() ? nullptr : found->second;
   }
 
@@ -86,22 +86,23 @@ class RunFigures {
     return std::nullopt;
   }
 
-  [[nodiscard]] bool is_in_another_shard(const Case& it) const {
+  [[nodiscard]] bool is_in_another_shard(const Case& planned) const {
     return environment_.shard && !environment_.shard->replicate &&
-           (it.variant->backend == backend_ || !it.named_on.empty());
+           (planned.variant->backend == backend_ || !planned.named_on.empty());
   }
 
   // For a case that did not give its figure.
-  [[nodiscard]] Reading absence_of(const Case& it) const {
-    if (!matches_filters(it, options_.filters)) return excused("--filter leaves the case out");
-    if (it.variant->backend == BackendKind::cuda && gpu_ == nullptr)
+  [[nodiscard]] Reading absence_of(const Case& planned) const {
+    if (!matches_filters(planned, options_.filters)) return excused("--filter leaves the case out");
+    if (planned.variant->backend == BackendKind::cuda && gpu_ == nullptr)
       return excused("this run has no GPU");
-    if (!it.wanted_on.contains(backend_))
-      return excused(fmt::format(R"(the config says "when: {}")", name_of(*it.wanted_on.begin())));
+    if (!planned.wanted_on.contains(backend_))
+      return excused(
+          fmt::format(R"(the config says "when: {}")", name_of(*planned.wanted_on.begin())));
     if (environment_.interrupted) return excused("the run was interrupted");
     if (options_.audit) return excused("an audit runs one variant of each problem");
-    const std::string& name = it.variant->name;
-    const CaseResult* result = result_of(it);
+    const std::string& name = planned.variant->name;
+    const CaseResult* result = result_of(planned);
     if (result == nullptr) {
       return lacking(fmt::format(
           R"({} is a host variant, which a run on a GPU leaves out. Name it in "variants", or )"
@@ -141,7 +142,7 @@ void settle(RequirementResult& result, const Reading& reading) {
       fmt::format("missed {}{}: {}", result.key, result.over ? " " + *result.over : "", cause);
 }
 
-double median_of(const CaseResult& it) { return it.timing ? it.timing->median_s : 0; }
+double median_of(const CaseResult& result) { return result.timing ? result.timing->median_s : 0; }
 
 }  // namespace
 
@@ -161,15 +162,15 @@ std::vector<RequirementResult> evaluate_requirements(const Plan& plan, const Run
 
     evaluate(
         "speedup_over", need.at_least, true,
-        [&](const CaseResult& it) { return figures.speed_up(demand, median_of(it)); },
-        need.speedup_over.value_or(Written{}).text);
-    evaluate("fraction_at_least", need.fraction_at_least, true, [](const CaseResult& it) {
-      return Reading{it.throughput.value_or(Throughput{}).fraction_of_limit, "", false};
+        [&](const CaseResult& result) { return figures.speed_up(demand, median_of(result)); },
+        need.speedup_over.value_or(SourceText{}).text);
+    evaluate("fraction_at_least", need.fraction_at_least, true, [](const CaseResult& result) {
+      return Reading{result.throughput.value_or(Throughput{}).fraction_of_limit, "", false};
     });
     evaluate("time_at_most_s", need.time_at_most_s, true,
-             [](const CaseResult& it) { return Reading{median_of(it), "", false}; });
-    evaluate("bound_used_at_most", need.bound_used_at_most, false, [](const CaseResult& it) {
-      return Reading{it.accuracy.value_or(Accuracy{}).bound_used, "", false};
+             [](const CaseResult& result) { return Reading{median_of(result), "", false}; });
+    evaluate("bound_used_at_most", need.bound_used_at_most, false, [](const CaseResult& result) {
+      return Reading{result.accuracy.value_or(Accuracy{}).bound_used, "", false};
     });
   }
   return all;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/config/plan.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 #include "harness/run/options.hpp"
 
 namespace gpuharness {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <sha2.h>
 
-#include "harness/cluster/split.hpp"
-#include "harness/common/files.hpp"
+#include "harness/common/installation.hpp"
+#include "harness/run/shards.hpp"
 
 namespace gpuharness {
 namespace {
@@ -25,7 +25,7 @@ std::string size_and_time_of(const std::filesystem::path& file) {
 
 RunIdentity identify_run(const Plan& plan, const std::vector<Selected>& selected,
                          const RunOptions& options, const Environment& environment) {
-  std::string build = environment.commit + size_and_time_of(executable_path());
+  std::string build = environment.commit + size_and_time_of(harness_library());
   for (const PluginRecord& plugin : environment.plugins) build += plugin.sha256;
 
   const DeviceInfo* gpu = environment.device(BackendKind::cuda);
@@ -38,9 +38,9 @@ RunIdentity identify_run(const Plan& plan, const std::vector<Selected>& selected
 
   std::string cases = config_digest(plan, options, environment.seed);
   std::string inputs;
-  for (const auto& [it, skip_reason] : selected) {
-    cases += it->id + '\n';
-    const ProblemRequest& request = it->problem->request;
+  for (const auto& [planned, skip_reason] : selected) {
+    cases += planned->id + '\n';
+    const ProblemRequest& request = planned->problem->request;
     for (const auto& [name, file] : request.inputs)
       inputs += size_and_time_of(request.resolve(file));
   }

@@ -1,14 +1,13 @@
 #include "harness/run/sanitizer_cache.hpp"
 
 #include <fmt/format.h>
-#include <link.h>
 #include <sha2.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
-#include "harness/run/channel.hpp"
+#include "harness/worker/messages.hpp"
 
 namespace gpuharness {
 namespace {
@@ -26,20 +25,11 @@ fs::path cache_folder() {
 
 // A plugin's kernels may live in a library that it links, which its own hash does not cover.
 std::vector<std::string> describe_other_libraries(const Catalog& catalog) {
-  std::vector<fs::path> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<fs::path>*>(list)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &files);
   std::vector<std::string> descriptions;
-  for (const fs::path& file : files) {
+  for (const fs::path file : catalog.other_libraries) {
     std::error_code absent;
     const auto changed = fs::last_write_time(file, absent).time_since_epoch().count();
-    if (!absent &&
-        std::ranges::count(catalog.plugins(), fs::canonical(file, absent), &PluginInfo::file) == 0)
-      descriptions.push_back(fmt::format("{} {}", file.filename().string(), changed));
+    descriptions.push_back(fmt::format("{} {}", file.filename().string(), changed));
   }
   return descriptions;
 }
@@ -56,8 +46,8 @@ fs::path SanitizerCache::file_of(const std::string& tool, const Job& job) const 
   Json key{tool, environment_.version, libraries_, job.id, encode(job.knobs)};
   if (const DeviceInfo* gpu = environment_.device(BackendKind::cuda))
     key.push_back({gpu->name, encode(gpu->driver)});
-  for (std::size_t i = 0; i < catalog_.plugins().size(); ++i) {
-    if (std::ranges::count(catalog_.plugins()[i].operations, job.problem.op) != 0)
+  for (std::size_t i = 0; i < catalog_.plugins.size(); ++i) {
+    if (std::ranges::count(catalog_.plugins[i].operations, job.problem.op) != 0)
       key.push_back(environment_.plugins.at(i).sha256);
   }
   const std::string text = json_text(key, -1);

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <string>
 
+#include "harness/engine/job.hpp"
 #include "harness/loader/catalog.hpp"
-#include "harness/run/job.hpp"
 
 namespace gpuharness {
 

@@ -7,12 +7,12 @@
 
 #include "harness/common/errors.hpp"
 #include "harness/common/files.hpp"
+#include "harness/engine/defence_names.hpp"
+#include "harness/engine/further_checks.hpp"
 #include "harness/profile/sanitizer_report.hpp"
 #include "harness/profile/tool.hpp"
-#include "harness/run/channel.hpp"
-#include "harness/run/defence_names.hpp"
-#include "harness/run/further_checks.hpp"
-#include "harness/run/worker.hpp"
+#include "harness/worker/messages.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace gpuharness {
 namespace {
@@ -24,16 +24,16 @@ using Batch = std::span<const CaseToSanitize* const>;
 
 class SanitizerPass {
  public:
-  SanitizerPass(const char* name, const BenchSettings& settings, double timeout_s,
+  SanitizerPass(const char* name, const RunnerSettings& settings, double timeout_s,
                 const SanitizerCache& cache)
       : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
 
   void check(Batch batch) {
     const ToolRun found = run(batch);
     if (found.is_clean) {
-      for (const CaseToSanitize* it : batch) {
-        add_defence(*it->outcome, name_);
-        cache_.note_clean(name_, it->job);
+      for (const CaseToSanitize* pending : batch) {
+        add_defence(*pending->outcome, name_);
+        cache_.note_clean(name_, pending->job);
       }
       return;
     }
@@ -64,7 +64,8 @@ class SanitizerPass {
   };
 
   void leave_out(Batch batch, const std::string& reason) const {
-    for (const CaseToSanitize* it : batch) entry(it->outcome->defences_not_run, name_) = reason;
+    for (const CaseToSanitize* pending : batch)
+      entry(pending->outcome->defences_not_run, name_) = reason;
   }
 
   // Shows whether the tool works on this machine at all.
@@ -76,8 +77,8 @@ class SanitizerPass {
   [[nodiscard]] ToolRun run(Batch batch) const {
     std::vector<Job> jobs;
     jobs.reserve(batch.size());
-    for (const CaseToSanitize* it : batch) {
-      Job& job = jobs.emplace_back(it->job);
+    for (const CaseToSanitize* pending : batch) {
+      Job& job = jobs.emplace_back(pending->job);
       job.task = Task::unjudged;
       job.placement = Placement::bare;
       job.timing.reset();
@@ -103,7 +104,8 @@ class SanitizerPass {
                   "device"};
     if (std::string_view{name_} == defence::memcheck)
       command.insert(command.end(), {"--padding", "256"});
-    command.insert(command.end(), {executable_path(), worker_argument, file});
+    command.insert(command.end(), settings_.worker_command.begin(), settings_.worker_command.end());
+    command.push_back(file);
     const std::optional<int> status = run_logged(command, log, timeout_s_);
 
     const SanitizerReport report{tool_.report_in(folder.path())};
@@ -118,7 +120,7 @@ class SanitizerPass {
 
   const char* name_;
   Tool tool_{{.kind = Profiler::sanitizer, .metrics = {}, .arguments = {}}};
-  const BenchSettings& settings_;
+  const RunnerSettings& settings_;
   double timeout_s_;
   const SanitizerCache& cache_;
   std::optional<ToolRun> without_cases_;
@@ -126,29 +128,29 @@ class SanitizerPass {
 
 }  // namespace
 
-void run_sanitizers(const std::vector<CaseToSanitize>& cases, const BenchSettings& settings,
+void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettings& settings,
                     const RunOptions& options, const SanitizerCache& cache) {
   for (const char* name : {defence::memcheck, defence::racecheck}) {
     std::vector<const CaseToSanitize*> batch;
-    for (const CaseToSanitize& it : cases) {
-      Outcome& outcome = *it.outcome;
+    for (const CaseToSanitize& pending : cases) {
+      Outcome& outcome = *pending.outcome;
       if (outcome.status != Status::passed) continue;
       if (attached_profiler()) {
         entry(outcome.defences_not_run, name) = under_a_profiler;
-      } else if (!options.no_cache && cache.is_clean(name, it.job)) {
+      } else if (!options.no_cache && cache.is_clean(name, pending.job)) {
         add_defence(outcome, name);
-      } else if (it.launch_s > longest_sanitized_launch_s && !options.thorough) {
+      } else if (pending.launch_s > longest_sanitized_launch_s && !options.thorough) {
         entry(outcome.defences_not_run, name) =
             "the launch takes over 50 ms; add a shorter case, or use --thorough";
       } else {
-        batch.push_back(&it);
+        batch.push_back(&pending);
       }
     }
     try {
       if (!batch.empty()) SanitizerPass{name, settings, options.timeout_s, cache}.check(batch);
     } catch (const BadInput& absent) {
-      for (const CaseToSanitize* it : batch)
-        entry(it->outcome->defences_not_run, name) = absent.what();
+      for (const CaseToSanitize* pending : batch)
+        entry(pending->outcome->defences_not_run, name) = absent.what();
     }
   }
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "harness/run/job.hpp"
+#include "harness/engine/job.hpp"
 #include "harness/run/options.hpp"
 #include "harness/run/sanitizer_cache.hpp"
 
@@ -17,7 +17,7 @@ struct CaseToSanitize {
 
 // Each tool sees all the cases in one process. Only if it finds something are they split, until
 // each finding has its case. Throws Interrupted.
-void run_sanitizers(const std::vector<CaseToSanitize>& cases, const BenchSettings& settings,
+void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettings& settings,
                     const RunOptions& options, const SanitizerCache& cache);
 
 }  // namespace gpuharness

@@ -8,14 +8,14 @@ namespace gpuharness {
 
 std::set<const Case*> smallest_real_cases(const std::vector<Selected>& selected) {
   std::map<std::pair<const Variant*, std::string>, std::vector<const Case*>> kinds;
-  for (const auto& [it, skip_reason] : selected) {
-    if (!skip_reason) kinds[{it->variant, it->problem->buffer_kinds}].push_back(it);
+  for (const auto& [planned, skip_reason] : selected) {
+    if (!skip_reason) kinds[{planned->variant, planned->problem->buffer_kinds}].push_back(planned);
   }
   std::set<const Case*> chosen;
   for (const auto& [kind, cases] : kinds) {
     for (const std::size_t enough : {33, 4097}) {
-      chosen.insert(*std::ranges::min_element(cases, {}, [&](const Case* it) {
-        const PlannedProblem& problem = *it->problem;
+      chosen.insert(*std::ranges::min_element(cases, {}, [&](const Case* planned) {
+        const PlannedProblem& problem = *planned->problem;
         return std::tuple{enough - std::min(enough, problem.longest_buffer), problem.buffer_bytes,
                           problem.work.flops};
       }));
@@ -26,14 +26,14 @@ std::set<const Case*> smallest_real_cases(const std::vector<Selected>& selected)
 
 // A buffer that ends exactly at a guard page loses its alignment. A right GPU variant may crash of
 // that, and a new worker takes a second, so there memcheck does this job by default.
-Scope scope_of(const Case& it, bool is_among_the_smallest, const RunOptions& options) {
+Scope scope_of(const Case& planned, bool is_among_the_smallest, const RunOptions& options) {
   const bool gets_everything = is_among_the_smallest || options.thorough;
-  const bool is_small =
-      it.problem->buffer_bytes <= std::size_t{16} << 20 && it.problem->work.flops <= 0x1p30;
-  const bool is_on_gpu = it.variant->backend == BackendKind::cuda;
+  const bool is_small = planned.problem->buffer_bytes <= std::size_t{16} << 20 &&
+                        planned.problem->work.flops <= 0x1p30;
+  const bool is_on_gpu = planned.variant->backend == BackendKind::cuda;
 
-  std::set<InputSet> sets = it.input_sets;
-  if (it.has_default_input_sets) {
+  std::set<InputSet> sets = planned.input_sets;
+  if (planned.has_default_input_sets) {
     sets.insert(sparse_input_sets.begin(), sparse_input_sets.end());
     if (is_small || gets_everything)
       sets.insert(default_input_sets.begin(), default_input_sets.end());

@@ -13,28 +13,28 @@ namespace gpuharness {
 namespace {
 
 // Nothing if the case is left out.
-std::optional<Selected> select(const Case& it, DeviceChoice choice,
+std::optional<Selected> select(const Case& planned, DeviceChoice choice,
                                const std::optional<std::string>& no_gpu) {
   const bool is_automatic = choice == DeviceChoice::automatic;
   const bool aims_at_gpu = choice == DeviceChoice::cuda || (is_automatic && !no_gpu);
   const BackendKind target = aims_at_gpu ? BackendKind::cuda : BackendKind::host;
-  const BackendKind backend = it.variant->backend;
-  if (backend == BackendKind::cuda && no_gpu && it.wanted_on.contains(backend))
-    return {{&it, no_gpu}};
+  const BackendKind backend = planned.variant->backend;
+  if (backend == BackendKind::cuda && no_gpu && planned.wanted_on.contains(backend))
+    return {{&planned, no_gpu}};
 
   // What the config asks for by name is never dropped without a word.
   const auto passed_over = [&](const std::string& reason) {
-    return it.named_on.empty() ? std::nullopt : std::optional<Selected>{{&it, reason}};
+    return planned.named_on.empty() ? std::nullopt : std::optional<Selected>{{&planned, reason}};
   };
-  if (!it.wanted_on.contains(target)) {
+  if (!planned.wanted_on.contains(target)) {
     return passed_over(
-        fmt::format(R"(the config says "when: {}")", name_of(*it.wanted_on.begin())));
+        fmt::format(R"(the config says "when: {}")", name_of(*planned.wanted_on.begin())));
   }
-  if (backend != target && !(is_automatic && aims_at_gpu && it.named_on.contains(target))) {
+  if (backend != target && !(is_automatic && aims_at_gpu && planned.named_on.contains(target))) {
     return passed_over(fmt::format("this run is on the {} backend alone", name_of(target)));
   }
-  if (!it.variant->is_built()) return {{&it, "its plugin was built without this variant"}};
-  return {{&it, std::nullopt}};
+  if (!planned.variant->is_built) return {{&planned, "its plugin was built without this variant"}};
+  return {{&planned, std::nullopt}};
 }
 
 // The fewest letters to change so that the pattern matches the start of the id. `*` is free.
@@ -57,7 +57,7 @@ std::size_t edits_to_match(std::string_view glob, std::string_view id) {
 std::string nearest_id(const std::string& glob, const Plan& plan) {
   std::vector<std::size_t> edits;
   edits.reserve(plan.cases.size());
-  for (const Case& it : plan.cases) edits.push_back(edits_to_match(glob, it.id));
+  for (const Case& planned : plan.cases) edits.push_back(edits_to_match(glob, planned.id));
   return plan.cases[std::ranges::min_element(edits) - edits.begin()].id;
 }
 
@@ -65,10 +65,10 @@ std::string nearest_id(const std::string& glob, const Plan& plan) {
 
 void check_filter(const std::string& glob, const Plan& plan,
                   const std::vector<Selected>& selected) {
-  const auto matches = [&](const Case* it) { return glob_matches(glob, it->id); };
-  if (plan.cases.empty() || std::ranges::any_of(selected, matches, &Selected::it)) return;
+  const auto matches = [&](const Case* planned) { return glob_matches(glob, planned->id); };
+  if (plan.cases.empty() || std::ranges::any_of(selected, matches, &Selected::planned)) return;
   const auto elsewhere =
-      std::ranges::find_if(plan.cases, [&](const Case& it) { return matches(&it); });
+      std::ranges::find_if(plan.cases, [&](const Case& planned) { return matches(&planned); });
   if (elsewhere == plan.cases.end()) {
     throw BadInput{fmt::format("--filter {} matches no case. The nearest id is {}",
                                shell_word(glob), nearest_id(glob, plan))};
@@ -80,46 +80,47 @@ void check_filter(const std::string& glob, const Plan& plan,
       shell_word(glob), elsewhere->id)};
 }
 
-bool matches_filters(const Case& it, const std::vector<std::string>& filters) {
-  const auto matches = [&](const std::string& glob) { return glob_matches(glob, it.id); };
+bool matches_filters(const Case& planned, const std::vector<std::string>& filters) {
+  const auto matches = [&](const std::string& glob) { return glob_matches(glob, planned.id); };
   return filters.empty() || std::ranges::any_of(filters, matches);
 }
 
 std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
                                    DeviceChoice choice, const std::optional<std::string>& no_gpu) {
   std::vector<Selected> selected;
-  for (const Case& it : plan.cases) {
-    if (!matches_filters(it, filters)) continue;
-    if (auto chosen = select(it, choice, no_gpu)) selected.push_back(std::move(*chosen));
+  for (const Case& planned : plan.cases) {
+    if (!matches_filters(planned, filters)) continue;
+    if (auto chosen = select(planned, choice, no_gpu)) selected.push_back(std::move(*chosen));
   }
   return selected;
 }
 
-std::vector<Heat> heats_of(const std::vector<Selected>& selected, bool is_timed) {
-  using Field = std::pair<std::size_t, BackendKind>;
-  const auto field_of = [](const Case& it) {
-    return Field{it.problem->number, it.variant->backend};
+std::vector<InterleavedGroup> interleaved_groups(const std::vector<Selected>& selected,
+                                                 bool is_timed) {
+  using Rivals = std::pair<std::size_t, BackendKind>;
+  const auto rivals_of = [](const Case& planned) {
+    return Rivals{planned.problem->number, planned.variant->backend};
   };
-  std::map<Field, std::optional<std::size_t>> heat_of_race;
-  for (const auto& [it, skip_reason] : selected) {
-    if (!is_timed || skip_reason || !it->timing) continue;
-    if (it->timing->interleave || !it->variant->alias.empty())
-      heat_of_race.try_emplace(field_of(*it));
+  std::map<Rivals, std::optional<std::size_t>> group_of_rivals;
+  for (const auto& [planned, skip_reason] : selected) {
+    if (!is_timed || skip_reason || !planned->timing) continue;
+    if (planned->timing->interleave || !planned->variant->alias.empty())
+      group_of_rivals.try_emplace(rivals_of(*planned));
   }
 
-  std::vector<Heat> heats;
+  std::vector<InterleavedGroup> groups;
   for (std::size_t i = 0; i < selected.size(); ++i) {
     if (selected[i].skip_reason) continue;
-    std::size_t heat = heats.size();
-    const auto race = heat_of_race.find(field_of(*selected[i].it));
-    if (race != heat_of_race.end() && selected[i].it->timing) {
-      heat = race->second.value_or(heat);
-      race->second = heat;
+    std::size_t group = groups.size();
+    const auto race = group_of_rivals.find(rivals_of(*selected[i].planned));
+    if (race != group_of_rivals.end() && selected[i].planned->timing) {
+      group = race->second.value_or(group);
+      race->second = group;
     }
-    heats.resize(std::max(heats.size(), heat + 1));
-    heats[heat].push_back(i);
+    groups.resize(std::max(groups.size(), group + 1));
+    groups[group].push_back(i);
   }
-  return heats;
+  return groups;
 }
 
 }  // namespace gpuharness

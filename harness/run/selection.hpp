@@ -10,12 +10,12 @@
 namespace gpuharness {
 
 struct Selected {
-  const Case* it;
+  const Case* planned;
   std::optional<std::string> skip_reason;
 };
 
 // With no filter, every case matches.
-bool matches_filters(const Case& it, const std::vector<std::string>& filters);
+bool matches_filters(const Case& planned, const std::vector<std::string>& filters);
 
 // `no_gpu` is the reason why no GPU can be used, if none can.
 std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::string>& filters,
@@ -27,7 +27,8 @@ void check_filter(const std::string& glob, const Plan& plan, const std::vector<S
 
 // The indices of the cases that run, in groups whose samples take turns. Most groups have one. A
 // problem's timed cases on a backend form one if any asks for it, or is of an aliased plugin.
-using Heat = std::vector<std::size_t>;
-std::vector<Heat> heats_of(const std::vector<Selected>& selected, bool is_timed);
+using InterleavedGroup = std::vector<std::size_t>;
+std::vector<InterleavedGroup> interleaved_groups(const std::vector<Selected>& selected,
+                                                 bool is_timed);
 
 }  // namespace gpuharness

@@ -5,20 +5,20 @@
 #include <algorithm>
 
 #include "harness/backend/gpu_presence.hpp"
-#include "harness/cluster/split.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/interrupt.hpp"
 #include "harness/common/version.hpp"
+#include "harness/engine/case_runner.hpp"
+#include "harness/engine/defence_names.hpp"
+#include "harness/engine/dump.hpp"
+#include "harness/engine/interleaving.hpp"
 #include "harness/measure/throughput.hpp"
-#include "harness/run/bench.hpp"
-#include "harness/run/defence_names.hpp"
 #include "harness/run/description.hpp"
-#include "harness/run/dump.hpp"
-#include "harness/run/interrupt.hpp"
 #include "harness/run/output_folder.hpp"
-#include "harness/run/race.hpp"
 #include "harness/run/requirements.hpp"
 #include "harness/run/run_identity.hpp"
-#include "harness/run/worker.hpp"
+#include "harness/run/shards.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace gpuharness {
 namespace {
@@ -27,9 +27,11 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t default_seed = 1;
 
-BenchSettings bench_settings(const RunOptions& options, const Config& config) {
-  BenchSettings settings{options.plugins, options.seed.value_or(config.seed.value_or(default_seed)),
-                         options.gpu, options.local_rank};
+RunnerSettings runner_settings(const RunOptions& options, const Config& config) {
+  RunnerSettings settings{options.plugins,
+                          options.seed.value_or(config.seed.value_or(default_seed)), options.gpu,
+                          options.local_rank};
+  if (!options.worker_command.empty()) settings.worker_command = options.worker_command;
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   return settings;
 }
@@ -77,9 +79,11 @@ void note_missed_sanitizers(Outcome& outcome) {
 Supervisor::Supervisor(RunOptions options)
     : options_{with_lasting_paths(std::move(options))},
       config_{read_configs({options_.configs.begin(), options_.configs.end()})},
-      settings_{bench_settings(options_, config_)},
-      catalog_{Catalog::with_built_ins({settings_.plugins.begin(), settings_.plugins.end()})},
-      plan_{make_plan(config_, catalog_)},
+      settings_{runner_settings(options_, config_)},
+      catalog_{executor().describe_plugins()},
+      plan_{make_plan(
+          config_, catalog_,
+          [this](const ProblemRequest& request) { return executor().open_problem(request); })},
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
       environment_{describe_build(catalog_, settings_)} {
   environment_.guard_pages = options_.guard_pages;
@@ -92,7 +96,8 @@ Supervisor::Supervisor(RunOptions options)
   smallest_ = smallest_real_cases(selected_);
   if (!options_.shard) return;
   const auto can_run = [&] {
-    return std::ranges::any_of(selected_, [](const Selected& it) { return !it.skip_reason; });
+    return std::ranges::any_of(selected_,
+                               [](const Selected& chosen) { return !chosen.skip_reason; });
   };
   const bool whole_can_run = can_run();
   environment_.shard = take_shard(plan_, options_, *options_.shard, settings_.seed, selected_);
@@ -105,7 +110,7 @@ Supervisor::Supervisor(RunOptions options)
 
 Executor& Supervisor::executor() {
   if (!executor_) {
-    executor_ = options_.in_process ? std::make_unique<Bench>(settings_)
+    executor_ = options_.in_process ? std::make_unique<CaseRunner>(settings_)
                                     : make_worker_executor(settings_, options_.timeout_s);
   }
   return *executor_;
@@ -128,26 +133,26 @@ void Supervisor::describe_devices() {
   for (const BackendKind backend : {BackendKind::cuda, BackendKind::host}) {
     bool is_used = false;
     bool is_timed = false;
-    for (const auto& [it, skip_reason] : selected_) {
-      if (skip_reason || it->variant->backend != backend) continue;
+    for (const auto& [planned, skip_reason] : selected_) {
+      if (skip_reason || planned->variant->backend != backend) continue;
       is_used = true;
-      is_timed = is_timed || (it->timing && !options_.check_only);
+      is_timed = is_timed || (planned->timing && !options_.check_only);
     }
     if (!is_used) continue;
     std::erase_if(environment_.devices,
-                  [&](const DeviceInfo& it) { return it.backend == backend; });
+                  [&](const DeviceInfo& device) { return device.backend == backend; });
     environment_.devices.push_back(executor().device(backend, is_timed));
   }
 }
 
-Job Supervisor::job_of(const Case& it) const {
-  Job job{it.id,
-          it.problem->request,
-          it.problem->number,
-          it.variant->name,
-          it.knobs,
-          it.repeat,
-          options_.check_only ? std::nullopt : it.timing,
+Job Supervisor::job_of(const Case& planned) const {
+  Job job{planned.id,
+          planned.problem->request,
+          planned.problem->number,
+          planned.variant->name,
+          planned.knobs,
+          planned.repeat,
+          options_.check_only ? std::nullopt : planned.timing,
           std::nullopt,
           options_.audit,
           options_.capture,
@@ -158,28 +163,28 @@ Job Supervisor::job_of(const Case& it) const {
           {}};
   if (options_.dump)
     job.dump_folder =
-        (fs::path{*options_.dump} / partial_dump_name(it.id, settings_.seed)).string();
+        (fs::path{*options_.dump} / partial_dump_name(planned.id, settings_.seed)).string();
   return job;
 }
 
 std::vector<CaseInProgress> Supervisor::run_problem(
-    std::span<const Heat> heats, const std::function<void(const Case&)>& announce) {
+    std::span<const InterleavedGroup> groups, const std::function<void(const Case&)>& announce) {
   const auto run_alone = [&](const Job& job) { return executor().run(job); };
   std::vector<CaseInProgress> cases;
-  for (const Heat& heat : heats) {
+  for (const InterleavedGroup& group : groups) {
     if (interrupting_signal() != 0) throw Interrupted{};
-    announce(*selected_[heat[0]].it);
+    announce(*selected_[group[0]].planned);
     std::vector<Job> jobs;
-    for (const std::size_t i : heat) jobs.push_back(job_of(*selected_[i].it));
+    for (const std::size_t i : group) jobs.push_back(job_of(*selected_[i].planned));
     for (const Job& job : jobs) {
       std::error_code told_by_writing;
       if (job.dump_folder) fs::remove_all(*job.dump_folder, told_by_writing);
     }
-    const auto ran =
-        jobs.size() == 1 ? std::vector{run_alone(jobs[0])} : race(jobs, executor(), run_alone);
-    for (std::size_t i = 0; i < heat.size(); ++i) {
-      const Case& it = *selected_[heat[i]].it;
-      cases.push_back({jobs[i], scope_of(it, smallest_.contains(&it), options_), ran[i]});
+    const auto ran = jobs.size() == 1 ? std::vector{run_alone(jobs[0])}
+                                      : run_interleaved(jobs, executor(), run_alone);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      const Case& planned = *selected_[group[i]].planned;
+      cases.push_back({jobs[i], scope_of(planned, smallest_.contains(&planned), options_), ran[i]});
     }
     if (ran[0].outcome.audit) break;
   }
@@ -193,8 +198,8 @@ void Supervisor::sanitize(const std::vector<CaseToSanitize>& cases) {
   if (!cases.empty()) run_sanitizers(cases, settings_, options_, {catalog_, environment_});
 }
 
-Outcome Supervisor::check_fully(const Case& it, const Job& job, const JobResult& result) {
-  CaseInProgress checked{job, scope_of(it, true, options_), result};
+Outcome Supervisor::check_fully(const Case& planned, const Job& job, const JobResult& result) {
+  CaseInProgress checked{job, scope_of(planned, true, options_), result};
   check_further({&checked, 1}, executor());
   if (checked.scope.is_sanitized) sanitize({{job, result.launch_s, &checked.result.outcome}});
   return checked.result.outcome;
@@ -202,33 +207,37 @@ Outcome Supervisor::check_fully(const Case& it, const Job& job, const JobResult&
 
 void Supervisor::record(std::size_t place, const FinishedCase& finished, Unsanitized& unsanitized,
                         Results& results) {
-  const Case& it = *selected_[place].it;
-  CaseResult& result = results.cases[place] = describe_case(it);
+  const Case& planned = *selected_[place].planned;
+  CaseResult& result = results.cases[place] = describe_case(planned);
   static_cast<Outcome&>(result) = finished.outcome;
   result.dump = finished.dump;
-  if (result.audit) result.audit->is_timed = it.timing.has_value();
+  if (result.audit) result.audit->is_timed = planned.timing.has_value();
   if (finished.is_bad_input && std::ranges::count(bad_inputs_, result.reason) == 0) {
     bad_inputs_.push_back(result.reason);
   }
   if (finished.awaits_sanitizers)
-    unsanitized.insert_or_assign(place, CaseToSanitize{job_of(it), finished.launch_s, &result});
+    unsanitized.insert_or_assign(place,
+                                 CaseToSanitize{job_of(planned), finished.launch_s, &result});
 }
 
-void Supervisor::record_problem(std::span<const Heat> heats, const std::vector<CaseInProgress>& ran,
-                                Unsanitized& unsanitized, Results& results) {
+void Supervisor::record_problem(std::span<const InterleavedGroup> groups,
+                                const std::vector<CaseInProgress>& ran, Unsanitized& unsanitized,
+                                Results& results) {
   std::vector<FinishedCase> finished;
-  for (const Heat& heat : heats) {
-    for (const std::size_t place : heat) {
+  for (const InterleavedGroup& group : groups) {
+    for (const std::size_t place : group) {
       if (finished.size() == ran.size()) {
         results.cases[place].reason = "another variant served the audit";
         continue;
       }
-      const CaseInProgress& it = ran[finished.size()];
-      finished.push_back(
-          {it.job.id, it.result.outcome,
-           options_.dump ? settle_dump(*options_.dump, it.job.id, settings_.seed) : std::nullopt,
-           it.result.is_bad_input, it.has_passed() && it.scope.is_sanitized && !options_.audit,
-           it.result.launch_s});
+      const CaseInProgress& current = ran[finished.size()];
+      finished.push_back({current.job.id, current.result.outcome,
+                          options_.dump
+                              ? settle_dump(*options_.dump, current.job.id, settings_.seed)
+                              : std::nullopt,
+                          current.result.is_bad_input,
+                          current.has_passed() && current.scope.is_sanitized && !options_.audit,
+                          current.result.launch_s});
       record(place, finished.back(), unsanitized, results);
     }
   }
@@ -239,28 +248,29 @@ void Supervisor::record_problem(std::span<const Heat> heats, const std::vector<C
 // sanitizers' cache.
 void Supervisor::sanitize_at_the_end(const Unsanitized& unsanitized, Results& results) {
   std::vector<CaseToSanitize> cases;
-  for (const auto& [place, it] : unsanitized) cases.push_back(it);
+  for (const auto& [place, pending] : unsanitized) cases.push_back(pending);
   try {
     if (!environment_.interrupted) sanitize(cases);
   } catch (const Interrupted&) {
     environment_.interrupted = true;
   }
   std::vector<FinishedCase> findings;
-  for (const auto& [place, it] : unsanitized) {
+  for (const auto& [place, pending] : unsanitized) {
     CaseResult& result = results.cases[place];
     if (environment_.interrupted) note_missed_sanitizers(result);
-    if (result.is_failure()) findings.push_back({result.id, *it.outcome, result.dump});
+    if (result.is_failure()) findings.push_back({result.id, *pending.outcome, result.dump});
   }
   if (journal_ != nullptr) journal_->append(findings);
 }
 
-void Supervisor::add_derived_facts(const Case& it, CaseResult& result) const {
+void Supervisor::add_derived_facts(const Case& planned, CaseResult& result) const {
   if (result.is_failure())
-    result.again = "gpuharness " + shell_command(arguments_to_repeat(it, options_, environment_));
+    result.again =
+        "gpuharness " + shell_command(arguments_to_repeat(planned, options_, environment_));
   // A resumed run that is interrupted at once has times, but has described no device.
   const DeviceInfo* device = environment_.device(result.backend);
   if (result.timing && device != nullptr && device->limits)
-    result.throughput = throughput_of(it.problem->work, *result.timing, *device->limits);
+    result.throughput = throughput_of(planned.problem->work, *result.timing, *device->limits);
 }
 
 RunIdentity Supervisor::identity() const {
@@ -270,64 +280,66 @@ RunIdentity Supervisor::identity() const {
 Results Supervisor::run(const Progress& progress, Journal* journal) {
   journal_ = journal;
   Results results;
-  for (const auto& [it, skip_reason] : selected_) {
-    results.cases.push_back(describe_case(*it));
+  for (const auto& [planned, skip_reason] : selected_) {
+    results.cases.push_back(describe_case(*planned));
     results.cases.back().reason = skip_reason.value_or("the run was interrupted");
   }
-  std::vector<Heat> heats;
+  std::vector<InterleavedGroup> groups;
   Unsanitized unsanitized;
   const auto is_finished = [&](std::size_t i) {
-    return journal != nullptr && journal->loaded().contains(selected_[i].it->id);
+    return journal != nullptr && journal->loaded().contains(selected_[i].planned->id);
   };
-  for (const Heat& heat : heats_of(selected_, !options_.check_only)) {
-    if (!std::ranges::all_of(heat, is_finished)) {
-      heats.push_back(heat);
+  for (const InterleavedGroup& group : interleaved_groups(selected_, !options_.check_only)) {
+    if (!std::ranges::all_of(group, is_finished)) {
+      groups.push_back(group);
       continue;
     }
-    for (const std::size_t i : heat)
-      record(i, journal->loaded().at(selected_[i].it->id), unsanitized, results);
+    for (const std::size_t i : group)
+      record(i, journal->loaded().at(selected_[i].planned->id), unsanitized, results);
   }
-  run_heats(heats, std::move(unsanitized), progress, results);
+  run_groups(groups, std::move(unsanitized), progress, results);
   return results;
 }
 
 void Supervisor::run_again(const std::set<std::string>& ids, const Progress& progress,
                            Results& results) {
-  auto heats = heats_of(selected_, !options_.check_only);
-  for (Heat& heat : heats) {
-    std::erase_if(heat, [&](std::size_t i) { return results.cases[i].is_failure(); });
+  auto groups = interleaved_groups(selected_, !options_.check_only);
+  for (InterleavedGroup& group : groups) {
+    std::erase_if(group, [&](std::size_t i) { return results.cases[i].is_failure(); });
   }
-  std::erase_if(heats, [&](const Heat& heat) {
-    return std::ranges::none_of(heat,
-                                [&](std::size_t i) { return ids.contains(selected_[i].it->id); });
+  std::erase_if(groups, [&](const InterleavedGroup& group) {
+    return std::ranges::none_of(
+        group, [&](std::size_t i) { return ids.contains(selected_[i].planned->id); });
   });
-  run_heats(heats, {}, progress, results);
+  run_groups(groups, {}, progress, results);
 }
 
-void Supervisor::run_heats(const std::vector<Heat>& heats, Unsanitized unsanitized,
-                           const Progress& progress, Results& results) {
+void Supervisor::run_groups(const std::vector<InterleavedGroup>& groups, Unsanitized unsanitized,
+                            const Progress& progress, Results& results) {
   try {
     if (results.environment.started.empty()) describe_devices();
     std::size_t number = 0;
-    const auto announce = [&](const Case& it) { progress(++number, heats.size(), it.id); };
-    const auto problem_of = [&](const Heat& heat) {
-      return selected_[heat[0]].it->problem->number;
+    const auto announce = [&](const Case& planned) {
+      progress(++number, groups.size(), planned.id);
     };
-    for (auto first = heats.begin(); first != heats.end();) {
-      const auto end = std::find_if(first, heats.end(), [&](const Heat& heat) {
-        return problem_of(heat) != problem_of(*first);
+    const auto problem_of = [&](const InterleavedGroup& group) {
+      return selected_[group[0]].planned->problem->number;
+    };
+    for (auto first = groups.begin(); first != groups.end();) {
+      const auto end = std::find_if(first, groups.end(), [&](const InterleavedGroup& group) {
+        return problem_of(group) != problem_of(*first);
       });
       record_problem({first, end}, run_problem({first, end}, announce), unsanitized, results);
       first = end;
     }
-    if (!unsanitized.empty()) progress(heats.size(), heats.size(), "compute-sanitizer");
+    if (!unsanitized.empty()) progress(groups.size(), groups.size(), "compute-sanitizer");
   } catch (const Interrupted&) {
     environment_.interrupted = true;
   }
   sanitize_at_the_end(unsanitized, results);
   dismiss();
   for (std::size_t i = 0; i < selected_.size(); ++i)
-    add_derived_facts(*selected_[i].it, results.cases[i]);
+    add_derived_facts(*selected_[i].planned, results.cases[i]);
 
   environment_.wall_s = seconds_since_start();
   results.environment = environment_;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "harness/config/plan.hpp"
-#include "harness/run/further_checks.hpp"
+#include "harness/engine/further_checks.hpp"
 #include "harness/run/journal.hpp"
 #include "harness/run/options.hpp"
 #include "harness/run/sanitizers.hpp"
@@ -45,21 +45,20 @@ class Supervisor {
 
   // Lets `change` alter how each case is timed from now on.
   void retime(const std::function<void(const std::string& id, TimingRule&)>& change) {
-    for (Case& it : plan_.cases) {
-      if (it.timing) change(it.id, *it.timing);
+    for (Case& planned : plan_.cases) {
+      if (planned.timing) change(planned.id, *planned.timing);
     }
   }
   [[nodiscard]] const RunOptions& options() const { return options_; }
 
   // For commands that run cases in their own way. The executor is started when it is asked for.
-  [[nodiscard]] Job job_of(const Case& it) const;
+  [[nodiscard]] Job job_of(const Case& planned) const;
   // Takes a job of the case, which has passed, through all the further checks and the sanitizers.
-  [[nodiscard]] Outcome check_fully(const Case& it, const Job& job, const JobResult& result);
+  [[nodiscard]] Outcome check_fully(const Case& planned, const Job& job, const JobResult& result);
   Executor& executor();
   void dismiss() { executor_.reset(); }
   [[nodiscard]] const Environment& environment() const { return environment_; }
-  [[nodiscard]] const BenchSettings& settings() const { return settings_; }
-  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const RunnerSettings& settings() const { return settings_; }
   [[nodiscard]] const Config& config() const { return config_; }
 
   // Messages about input files that turned out to be bad while cases ran.
@@ -70,26 +69,27 @@ class Supervisor {
   void describe_devices();
   // By their places in `selected_`: the cases that the sanitizers have yet to see.
   using Unsanitized = std::map<std::size_t, CaseToSanitize>;
-  void run_heats(const std::vector<Heat>& heats, Unsanitized unsanitized, const Progress& progress,
-                 Results& results);
-  void record_problem(std::span<const Heat> heats, const std::vector<CaseInProgress>& ran,
-                      Unsanitized& unsanitized, Results& results);
+  void run_groups(const std::vector<InterleavedGroup>& groups, Unsanitized unsanitized,
+                  const Progress& progress, Results& results);
+  void record_problem(std::span<const InterleavedGroup> groups,
+                      const std::vector<CaseInProgress>& ran, Unsanitized& unsanitized,
+                      Results& results);
   void record(std::size_t place, const FinishedCase& finished, Unsanitized& unsanitized,
               Results& results);
   void sanitize_at_the_end(const Unsanitized& unsanitized, Results& results);
   // The heats are of one problem. An audit ends with the first case that serves it.
-  std::vector<CaseInProgress> run_problem(std::span<const Heat> heats,
+  std::vector<CaseInProgress> run_problem(std::span<const InterleavedGroup> groups,
                                           const std::function<void(const Case&)>& announce);
   void sanitize(const std::vector<CaseToSanitize>& cases);
-  void add_derived_facts(const Case& it, CaseResult& result) const;
+  void add_derived_facts(const Case& planned, CaseResult& result) const;
 
   RunOptions options_;
   Config config_;
-  BenchSettings settings_;
+  RunnerSettings settings_;
+  std::unique_ptr<Executor> executor_;
   Catalog catalog_;
   Plan plan_;
   DeviceChoice choice_;
-  std::unique_ptr<Executor> executor_;
   Environment environment_;
   std::vector<Selected> selected_;
   std::set<const Case*> smallest_;

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

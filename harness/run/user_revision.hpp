@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/report/revision.hpp"
+#include "harness/results/revision.hpp"
 
 namespace gpuharness {
 

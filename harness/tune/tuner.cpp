@@ -6,8 +6,8 @@
 #include <set>
 
 #include "harness/common/errors.hpp"
-#include "harness/compare/shift.hpp"
-#include "harness/run/race.hpp"
+#include "harness/engine/interleaving.hpp"
+#include "harness/stats/shift.hpp"
 #include "harness/tune/search.hpp"
 
 namespace gpuharness {
@@ -16,13 +16,13 @@ namespace {
 using KnobValues = std::vector<std::int64_t>;
 
 // For each knob, in order and with the case's own among them.
-std::vector<KnobValues> values_to_search(const Case& it) {
+std::vector<KnobValues> values_to_search(const Case& planned) {
   std::vector<KnobValues> all;
-  for (std::size_t i = 0; i < it.knobs.size(); ++i) {
-    const Knob& knob = it.variant->knobs[i];
-    std::set values{it.knobs[i].second};
-    const bool is_written = ("," + it.knob_label).find("," + knob.name + "=") != std::string::npos;
-    if (!is_written) values.insert(knob.values.begin(), knob.values.end());
+  for (std::size_t i = 0; i < planned.knobs.size(); ++i) {
+    const Knob& knob = planned.variant->knobs[i];
+    std::set values{planned.knobs[i].second};
+    if (!planned.written_knobs.contains(knob.name))
+      values.insert(knob.values.begin(), knob.values.end());
     all.emplace_back(values.begin(), values.end());
   }
   return all;
@@ -43,7 +43,7 @@ std::vector<std::size_t> rank_settings(const std::vector<JobResult>& results, bo
     const auto& usual = results.front().outcome.timing;
     const auto& own = results[i].outcome.timing;
     return has_default && usual && own &&
-           judge_shift(usual->samples_s, own->samples_s, rule).verdict == Change::faster;
+           judge_shift(usual->samples_s, own->samples_s, rule).verdict == ShiftVerdict::faster;
   };
   std::vector<std::size_t> ranking(results.size());
   std::iota(ranking.begin(), ranking.end(), 0);
@@ -55,14 +55,14 @@ std::vector<std::size_t> rank_settings(const std::vector<JobResult>& results, bo
 
 }  // namespace
 
-bool is_tunable(const Case& it) {
-  return std::ranges::any_of(values_to_search(it),
+bool is_tunable(const Case& planned) {
+  return std::ranges::any_of(values_to_search(planned),
                              [](const KnobValues& values) { return values.size() > 1; });
 }
 
-Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s) {
-  const Job job = supervisor.job_of(it);
-  const std::vector<KnobValues> values = values_to_search(it);
+Tuning tune_case(const Case& planned, Supervisor& supervisor, double budget_s) {
+  const Job job = supervisor.job_of(planned);
+  const std::vector<KnobValues> values = values_to_search(planned);
   const auto job_at = [&](const GridPoint& point, TimingRule rule) {
     Job made = job;
     for (std::size_t i = 0; i < point.size(); ++i) made.knobs[i].second = values[i][point[i]];
@@ -76,11 +76,12 @@ Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s) {
     return result;
   };
 
-  Tuning tuning{&it, 1, {}, {}, {}};
+  Tuning tuning{&planned, 1, {}, {}, {}};
   KnobSearch search;
   for (std::size_t i = 0; i < values.size(); ++i) {
     search.extents.push_back(values[i].size());
-    search.start.push_back(std::ranges::find(values[i], it.knobs[i].second) - values[i].begin());
+    search.start.push_back(std::ranges::find(values[i], planned.knobs[i].second) -
+                           values[i].begin());
     tuning.grid_points *= values[i].size();
   }
   // The first candidate also waits for the reference, which the budget leaves out.
@@ -103,14 +104,14 @@ Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s) {
   std::vector<Job> jobs;
   jobs.reserve(last_round.size());
   for (const GridPoint& point : last_round)
-    jobs.push_back(job_at(point, it.timing.value_or(TimingRule{})));
-  const std::vector<JobResult> results = time_in_turns(jobs, supervisor.executor(), run);
+    jobs.push_back(job_at(point, planned.timing.value_or(TimingRule{})));
+  const std::vector<JobResult> results = time_interleaved(jobs, supervisor.executor(), run);
 
   // The winner is the first that also passes the further checks.
   for (const std::size_t i : rank_settings(results, times.at(search.start).has_value())) {
     Candidate candidate{jobs[i].knobs, results[i].outcome};
     if (!tuning.winner && seconds_of(candidate.outcome))
-      candidate.outcome = supervisor.check_fully(it, jobs[i], results[i]);
+      candidate.outcome = supervisor.check_fully(planned, jobs[i], results[i]);
     if (last_round[i] == search.start) tuning.by_default = candidate;
     if (!seconds_of(candidate.outcome)) {
       std::ranges::find(tuning.tried, candidate.knobs, &Candidate::knobs)->outcome =

@@ -12,7 +12,7 @@ struct Candidate {
 };
 
 struct Tuning {
-  const Case* it;
+  const Case* planned;
   std::size_t grid_points = 1;
   std::vector<Candidate> tried;  // each briefly
   // From the last round, in which they took turns. There is no winner if nothing passed.
@@ -21,9 +21,9 @@ struct Tuning {
 };
 
 // Whether a knob that the config leaves open has values to choose from.
-bool is_tunable(const Case& it);
+bool is_tunable(const Case& planned);
 
 // `job` is the case's. The budget limits the search, but not the last round. Throws BadInput.
-Tuning tune_case(const Case& it, Supervisor& supervisor, double budget_s);
+Tuning tune_case(const Case& planned, Supervisor& supervisor, double budget_s);
 
 }  // namespace gpuharness

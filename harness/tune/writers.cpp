@@ -19,33 +19,31 @@ std::string spell_knobs(const Named<std::int64_t>& knobs) {
   return fmt::format("{}", fmt::join(parts, ","));
 }
 
-void add_candidate(Table& table, const char* role, const Candidate& it, const Outcome& by_default) {
-  const auto& timing = it.outcome.timing;
+void add_candidate(Table& table, const char* role, const Candidate& candidate,
+                   const Outcome& by_default) {
+  const auto& timing = candidate.outcome.timing;
   const auto& usual = by_default.timing;
   table.add_row(
       {{role},
-       {spell_knobs(it.knobs)},
-       {word_of(it.outcome.status), it.outcome.is_failure() ? Style::bad : Style::plain},
+       {spell_knobs(candidate.knobs)},
+       {word_of(candidate.outcome.status),
+        candidate.outcome.is_failure() ? Style::bad : Style::plain},
        {timing ? format_seconds(timing->median_s) : ""},
        {timing && usual ? fmt::format("{:.3f}x", usual->median_s / timing->median_s) : ""}});
-  if (!it.outcome.reason.empty()) table.add_note({it.outcome.reason});
+  if (!candidate.outcome.reason.empty()) table.add_note({candidate.outcome.reason});
 }
 
-YAML::Node benchmark_of(const Case& it, const Candidate& winner, const Catalog& catalog,
-                        const fs::path& folder) {
-  const ProblemRequest& request = it.problem->request;
+YAML::Node benchmark_of(const Case& planned, const Candidate& winner, const fs::path& folder) {
+  const ProblemRequest& request = planned.problem->request;
   const auto moved = [&](const std::string& path) {
     return literal_path(fs::proximate(request.resolve(path), folder).string());
   };
   YAML::Node benchmark;
   benchmark["op"] = request.op;
-  benchmark["variants"] = it.variant->name;
-  const Problem problem{catalog.operation(request.op), request};
-  for (const Parameter& parameter : problem.spec().parameters) {
-    const auto written = request.params.find(parameter.name);
-    if (written == request.params.end()) continue;
-    benchmark["params"][parameter.name] =
-        parameter.is_path ? moved(written->second) : written->second;
+  benchmark["variants"] = planned.variant->name;
+  for (const auto& [name, text] : request.params) {
+    const bool is_path = std::ranges::count(planned.problem->path_params, name) != 0;
+    benchmark["params"][name] = is_path ? moved(text) : text;
   }
   for (const auto& [name, file] : request.inputs) benchmark["inputs"][name] = moved(file);
   for (const auto& [name, value] : winner.knobs) benchmark["knobs"][name] = value;
@@ -59,11 +57,11 @@ void write_tuning(std::ostream& out, const Tuning& tuning, bool colour) {
   Table table{{"", "knobs", "verdict", "time", "speed-up"}, 3};
   if (tuning.winner) add_candidate(table, "winner", *tuning.winner, by_default);
   add_candidate(table, "default", tuning.by_default, by_default);
-  for (const Candidate& it : tuning.tried) {
-    if (it.outcome.is_failure() && it.knobs != tuning.by_default.knobs)
-      add_candidate(table, "dropped", it, by_default);
+  for (const Candidate& candidate : tuning.tried) {
+    if (candidate.outcome.is_failure() && candidate.knobs != tuning.by_default.knobs)
+      add_candidate(table, "dropped", candidate, by_default);
   }
-  out << styled(tuning.it->id, Style::bold, colour)
+  out << styled(tuning.planned->id, Style::bold, colour)
       << fmt::format(": tried {} of {} settings\n", tuning.tried.size(), tuning.grid_points);
   table.write(out, colour);
   if (tuning.winner && tuning.winner->knobs == tuning.by_default.knobs)
@@ -72,8 +70,7 @@ void write_tuning(std::ostream& out, const Tuning& tuning, bool colour) {
 }
 
 void write_tuned_config(std::ostream& out, const std::vector<Tuning>& tunings,
-                        const Catalog& catalog, const BenchSettings& settings,
-                        const fs::path& folder) {
+                        const RunnerSettings& settings, const fs::path& folder) {
   YAML::Node config;
   for (const std::string& source : settings.plugins) {
     for (const Library& library : libraries_at(source)) {
@@ -86,7 +83,7 @@ void write_tuned_config(std::ostream& out, const std::vector<Tuning>& tunings,
   config["seed"] = settings.seed;
   for (const Tuning& tuning : tunings) {
     if (tuning.winner)
-      config["benchmarks"].push_back(benchmark_of(*tuning.it, *tuning.winner, catalog, folder));
+      config["benchmarks"].push_back(benchmark_of(*tuning.planned, *tuning.winner, folder));
   }
   out << "# The fastest knobs that `gpuharness tune` found.\n" << config << '\n';
 }

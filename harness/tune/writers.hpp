@@ -11,7 +11,6 @@ void write_tuning(std::ostream& out, const Tuning& tuning, bool colour);
 
 // One benchmark for each winner. Its paths are relative to `folder`, where it is to be saved.
 void write_tuned_config(std::ostream& out, const std::vector<Tuning>& tunings,
-                        const Catalog& catalog, const BenchSettings& settings,
-                        const std::filesystem::path& folder);
+                        const RunnerSettings& settings, const std::filesystem::path& folder);
 
 }  // namespace gpuharness

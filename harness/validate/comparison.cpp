@@ -173,7 +173,8 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   return tally;
 }
 
-std::string predicate(Flaw flaw, bool is_one, Allowance allowance, const gh_expected& expected) {
+std::string predicate(Flaw flaw, bool is_one, ToleranceKind allowance,
+                      const gh_expected& expected) {
   const std::string is = is_one ? "is" : "are";
   switch (flaw) {
     case Flaw::unstated:
@@ -192,7 +193,7 @@ std::string predicate(Flaw flaw, bool is_one, Allowance allowance, const gh_expe
     case Flaw::false_no:
       return fmt::format(R"({} falsely "{}")", is, answer_name(expected, flaw == Flaw::false_yes));
     default:
-      return is + (allowance == Allowance::exact ? " wrong" : " outside the allowed error");
+      return is + (allowance == ToleranceKind::exact ? " wrong" : " outside the allowed error");
   }
 }
 
@@ -243,7 +244,7 @@ void Comparison::add(std::size_t offset_bytes, std::span<const std::byte> data) 
 Accuracy Comparison::accuracy() const {
   Accuracy accuracy = tally_.accuracy;
   if ((judging_.expected.flags & GH_EXPECTED_ESTIMATED) != 0)
-    accuracy.allowance = Allowance::estimated;
+    accuracy.allowance = ToleranceKind::estimated;
   accuracy.depth = judging_.depth;
   accuracy.rms_ratio = rms_ratio();
   return accuracy;

@@ -11,7 +11,7 @@
 #include "gpuharness/abi.h"
 #include "harness/common/errors.hpp"
 #include "harness/loader/problem.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 
 namespace gpuharness {
 

@@ -78,13 +78,13 @@ class ElementJudge {
   }
 
   // Where the tolerance of a stated element comes from.
-  [[nodiscard]] Allowance allowance(std::size_t i, const Judgement& judgement) const {
-    if (judgement.allowed == 0) return Allowance::exact;
-    if (judgement.bound.scale > 0 && judging_.are_inputs_random) return Allowance::statistical;
+  [[nodiscard]] ToleranceKind allowance(std::size_t i, const Judgement& judgement) const {
+    if (judgement.allowed == 0) return ToleranceKind::exact;
+    if (judgement.bound.scale > 0 && judging_.are_inputs_random) return ToleranceKind::statistical;
     constexpr int modelled = GH_RULE_MAGNITUDE | GH_RULE_STATISTICAL | GH_RULE_COUNTED;
     const bool is_derived = (judging_.expected.rule[i] & modelled) != 0 ||
                             (judging_.expected.flags & GH_EXPECTED_DERIVED) != 0;
-    return is_derived ? Allowance::derived : Allowance::chosen;
+    return is_derived ? ToleranceKind::derived : ToleranceKind::chosen;
   }
 
  private:

@@ -10,7 +10,7 @@
 #include "harness/backend/backend.hpp"
 #include "harness/common/host_memory.hpp"
 #include "harness/loader/problem.hpp"
-#include "harness/report/records.hpp"
+#include "harness/results/records.hpp"
 #include "harness/validate/guarded_buffer.hpp"
 
 namespace gpuharness {

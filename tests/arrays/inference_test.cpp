@@ -16,14 +16,14 @@ std::string zeros(const std::string& code, const std::vector<std::uint64_t>& sha
 
 // The written and the inferred parameters, or the refusal.
 std::string resolved(const std::string& op, const Texts& files, const Texts& params = {}) {
-  static const gpuharness::Catalog catalog{
+  static const gpuharness::LoadedPlugins plugins{
       {product_root() / "lib/gpuharness/plugins/libscan.so", test_plugin("shapes")}};
   const Folder folder;
   gpuharness::ProblemRequest request{op, params, {}, folder.path()};
   for (const auto& [input, bytes] : files) request.inputs[input] = folder.write(input, bytes);
   std::string text;
   const std::string error = refusal([&] {
-    const auto problem = open_for_arrays(catalog.operation(op), request);
+    const auto problem = open_for_arrays(plugins.operation(op), request);
     for (const auto& [name, value] : problem.request().params)
       text.append(text.empty() ? "" : " ").append(name).append("=").append(value);
   });

@@ -1,5 +1,5 @@
 #include "harness/compare/compare.hpp"
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 #include "tests/browser/chromium.hpp"
 #include "tests/harness/report/made_up.hpp"
 #include "tests/support/faults.hpp"

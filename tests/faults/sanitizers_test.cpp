@@ -53,7 +53,7 @@ struct FakeSanitizer {
 
   const std::string path = std::getenv("PATH");
   Folder folder;
-  gpuharness::Catalog catalog{{test_plugin("faults")}};
+  gpuharness::Catalog catalog = gpuharness::LoadedPlugins{{test_plugin("faults")}}.catalog();
   gpuharness::Environment environment;
   gpuharness::RunOptions options;
   std::array<gpuharness::Outcome, 3> outcomes;

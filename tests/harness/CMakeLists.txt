@@ -2,7 +2,7 @@ file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.
 set(whole ${parts})
 
 # The parts, called directly.
-list(FILTER parts EXCLUDE REGEX "^(cli|loader|run)/")
+list(FILTER parts EXCLUDE REGEX "^(cli|loader|run|worker)/")
 gpuharness_tests(harness ${parts} NEEDS gpu)
 
 # The whole program, mostly as users run it.

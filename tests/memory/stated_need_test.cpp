@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "harness/run/memory_plan.hpp"
+#include "harness/engine/memory_plan.hpp"
 #include "tests/support/npy_file.hpp"
 #include "tests/support/program.hpp"
 
@@ -44,13 +44,13 @@ struct Use {
 Use expect_within_stated(const std::string& op, const Params& params, const Params& inputs = {}) {
   constexpr std::size_t slack = 16 << 20;  // for threads, and for buffers that end in a huge page
   static const std::size_t idle = check_on_host("hmc/kinetic", {{"grid", "8x8x8"}}).peak_bytes;
-  static const gpuharness::Catalog catalog{{product_root() / "lib/gpuharness/plugins"}};
+  static const gpuharness::LoadedPlugins plugins{{product_root() / "lib/gpuharness/plugins"}};
   BOOST_TEST_INFO_SCOPE(fmt::format("{} {}", op, params));
 
   const Ran ran = check_on_host(op, params, inputs);
   const nlohmann::json& memory = ran.only_case()["memory"];
   const Use use{std::max(ran.peak_bytes, idle + slack) - idle - slack, memory["buffer_bytes"]};
-  const gpuharness::Problem problem{catalog.operation(op), {op, params, inputs, {}}};
+  const gpuharness::Problem problem{plugins.operation(op), {op, params, inputs, {}}};
   const std::size_t stated = plan_memory(problem, gpuharness::BackendKind::host).host_bytes;
   BOOST_TEST(use.taken <= stated + memory["scratch_bytes"].get<std::size_t>() +
                               memory["state_bytes"].get<std::size_t>());

@@ -1,4 +1,4 @@
-#include "harness/loader/catalog.hpp"
+#include "harness/loader/loaded_plugins.hpp"
 #include "tests/support/program.hpp"
 
 namespace test {
@@ -55,8 +55,9 @@ BOOST_AUTO_TEST_CASE(a_config_gives_aliases_with_paths_from_its_own_folder) {
 
 BOOST_AUTO_TEST_CASE(one_file_may_race_itself) {
   const std::string file = test_plugin("late_build");
-  const gpuharness::Catalog catalog{{"a=" + file, "b=" + file, "a=" + file}};
-  BOOST_TEST(catalog.operations().size() == 1);
+  const gpuharness::Catalog catalog =
+      gpuharness::LoadedPlugins{{"a=" + file, "b=" + file, "a=" + file}}.catalog();
+  BOOST_TEST(catalog.operations.size() == 1);
   BOOST_TEST(catalog.operation("mine/count").variants.size() == 4);
   BOOST_TEST(catalog.operation("mine/count").variant("loop.b").alias == "b");
 }

@@ -5,7 +5,7 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
-#include "harness/run/random_source.hpp"
+#include "harness/engine/random_source.hpp"
 
 namespace test {
 BOOST_AUTO_TEST_SUITE(distributions)

@@ -1,4 +1,4 @@
-#include "harness/loader/catalog.hpp"
+#include "harness/loader/loaded_plugins.hpp"
 #include "tests/sdk/example.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/refusal.hpp"
@@ -10,9 +10,10 @@ std::string rival_scan() { return example_folder("rival_scan") / "build/librival
 std::string built_in_scan() { return product_root() / "lib/gpuharness/plugins/libscan.so"; }
 
 BOOST_AUTO_TEST_CASE(a_variant_may_be_loaded_before_its_operation) {
-  const gpuharness::Catalog catalog{{rival_scan(), built_in_scan()}};
+  const gpuharness::Catalog catalog =
+      gpuharness::LoadedPlugins{{rival_scan(), built_in_scan()}}.catalog();
   BOOST_TEST(catalog.operation("scan/exclusive_sum").variants.back().name == "serial");
-  BOOST_TEST(contains(refusal([] { return gpuharness::Catalog{{rival_scan()}}; }),
+  BOOST_TEST(contains(refusal([] { return gpuharness::LoadedPlugins{{rival_scan()}}; }),
                       R"(is for "scan/exclusive_sum", which no loaded plugin has)"));
 }
 
@@ -39,7 +40,8 @@ BOOST_AUTO_TEST_CASE(parameters_and_buffers_are_found_by_name_or_the_mistake_is_
 }
 
 BOOST_AUTO_TEST_CASE(a_knobs_values_are_those_declared_or_a_small_range_or_the_fallback) {
-  const gpuharness::Catalog catalog{{built_in_scan(), test_plugin("sdk_trials")}};
+  const gpuharness::Catalog catalog =
+      gpuharness::LoadedPlugins{{built_in_scan(), test_plugin("sdk_trials")}}.catalog();
   const auto& knobs = catalog.operation("scan/inclusive_sum").variant("everything").knobs;
   using Values = std::vector<std::int64_t>;
   BOOST_TEST(knobs.at(0).values == (Values{8, 2}));

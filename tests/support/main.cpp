@@ -8,10 +8,7 @@
 
 #include "harness/backend/backend.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/version.hpp"
 #include "tests/support/needs.hpp"
-
-const gpuharness::BuildInfo gpuharness::build_info{"test", "unknown", false};
 
 namespace test {
 namespace {

@@ -10,7 +10,7 @@ function caseLink(id) {
             : html("span", { class: "id" }, id);
 }
 
-const speedUpOf = (it) => (known(it.speedUp) ? `${times(it.speedUp)} ${it.yardstick.variant}` : "");
+const speedUpOf = (it) => (known(it.speedUp) ? `${times(it.speedUp)} ${it.speedUpOver.variant}` : "");
 
 function explanation(message, details, again, wrongElements) {
   return [
@@ -75,7 +75,7 @@ function openCase(it) {
       tile(seconds(timing?.median_s), "median"),
       tile(limitingRate(throughput), "rate"),
       tile(shareOfLimit(throughput), `of the ${throughput?.limited_by} limit`),
-      tile(times(it.speedUp), `over ${it.yardstick?.variant}`),
+      tile(times(it.speedUp), `over ${it.speedUpOver?.variant}`),
       tile(errorUsed(accuracy), "error used")),
     grid(
       timing && samplesCard(it),

@@ -17,17 +17,18 @@ for (const it of changes) {
 
 cases.forEach((it, index) => {
   it.change = changeOf.get(it.id);
-  it.yardstick = cases[digest.yardsticks[index]];
-  it.speedUp = it.yardstick?.timing.median_s / it.timing?.median_s;
+  it.speedUpOver = cases[digest.baselines[index]];
+  it.speedUp = it.speedUpOver?.timing.median_s / it.timing?.median_s;
   it.bytes = it.throughput?.bytes_per_s * it.timing?.median_s;
   it.words = `${it.id} ${it.status} ${it.backend} ${it.change?.words ?? ""}`.toLowerCase();
 });
 
-// A variant has one colour all over the page. The published algorithm is the grey to beat.
-const variantColours = new Map([["original", "neutral"]]);
+// A variant has one colour all over the page. Baselines are grey.
+const variantColours = new Map();
 const byVariant = [...groupBy(cases.filter((it) => it.status !== "skipped"), (it) => it.variant)];
-for (const [variant] of byVariant.sort((a, b) => b[1].length - a[1].length)) {
-  if (variant !== "original") variantColours.set(variant, seriesColour(variantColours.size - 1));
+for (const [variant, ofVariant] of byVariant.sort((a, b) => b[1].length - a[1].length)) {
+  if (ofVariant.some((result) => result.baseline)) continue;
+  variantColours.set(variant, seriesColour(variantColours.size));
 }
 const colourOf = (it) => variantColours.get(it.variant) ?? "neutral";
 const variantLegend = (shown) => legend(new Map(shown.map((it) => [it.variant, colourOf(it)])));

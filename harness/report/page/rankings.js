@@ -44,9 +44,9 @@ function rankingChart(title, shown, valueOf, format, mark) {
 }
 
 function speedUpCard(shown) {
-  const rivals = shown.filter((it) => positive(it.speedUp) && it.yardstick !== it);
+  const rivals = shown.filter((it) => positive(it.speedUp) && it.speedUpOver !== it);
   return rivals.length > 0 && card("Speed-up",
-    "Over the problem's fastest vendor variant, else over original.",
+    "Over the problem's fastest vendor variant, else over its baseline variant.",
     rankingChart("Speed-up", rivals, (it) => it.speedUp, times, "as fast"));
 }
 

@@ -53,21 +53,21 @@ struct MadeUpGpu : Timeline {
 
   Timing time() { return time_all(1).at(0).timing; }
 
-  // The subjects differ only in their names in `order`.
+  // The variants differ only in their names in `order`.
   std::vector<Timed> time_all(std::size_t count) {
-    subject.reset = [&] { now += 1, is_reset = true; };
-    subject.evict_cache = [&] { now += 1, is_cold = true; };
-    subject.launch = [&](StageListener* stages) { launch(stages); };
-    subject.check = [&] { ++checks; };
-    std::vector subjects(count, subject);
+    variant.reset = [&] { now += 1, is_reset = true; };
+    variant.evict_cache = [&] { now += 1, is_cold = true; };
+    variant.launch = [&](StageListener* stages) { launch(stages); };
+    variant.check = [&] { ++checks; };
+    std::vector variants(count, variant);
     for (std::size_t i = 0; i < count; ++i) {
-      subjects[i].glance = [this, i] { ++glances, order += static_cast<char>('a' + i); };
+      variants[i].check_if_changed = [this, i] { ++glances, order += static_cast<char>('a' + i); };
     }
     std::size_t current = 0;
-    return time_subjects(subjects, *this, rule, current);
+    return time_variants(variants, *this, rule, current);
   }
 
-  Subject subject;
+  TimedVariant variant;
   std::vector<double> marks;
   double now = 0;
   double raster = 0;  // what every second launch takes more
@@ -87,7 +87,7 @@ struct MadeUpGpu : Timeline {
 };
 
 BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGpu) {
-  subject.has_stages = true;
+  variant.has_stages = true;
   const Timing timing = time();
   BOOST_TEST(timing.median_s == 10e-6);
   BOOST_TEST(timing.warm_s == 2e-6);
@@ -100,7 +100,7 @@ BOOST_FIXTURE_TEST_CASE(cold_warm_and_stage_times_hold_only_the_launch, MadeUpGp
 }
 
 BOOST_FIXTURE_TEST_CASE(rivals_take_turns_in_a_changing_order, MadeUpGpu) {
-  subject.synchronises = true;  // a sample is then one launch
+  variant.synchronises = true;  // a sample is then one launch
   const auto times = time_all(3);
   BOOST_TEST(times.at(2).timing.interleaved);
   BOOST_TEST(times.at(2).timing.median_s == 10e-6);
@@ -127,7 +127,7 @@ BOOST_FIXTURE_TEST_CASE(a_short_launch_is_timed_between_the_lines_of_the_raster,
 }
 
 BOOST_FIXTURE_TEST_CASE(an_in_place_launch_always_gets_its_input_back, MadeUpGpu) {
-  subject.in_place = true;
+  variant.in_place = true;
   BOOST_TEST(time().warm_s == 2e-6);
   BOOST_TEST(launches_without_reset == 0);
 }

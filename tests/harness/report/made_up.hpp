@@ -3,8 +3,8 @@
 
 #include <sstream>
 
-#include "harness/measure/statistics.hpp"
 #include "harness/report/writers.hpp"
+#include "harness/stats/statistics.hpp"
 
 namespace test {
 
@@ -22,7 +22,7 @@ inline gpuharness::CaseResult timed_case(const std::string& variant,
   result.problem_label = "n=8";
   result.status = Status::passed;
   result.accuracy = {.bound_used = 0.125,
-                     .allowance = Allowance::derived,
+                     .allowance = ToleranceKind::derived,
                      .depth = 12,
                      .ulp_histogram = {},
                      .statistical_used = {},

@@ -4,7 +4,7 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include "harness/report/read_results.hpp"
+#include "harness/results/read_results.hpp"
 #include "tests/harness/report/made_up.hpp"
 #include "tests/support/faults.hpp"
 

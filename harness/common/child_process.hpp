@@ -1,0 +1,55 @@
+// Starting other programs. A child never outlives the process that started it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gpuharness {
+
+using Words = std::vector<std::string>;
+
+// How a process ended: by a signal, or else with an exit status.
+struct Ending {
+  int signal = 0;
+  int status = 0;
+
+  // "signal 6 (Aborted)" or "exit status 1"
+  [[nodiscard]] std::string text() const;
+};
+
+class ChildProcess {
+ public:
+  // Each pair is a descriptor of this process, and the number that it has in the child.
+  using Descriptors = std::vector<std::pair<int, int>>;
+
+  // The program is looked for on the PATH. Interrupts are left to the parent. A child with a
+  // process group of its own is killed together with its own children. Throws BadInput if it cannot
+  // start.
+  ChildProcess(const Words& command, const Descriptors& descriptors, bool has_own_group = false);
+  ~ChildProcess();
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+
+  // Call it once. The child is killed on an interrupt, or as soon as `should_kill` says so.
+  Ending wait(const std::function<bool()>& should_kill);
+
+ private:
+  pid_t pid_ = 0;
+  bool has_own_group_;
+};
+
+// Runs a command with both of its standard streams in the file. Returns the exit status, or 128
+// plus the signal, or nothing if it had to be stopped for lack of time. Throws Interrupted.
+std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
+                              double timeout_s);
+
+// The standard output of a command, or nothing if the command is absent or fails.
+std::optional<std::string> output_of(const Words& command);
+
+}  // namespace gpuharness

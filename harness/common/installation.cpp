@@ -1,0 +1,22 @@
+#include "harness/common/installation.hpp"
+
+#include <dlfcn.h>
+
+namespace gpuharness {
+namespace {
+
+// The linker may have found the library by a relative path, so this is settled as it is loaded.
+const std::filesystem::path own_file = [] {
+  Dl_info library{};
+  dladdr(&own_file, &library);
+  return std::filesystem::weakly_canonical(library.dli_fname);
+}();
+
+}  // namespace
+
+std::filesystem::path harness_library() { return own_file; }
+
+// The library lies in lib/gpuharness.
+std::filesystem::path installation() { return own_file.parent_path().parent_path().parent_path(); }
+
+}  // namespace gpuharness

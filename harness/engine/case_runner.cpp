@@ -1,0 +1,148 @@
+#include "harness/engine/case_runner.hpp"
+
+#include <deque>
+#include <tuple>
+
+#include "harness/common/errors.hpp"
+#include "harness/engine/audit.hpp"
+#include "harness/engine/case_run.hpp"
+#include "harness/engine/dump.hpp"
+#include "harness/loader/inference.hpp"
+#include "harness/measure/nvtx.hpp"
+
+namespace gpuharness {
+namespace {
+
+std::vector<std::filesystem::path> plugin_sources(const RunnerSettings& settings) {
+  std::vector<std::filesystem::path> sources{built_in_plugins()};
+  sources.insert(sources.end(), settings.plugins.begin(), settings.plugins.end());
+  return sources;
+}
+
+}  // namespace
+
+CaseRunner::CaseRunner(const RunnerSettings& settings, PhaseListener enter,
+                       const LoadedPlugins::Listener& on_loading)
+    : settings_{settings},
+      enter_{std::move(enter)},
+      plugins_{plugin_sources(settings), on_loading} {}
+
+OpenedProblem CaseRunner::open_problem(const ProblemRequest& request) {
+  const Problem problem = open_for_arrays(plugins_.operation(request.op), request);
+  return {problem.request(), problem.spec()};
+}
+
+Backend& CaseRunner::backend(BackendKind kind) {
+  std::unique_ptr<Backend>& opened = backends_[kind];
+  if (!opened && kind == BackendKind::host) opened = open_host_backend();
+  if (!opened)
+    opened = open_cuda_backend(settings_.gpu.value_or(settings_.local_rank % count_gpus()));
+  return *opened;
+}
+
+DeviceInfo CaseRunner::device(BackendKind kind, bool with_limits) {
+  DeviceInfo info = backend(kind).info();
+  if (with_limits) {
+    const NvtxRange range{"limits"};
+    info.limits = backend(kind).measure_limits();
+  }
+  return info;
+}
+
+const PreparedProblem& CaseRunner::prepared(const Job& job, const Backend& backend) {
+  const InputChoice choice{settings_.seed, job.input_set, job.draw};
+  if (!prepared_ || prepared_number_ != job.problem_number || prepared_->choice() != choice) {
+    prepared_.reset();
+    enter_(Phase::inputs);
+    prepared_ = std::make_unique<PreparedProblem>(
+        Problem{plugins_.operation(job.problem.op), job.problem}, choice, backend);
+    prepared_number_ = job.problem_number;
+    enter_(Phase::reference);
+  }
+  if (job.task != Task::unjudged) prepared_->state_outputs();
+  return *prepared_;
+}
+
+void CaseRunner::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& results,
+                         std::size_t& current) {
+  const Job& first = jobs.front();
+  const LoadedVariant& variant = plugins_.variant(first.problem.op, first.variant);
+  if (variant.backend == BackendKind::cuda && gpu_has_faulted_) {
+    throw Unsupported{"an earlier case left the GPU unusable; run without --in-process"};
+  }
+  Backend& on = backend(variant.backend);
+  on.restore_cache_policy();
+  const PreparedProblem& problem = prepared(first, on);
+
+  for (JobResult& result : results) {
+    result.was_prepared = true;
+    result.has_input_sets = problem.input_facts().has_input_sets;
+    result.unfilled_inputs = problem.input_facts().unfilled;
+  }
+
+  std::deque<CaseRun> runs;
+  const auto each_in = [&](Phase phase, const auto& step) {
+    enter_(phase);
+    const NvtxRange range{word_of(phase)};
+    for (current = 0; current < jobs.size(); ++current) step(jobs[current]);
+    current = 0;
+  };
+  each_in(Phase::set_up, [&](const Job& job) {
+    if (job.dump_folder) dump_problem(*job.dump_folder, problem);
+    // Made now, so that the generator's memory does not come on top of the variant's.
+    if (job.task == Task::after_decoy) std::ignore = problem.decoy_inputs();
+    runs.emplace_back(job, plugins_.variant(job.problem.op, job.variant), problem, on,
+                      results[current]);
+  });
+  try {
+    each_in(Phase::check, [&](const Job&) { runs[current].check(); });
+    if (first.capture) each_in(Phase::capture, [&](const Job&) { runs[current].capture(); });
+    if (first.timing) {
+      enter_(Phase::timing);
+      const NvtxRange range{word_of(Phase::timing)};
+      std::vector<TimedVariant> variants;
+      variants.reserve(runs.size());
+      for (CaseRun& run : runs) variants.push_back(run.for_timer());
+      const auto times = time_variants(variants, on.timeline(), *first.timing, current);
+      for (current = 0; current < jobs.size(); ++current) runs[current].accept(times[current]);
+    }
+  } catch (const CaseFailure& failure) {
+    throw runs[current].explain(failure);
+  }
+  for (current = 0; current < jobs.size(); ++current) runs[current].dump();
+  current = 0;
+  runs.clear();
+  if (first.audit) results[0].outcome.audit = audit_problem(first, variant, problem, on);
+}
+
+std::vector<JobResult> CaseRunner::run_together(const std::vector<Job>& jobs) {
+  const NvtxRange range{range_name(jobs.size() == 1 ? jobs[0].id : jobs[0].problem.op).c_str()};
+  std::vector<JobResult> results(jobs.size());
+  std::size_t current = 0;
+  const auto end_as = [&](Status status, const std::exception& cause) -> JobResult& {
+    for (JobResult& result : results) result.outcome.timing.reset();
+    results[current].outcome.status = status;
+    results[current].outcome.reason = cause.what();
+    return results[current];
+  };
+  try {
+    attempt(jobs, results, current);
+    for (JobResult& result : results) result.outcome.status = Status::passed;
+  } catch (const CaseFailure& failure) {
+    end_as(Status::failed, failure).outcome.details = failure.details();
+  } catch (const Unsupported& cause) {
+    end_as(Status::skipped, cause);
+  } catch (const BadInput& cause) {
+    end_as(Status::failed, cause).is_bad_input = true;
+  } catch (const DeviceFault& cause) {
+    JobResult& result = end_as(Status::crashed, cause);
+    result.is_tainted = gpu_has_faulted_ = true;
+    const auto& gpu = backends_[BackendKind::cuda];
+    result.made_stray_access = gpu && gpu->has_illegal_address_fault();
+  } catch (const std::exception& cause) {
+    end_as(Status::failed, cause).is_tainted = true;
+  }
+  return results;
+}
+
+}  // namespace gpuharness

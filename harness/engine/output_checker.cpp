@@ -1,0 +1,132 @@
+#include "harness/engine/output_checker.hpp"
+
+#include "harness/loader/abi_calls.hpp"
+
+namespace gpuharness {
+
+OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& workspace,
+                             Backend& backend, std::optional<std::uint64_t> depth, Outcome& outcome)
+    : prepared_{prepared},
+      workspace_{workspace},
+      backend_{backend},
+      depth_{depth},
+      outcome_{outcome} {
+  outcome_.metrics = prepared.metrics();
+  outcome_.notes = prepared.notes();
+  for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
+    if (!prepared.buffers()[i].is_output) continue;
+    outputs_.push_back(i);
+    written_.emplace_back(prepared.buffers()[i].count);
+  }
+}
+
+void OutputChecker::check(std::byte poison, bool is_last_chance) {
+  const std::uint64_t digest = workspace_.output_digest();
+  if (passed_.contains(digest) && !may_be_unwritten_) return;
+  compare(poison, is_last_chance);
+  if (prepared_.problem().operation().abi.review != nullptr && !passed_.contains(digest))
+    review(outcome_.metrics);
+  passed_.insert(digest);
+}
+
+Named<Sight> OutputChecker::sight() const {
+  const bool has_review = prepared_.problem().operation().abi.review != nullptr;
+  Named<Sight> found;
+  for (std::size_t k = 0; k < sight_.size(); ++k) {
+    Sight& sight = entry(found, prepared_.buffers()[outputs_[k]].name) = sight_[k];
+    if (sight != Sight::blind || !has_review) continue;
+    try {
+      Named<double> unused;
+      review(unused, outputs_[k]);
+    } catch (const CaseFailure&) {
+      sight = Sight::sees;
+    }
+  }
+  return found;
+}
+
+std::vector<Comparison> OutputChecker::compare_elements(std::byte poison,
+                                                        bool is_last_chance) const {
+  const InputSet set = prepared_.choice().set;
+  std::vector<Comparison> comparisons;
+  comparisons.reserve(outputs_.size());
+  for (std::size_t k = 0; k < outputs_.size(); ++k) {
+    comparisons.emplace_back(
+        Judging{.buffer = prepared_.buffers()[outputs_[k]],
+                .expected = prepared_.expected(outputs_[k]),
+                .depth = depth_,
+                .poison = poison,
+                .written = {written_[k].data(), is_last_chance},
+                .are_inputs_random = prepared_.input_facts().are_random,
+                .skips_undefined = set != InputSet::declared && set != InputSet::special});
+  }
+  prepared_.for_each_part(PreparedProblem::Order::any, [&](Part part) {
+    for (std::size_t k = 0; k < outputs_.size(); ++k) {
+      const BufferSpec& buffer = prepared_.buffers()[outputs_[k]];
+      comparisons[k].set_slack(prepared_.slack(outputs_[k]));
+      const std::size_t first = part.first(buffer.count) * buffer.element_bytes();
+      const std::size_t end = part.end(buffer.count) * buffer.element_bytes();
+      backend_.read(
+          workspace_.storage(outputs_[k]).data().subspan(first, end - first),
+          [&](std::size_t offset, auto data) { comparisons[k].add(first + offset, data); });
+    }
+  });
+  return comparisons;
+}
+
+void OutputChecker::compare(std::byte poison, bool is_last_chance) {
+  Accuracy launch;
+  std::optional<CaseFailure> failure;
+  bool has_counts = false;
+  may_be_unwritten_ = false;
+  sight_.clear();
+  for (const Comparison& comparison : compare_elements(poison, is_last_chance)) {
+    may_be_unwritten_ = may_be_unwritten_ || comparison.may_be_unwritten();
+    sight_.push_back(comparison.sight());
+    launch = combined(launch, comparison.accuracy());
+    if (!failure) {
+      failure = comparison.failure();
+      if (failure) outcome_.wrong_elements = comparison.wrong_elements();
+    }
+
+    // The counts of a second output of answers start with its name.
+    const std::string prefix = has_counts ? comparison.buffer().name + "_" : "";
+    for (const auto& [name, value] : comparison.metrics()) {
+      entry(outcome_.metrics, prefix + name) = value;
+      has_counts = true;
+    }
+  }
+
+  Accuracy earlier = outcome_.accuracy.value_or(Accuracy{});
+  earlier.checked = earlier.total = 0;  // the same elements again
+  earlier.ulp_histogram.clear();
+  outcome_.accuracy = combined(earlier, launch);
+  if (failure) throw CaseFailure{*failure};
+  if (launch.total > 0 && launch.checked == 0 &&
+      prepared_.problem().operation().abi.review == nullptr) {
+    if (prepared_.choice().set != InputSet::declared)
+      throw Unsupported{"the reference has no finite answer"};
+    throw CaseFailure{"the reference states no element, so nothing was checked"};
+  }
+}
+
+void OutputChecker::review(Named<double>& metrics, std::optional<std::size_t> zeroed) const {
+  std::vector<const void*> addresses;
+  addresses.reserve(prepared_.inputs().size());
+  for (const HostMemory& input : prepared_.inputs()) addresses.push_back(input.data());
+  std::vector<HostMemory> copies;
+  for (const std::size_t i : outputs_) {
+    addresses[i] = copies
+                       .emplace_back(i == zeroed ? HostMemory{prepared_.buffers()[i].bytes()}
+                                                 : workspace_.host_copy(i))
+                       .data();
+  }
+
+  const gh_review api{sizeof api, &metrics, addresses.data(), record_metric};
+  const Problem& problem = prepared_.problem();
+  const gh_operation& abi = problem.operation().abi;
+  call_plugin(
+      [&](gh_error* error) { return abi.review(abi.user, problem.instance(), &api, error); });
+}
+
+}  // namespace gpuharness

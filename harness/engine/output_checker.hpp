@@ -1,0 +1,55 @@
+// Judges the outputs of a case's launches, one launch after another.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "harness/engine/prepared_problem.hpp"
+#include "harness/validate/comparison.hpp"
+
+namespace gpuharness {
+
+class OutputChecker {
+ public:
+  // Keeps the outcome's accuracy and metrics up to date, also when a check throws.
+  OutputChecker(const PreparedProblem& prepared, const Workspace& workspace, Backend& backend,
+                std::optional<std::uint64_t> depth, Outcome& outcome);
+
+  // Throws CaseFailure. Outputs with the digests of ones that have passed are not read again. At
+  // the last chance, an element that has held the poison in every launch fails as never written.
+  void check(std::byte poison, bool is_last_chance = false);
+
+  // Whether some element that its value cannot condemn has held the poison in every launch so far.
+  [[nodiscard]] bool may_be_unwritten() const { return may_be_unwritten_; }
+  // For each output, as the last comparison found it. It may run the operation's review.
+  [[nodiscard]] Named<Sight> sight() const;
+
+  // Whether the outputs have the bits of ones that have passed.
+  [[nodiscard]] bool has_passed() const { return passed_.contains(workspace_.output_digest()); }
+  [[nodiscard]] const std::set<std::uint64_t>& passed_digests() const { return passed_; }
+  void add_passed(const std::vector<std::uint64_t>& digests) {
+    passed_.insert(digests.begin(), digests.end());
+  }
+
+ private:
+  [[nodiscard]] std::vector<Comparison> compare_elements(std::byte poison,
+                                                         bool is_last_chance) const;
+  void compare(std::byte poison, bool is_last_chance);
+  // It can be shown zeros in place of one output.
+  void review(Named<double>& metrics, std::optional<std::size_t> zeroed = std::nullopt) const;
+
+  const PreparedProblem& prepared_;
+  const Workspace& workspace_;
+  Backend& backend_;
+  std::optional<std::uint64_t> depth_;
+  Outcome& outcome_;
+  std::vector<std::size_t> outputs_;
+  std::vector<HostMemory> written_;  // in the order of `outputs_`: see WrittenElements
+  std::vector<Sight> sight_;         // likewise
+  bool may_be_unwritten_ = false;
+  std::set<std::uint64_t> passed_;
+};
+
+}  // namespace gpuharness

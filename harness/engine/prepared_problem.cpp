@@ -1,0 +1,156 @@
+#include "harness/engine/prepared_problem.hpp"
+
+#include <algorithm>
+
+#include "harness/engine/job.hpp"
+#include "harness/engine/memory_plan.hpp"
+#include "harness/loader/abi_calls.hpp"
+#include "harness/measure/nvtx.hpp"
+#include "harness/validate/slack.hpp"
+
+namespace gpuharness {
+namespace {
+
+std::vector<const void*> addresses_of(const InputData& data) {
+  std::vector<const void*> addresses;
+  addresses.reserve(data.size());
+  for (const HostMemory& memory : data) addresses.push_back(memory.data());
+  return addresses;
+}
+
+// Only such sets need a second run of the reference.
+bool changes_the_scale(InputSet set) {
+  return set != InputSet::declared && std::ranges::count(sparse_input_sets, set) == 0;
+}
+
+}  // namespace
+
+void record_metric(void* metrics, const char* name, double value) noexcept {
+  entry(*static_cast<Named<double>*>(metrics), text_of(name)) = value;
+}
+
+PreparedProblem::PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend)
+    : problem_{std::move(problem)},
+      choice_{choice},
+      parts_{plan_parts(problem_, backend, changes_the_scale(choice.set))},
+      expectations_{blank_expectations(0)},
+      slack_(buffers().size()) {
+  const NvtxRange range{word_of(Phase::inputs)};
+  inputs_ = make_inputs(problem_, choice);
+}
+
+void PreparedProblem::state_outputs() {
+  if (!stated_) restate(0);
+}
+
+const InputData& PreparedProblem::decoy_inputs() const {
+  if (decoy_inputs_.empty()) {
+    const NvtxRange range{word_of(Phase::inputs)};
+    decoy_inputs_ = make_decoy_inputs(problem_, choice_);
+  }
+  return decoy_inputs_;
+}
+
+bool PreparedProblem::spare_decoy_inputs() const {
+  if (!is_large(problem_)) return false;
+  decoy_inputs_.clear();
+  return true;
+}
+
+void PreparedProblem::for_each_part(Order order, const std::function<void(Part)>& visit) const {
+  const std::size_t first = order == Order::any ? stated_.value_or(0) : 0;
+  for (std::size_t step = 0; step < parts_; ++step) {
+    const std::size_t part = (first + step) % parts_;
+    if (stated_ != part) restate(part);
+    visit({part, parts_});
+  }
+}
+
+PreparedProblem::Expectations PreparedProblem::blank_expectations(std::size_t part) const {
+  Expectations blank;
+  for (const BufferSpec& buffer : buffers())
+    blank.push_back(buffer.is_output ? std::make_unique<Expectation>(buffer, Part{part, parts_})
+                                     : nullptr);
+  return blank;
+}
+
+void PreparedProblem::restate(std::size_t part) const {
+  stated_.reset();
+  for (std::size_t i = 0; i < buffers().size(); ++i) {
+    if (expectations_[i]) *expectations_[i] = Expectation{buffers()[i], {part, parts_}};
+  }
+  run_reference(addresses_of(inputs()), expectations_, remarks_);
+  if (choice_.set != InputSet::declared) fit_to_input_set(part);
+  stated_ = part;
+}
+
+void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
+                                    const Expectations& into, Remarks& remarks) const {
+  const NvtxRange range{word_of(Phase::reference)};
+  std::vector<gh_expected*> expected;
+  for (const auto& expectation : into)
+    expected.push_back(expectation ? &expectation->abi() : nullptr);
+
+  const auto on_metric = [](void* context, const char* name, double value) noexcept {
+    record_metric(&static_cast<Remarks*>(context)->metrics, name, value);
+  };
+  const auto on_note = [](void* context, const char* text) noexcept {
+    std::vector<std::string>& notes = static_cast<Remarks*>(context)->notes;
+    if (std::ranges::count(notes, text_of(text)) == 0) notes.push_back(text_of(text));
+  };
+  const RandomSource random{buffers(), choice_.seed, Draw::checked};
+  const gh_reference api{sizeof api,
+                         &remarks,
+                         inputs.data(),
+                         expected.data(),
+                         random.abi(),
+                         on_metric,
+                         static_cast<gh_input_set>(choice_.set),
+                         on_note};
+  const gh_operation& abi = problem_.operation().abi;
+  call_plugin(
+      [&](gh_error* error) { return abi.reference(abi.user, problem_.instance(), &api, error); });
+  for (const auto& expectation : into) {
+    if (expectation) expectation->seal();
+  }
+}
+
+PreparedProblem::Expectations PreparedProblem::state_for_perturbed_inputs(std::size_t part) const {
+  std::vector<const void*> addresses = addresses_of(inputs());
+  InputData copies;
+  for (std::size_t i = 0; i < buffers().size(); ++i) {
+    if (!inputs_.is_varied[i]) continue;
+    const HostMemory& copy = copies.emplace_back(buffers()[i].bytes());
+    parallel_copy(copy.data(), inputs()[i].bytes());
+    perturb_values({buffers()[i].layout.type, copy.bytes()}, digest_term(choice_.seed, i));
+    addresses[i] = copy.data();
+  }
+  Expectations perturbed = blank_expectations(part);
+  Remarks unused;
+  run_reference(addresses, perturbed, unused);
+  return perturbed;
+}
+
+void PreparedProblem::fit_to_input_set(std::size_t part) const {
+  const bool keeps_the_scale = !changes_the_scale(choice_.set);
+  double longest_input = 0;
+  for (const BufferSpec& buffer : buffers()) {
+    if (!buffer.is_output)
+      longest_input = std::max(longest_input, static_cast<double>(buffer.count));
+  }
+  Expectations perturbed;
+  for (std::size_t i = 0; i < buffers().size(); ++i) {
+    const BufferSpec& output = buffers()[i];
+    if (!output.is_output) continue;
+    const StatedSizes sizes = survey_stated(output, expected(i));
+    if (sizes.overflows) throw Unsupported{"the answer overflows the output's type"};
+    slack_[i] = 0;
+    if (!sizes.needs_slack) continue;
+    if (!keeps_the_scale && perturbed.empty()) perturbed = state_for_perturbed_inputs(part);
+    const double change =
+        keeps_the_scale ? 0 : largest_change(output, expected(i), perturbed[i]->abi());
+    slack_[i] = slack_of(output, sizes, change, longest_input / static_cast<double>(output.count));
+  }
+}
+
+}  // namespace gpuharness

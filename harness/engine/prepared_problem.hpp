@@ -1,0 +1,82 @@
+// A problem with its inputs and the reference's answer, made once for all its variants.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "harness/backend/backend.hpp"
+#include "harness/engine/problem_inputs.hpp"
+#include "harness/loader/problem.hpp"
+#include "harness/validate/expectation.hpp"
+#include "harness/validate/workspace.hpp"
+
+namespace gpuharness {
+
+class PreparedProblem {
+ public:
+  // Makes the inputs. Throws CaseFailure, before it takes any memory, if the host or the backend
+  // has too little, and Unsupported if the input set does not apply.
+  PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend);
+
+  // Runs the reference, unless it has run. Throws Unsupported if it overflows on the input set.
+  void state_outputs();
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const InputChoice& choice() const { return choice_; }
+  [[nodiscard]] const std::vector<BufferSpec>& buffers() const { return problem_.spec().buffers; }
+  [[nodiscard]] const InputData& inputs() const { return inputs_.data; }
+  [[nodiscard]] const ProblemInputs& input_facts() const { return inputs_; }
+
+  // Other data for an unchecked launch: whatever a variant keeps from that launch is wrong for the
+  // next. The constants are not among them. They are made when they are first asked for.
+  [[nodiscard]] const InputData& decoy_inputs() const;
+  // Drops them if they are large, until they are asked for again. Returns whether it did.
+  bool spare_decoy_inputs() const;
+
+  // A large problem's outputs are stated a part at a time. This runs the reference as often as it
+  // must, and calls `visit` while each part is there.
+  enum class Order : std::uint8_t { any, ascending };
+  void for_each_part(Order order, const std::function<void(Part)>& visit) const;
+
+  // It stays at one address, and holds the part that was stated last.
+  [[nodiscard]] const gh_expected& expected(std::size_t output) const {
+    return expectations_.at(output)->abi();
+  }
+  // Likewise. See slack.hpp.
+  [[nodiscard]] double slack(std::size_t output) const { return slack_.at(output); }
+  [[nodiscard]] const Named<double>& metrics() const { return remarks_.metrics; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return remarks_.notes; }
+
+ private:
+  using Expectations = std::vector<std::unique_ptr<Expectation>>;  // null for inputs
+
+  struct Remarks {
+    Named<double> metrics;
+    std::vector<std::string> notes;
+  };
+
+  [[nodiscard]] Expectations blank_expectations(std::size_t part) const;
+  void restate(std::size_t part) const;
+  void run_reference(const std::vector<const void*>& inputs, const Expectations& into,
+                     Remarks& remarks) const;
+  [[nodiscard]] Expectations state_for_perturbed_inputs(std::size_t part) const;
+  void fit_to_input_set(std::size_t part) const;
+
+  Problem problem_;
+  InputChoice choice_;
+  std::size_t parts_;
+  ProblemInputs inputs_;
+  mutable InputData decoy_inputs_;
+  Expectations expectations_;
+  mutable std::optional<std::size_t> stated_;  // the part that they hold
+  mutable std::vector<double> slack_;
+  mutable Remarks remarks_;
+};
+
+// The `metric` callback of the ABI, for a context that is a Named<double>.
+void record_metric(void* metrics, const char* name, double value) noexcept;
+
+}  // namespace gpuharness

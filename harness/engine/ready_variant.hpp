@@ -1,0 +1,56 @@
+// A variant that has been set up in a workspace, and can be launched.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "harness/engine/prepared_problem.hpp"
+#include "harness/loader/abi_calls.hpp"
+#include "harness/loader/lookup.hpp"
+#include "harness/measure/timer.hpp"
+
+namespace gpuharness {
+
+class ReadyVariant {
+ public:
+  // Loads the constant inputs, then runs the variant's set-up.
+  ReadyVariant(const LoadedVariant& variant, const Named<std::int64_t>& knobs,
+               const PreparedProblem& prepared, Workspace& workspace, Backend& backend);
+  ReadyVariant(const ReadyVariant&) = delete;
+  ReadyVariant& operator=(const ReadyVariant&) = delete;
+
+  // Queues one launch. The listener may be null.
+  void launch(StageListener* listener);
+
+  [[nodiscard]] std::optional<std::uint64_t> depth() const { return depth_; }
+  [[nodiscard]] bool has_stages() const { return has_stages_; }
+
+ private:
+  static ReadyVariant& self(void* context) { return *static_cast<ReadyVariant*>(context); }
+  static std::int64_t on_knob(void* context, const char* name);
+  template <void* (Workspace::*add)(std::size_t)>
+  static void* on_memory(void* context, std::size_t bytes);
+  static void on_depth(void* context, std::uint64_t depth);
+  static const gh_value* on_parameter(void* context, const char* name, std::uint32_t kind);
+  static const gh_buffer* on_buffer(void* context, const char* name, std::uint32_t flags,
+                                    gh_type type, std::uint32_t* index);
+  static void on_begin_stage(void* context, const char* name);
+  static void on_end_stage(void* context);
+
+  const gh_variant& abi_;
+  const Named<std::int64_t>& knobs_;
+  const Problem& problem_;
+  std::optional<Problem> in_own_build_;
+  const void* instance_;  // the one that the variant's own plugin made, or null
+  Lookup lookup_{problem_};
+  Workspace& workspace_;
+  gh_launch launch_api_;
+  CallbackErrors errors_;
+  std::optional<std::uint64_t> depth_;
+  StageListener* listener_ = nullptr;
+  bool has_stages_ = false;
+  std::shared_ptr<void> plan_;
+};
+
+}  // namespace gpuharness

@@ -1,0 +1,32 @@
+// Whether two sets of timing samples differ.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace gpuharness {
+
+// Twice the largest offset seen between two processes that time one kernel on an H100.
+inline constexpr double process_floor_s = 0.5e-6;
+
+struct ShiftRule {
+  double threshold;  // a share of the earlier median
+  double floor_s;    // what two processes may differ by, though their samples do not show it
+  double level;      // the largest p-value that counts
+};
+
+enum class ShiftVerdict : std::uint8_t { too_noisy, slower, faster, same };
+
+struct Shift {
+  ShiftVerdict verdict = ShiftVerdict::too_noisy;
+  std::optional<std::array<double, 2>> ratio_ci95;
+  std::optional<double> p_value;
+};
+
+// The samples are in the order in which they were taken.
+Shift judge_shift(std::span<const double> before, std::span<const double> after,
+                  const ShiftRule& rule);
+
+}  // namespace gpuharness
