@@ -3,8 +3,8 @@
 // from the pitched pools, and redoes all the algebra of its query and its face.
 #include <map>
 
-#include "plugins/cert/device.cuh"
-#include "plugins/cert/pair.hpp"
+#include "plugins/cert/common/device.cuh"
+#include "plugins/cert/common/pair.hpp"
 #include "plugins/cert/variants.hpp"
 
 namespace cert {
@@ -17,9 +17,9 @@ void copy_and_wait(void* to, const void* from, std::size_t bytes, cudaMemcpyKind
 }
 
 // At some 20 microseconds each, more would take minutes to time.
-constexpr std::size_t most_single_queries = 1 << 17;
+constexpr std::size_t max_single_queries = 1 << 17;
 
-constexpr unsigned most_pair_threads = 1024;
+constexpr unsigned max_pair_threads = 1024;
 constexpr std::size_t query_record_floats = recorded_pairs * record_floats;
 
 struct PitchedPart {
@@ -36,7 +36,7 @@ struct PitchedPart {
 };
 
 template <bool has_debug>
-__global__ void __launch_bounds__(most_pair_threads)
+__global__ void __launch_bounds__(max_pair_threads)
     check_pairs(PitchedPart body, PitchedPart polytope, Motion motion, std::int32_t* flags,
                 float* records) {
   const unsigned pair = blockIdx.x * blockDim.x + threadIdx.x;
@@ -61,46 +61,45 @@ std::vector<T> downloaded(const T* items, std::size_t count, cudaStream_t stream
   return copy;
 }
 
-class OneByOne {
+class PerQueryLauncher {
  public:
-  OneByOne(const Check& check, const gh::Setup& setup)
-      : check_{check},
-        pools_{check, setup},
+  PerQueryLauncher(const CertOp& op, const gh::Setup& setup)
+      : op_{op},
+        pools_{op, setup},
         multiprocessors_(gh::multiprocessors()),
-        scratch_{check.has_debug ? nullptr : setup.scratch<std::int32_t>(check.most_pairs())} {}
+        scratch_{op.has_debug ? nullptr : setup.scratch<std::int32_t>(op.max_pairs())} {}
 
   // A motion is passed by value and its answer is found on the host. So the batch comes down
   // first, and the answers go up last, in a few copies.
   void operator()(gh::Launch& on) const {
-    const auto stage = on.stage(check_.name);
+    const auto stage = on.stage(op_.name);
     std::map<std::uint32_t, std::vector<std::byte>> copies;
-    const Motions motions = motions_at(check_, [&](auto input) {
+    const Motions motions = motions_at(op_, [&](auto input) {
       const auto* const bytes = reinterpret_cast<const std::byte*>(on[input]);
       copies[input.index] = downloaded(bytes, input.count * sizeof *on[input], on.stream());
       return reinterpret_cast<decltype(on[input])>(copies[input.index].data());
     });
-    if (check_.has_debug) {  // for the pairs that a query lacks
-      gh::check(cudaMemsetAsync(on[check_.flags], 0, 4 * check_.flags.count, on.stream()));
-      gh::check(cudaMemsetAsync(on[check_.debug], 0, 4 * check_.debug.count, on.stream()));
+    if (op_.has_debug) {  // for the pairs that a query lacks
+      gh::check(cudaMemsetAsync(on[op_.flags], 0, 4 * op_.flags.count, on.stream()));
+      gh::check(cudaMemsetAsync(on[op_.debug], 0, 4 * op_.debug.count, on.stream()));
     }
-    std::vector<std::int32_t> safe(check_.queries);
+    std::vector<std::int32_t> safe(op_.queries);
     for (std::size_t q = 0; q < safe.size(); ++q) safe[q] = is_safe(on, q, motions[q]) ? 1 : 0;
-    copy_and_wait(on[check_.safe], safe.data(), 4 * safe.size(), cudaMemcpyHostToDevice,
-                  on.stream());
+    copy_and_wait(on[op_.safe], safe.data(), 4 * safe.size(), cudaMemcpyHostToDevice, on.stream());
   }
 
  private:
   bool is_safe(gh::Launch& on, std::size_t q, const Motion& motion) const {
-    const PitchedPart body{on[check_.vertices.rows], check_.vertices.pitch,
+    const PitchedPart body{on[op_.vertices.rows], op_.vertices.pitch,
                            pools_.vertices.parts[motion.body]};
-    const PitchedPart polytope{on[check_.faces.rows], check_.faces.pitch,
+    const PitchedPart polytope{on[op_.faces.rows], op_.faces.pitch,
                                pools_.faces.parts[motion.polytope]};
     const std::size_t pairs = std::size_t{body.part.count} * polytope.part.count;
     const auto threads = static_cast<unsigned>(
-        std::min<std::size_t>(gh::ceil_div(pairs, multiprocessors_), most_pair_threads));
-    const bool has_debug = check_.has_debug;
-    std::int32_t* const flags = has_debug ? on[check_.flags] + q * check_.most_pairs() : scratch_;
-    float* const records = has_debug ? on[check_.debug] + q * query_record_floats : nullptr;
+        std::min<std::size_t>(gh::ceil_div(pairs, multiprocessors_), max_pair_threads));
+    const bool has_debug = op_.has_debug;
+    std::int32_t* const flags = has_debug ? on[op_.flags] + q * op_.max_pairs() : scratch_;
+    float* const records = has_debug ? on[op_.debug] + q * query_record_floats : nullptr;
 
     const auto kernel = has_debug ? check_pairs<true> : check_pairs<false>;
     kernel<<<gh::blocks(pairs, threads), threads, 0, on.stream()>>>(body, polytope, motion, flags,
@@ -111,7 +110,7 @@ class OneByOne {
     return std::all_of(seen.begin(), seen.end(), [](std::int32_t flag) { return flag == 0; });
   }
 
-  const Check& check_;
+  const CertOp& op_;
   PackedPools pools_;
   std::size_t multiprocessors_;
   std::int32_t* scratch_;
@@ -119,13 +118,13 @@ class OneByOne {
 
 }  // namespace
 
-gh::Launcher original(const Check& check, gh::Setup& setup) {
-  if (check.queries > most_single_queries) {
+gh::Launcher original(const CertOp& op, gh::Setup& setup) {
+  if (op.queries > max_single_queries) {
     throw gh::Unsupported{
         "it launches once for each query and takes at most 2^17: compare rates on a few thousand"};
   }
-  if (check.queries == 0) return [](gh::Launch&) {};
-  return OneByOne{check, setup};
+  if (op.queries == 0) return [](gh::Launch&) {};
+  return PerQueryLauncher{op, setup};
 }
 
 }  // namespace cert

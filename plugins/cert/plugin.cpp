@@ -5,12 +5,12 @@
 namespace cert {
 namespace {
 
-gh::Operation<Check> add(gh::Plugin& plugin, const char* name, Form form, bool has_debug,
-                         const char* summary) {
-  return plugin.operation<Check>(name, state_answers, name, form, has_debug)
+gh::Operation<CertOp> add(gh::Plugin& plugin, const char* name, Form form, bool has_debug,
+                          const char* summary) {
+  return plugin.operation<CertOp>(name, expect_answers, name, form, has_debug)
       .summary(summary)
       .inputs(generate)
-      .cuda("original", GH_IF_CUDA(original), {.synchronises = true});
+      .cuda("original", GH_IF_CUDA(original), {.synchronises = true, .baseline = true});
 }
 
 void add_plain(gh::Plugin& plugin, const char* name, Form form, const char* summary) {

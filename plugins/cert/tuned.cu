@@ -1,8 +1,8 @@
 // Screens each face against the whole body with four lookups in its support map, whatever the
 // number of vertices. The few faces that this leaves in doubt wait in a bit mask until the others
 // have had their chance to refuse the motion; then the warp tests their vertices together.
-#include "plugins/cert/device.cuh"
-#include "plugins/cert/support_map.hpp"
+#include "plugins/cert/common/device.cuh"
+#include "plugins/cert/common/support_map.hpp"
 #include "plugins/cert/variants.hpp"
 
 namespace cert {
@@ -15,7 +15,7 @@ bool screening_pays(std::size_t vertices, std::size_t faces) {
 }
 
 // With fewer faces for a thread, copying the map to shared memory costs more than it saves.
-constexpr std::size_t least_staged_faces = 4;
+constexpr std::size_t min_staged_faces = 4;
 
 // A third would cap the registers at 80, and the query would spill.
 constexpr unsigned resident_blocks = 2;
@@ -23,7 +23,7 @@ constexpr unsigned resident_blocks = 2;
 struct Plan {
   const Vec4* maps;
   unsigned lanes;
-  unsigned most_vertices;
+  unsigned max_vertices;
   unsigned rounds;  // of one block's worth of queries each
 };
 
@@ -34,8 +34,8 @@ __device__ Vec4 from_lane(Vec4 row, int lane) {
 
 // Takes the face of each waiting lane in turn, and spreads its vertices over the warp. Returns
 // whether this lane's face makes contact.
-__device__ bool test_together(unsigned waiting, const Rows& own, const Job& job,
-                              const Vec4* vertices, const Group& group) {
+__device__ bool test_together(unsigned waiting, const Rows& own, const PreparedQuery& prepared,
+                              const Vec4* vertices, const LaneGroup& group) {
   const unsigned me = threadIdx.x % 32;
   bool contact = false;
   while (waiting != 0) {
@@ -43,9 +43,9 @@ __device__ bool test_together(unsigned waiting, const Rows& own, const Job& job,
     waiting &= waiting - 1;
     const Rows rows{from_lane(own.b0, lane), from_lane(own.b1, lane), from_lane(own.b2, lane),
                     from_lane(own.b3, lane)};
-    const float limit = __shfl_sync(whole_warp, job.query.limit, lane);
-    const unsigned first = __shfl_sync(whole_warp, job.body.first, lane);
-    const unsigned count = __shfl_sync(whole_warp, job.body.count, lane);
+    const float limit = __shfl_sync(whole_warp, prepared.query.limit, lane);
+    const unsigned first = __shfl_sync(whole_warp, prepared.body.first, lane);
+    const unsigned count = __shfl_sync(whole_warp, prepared.body.count, lane);
     if (__any_sync(whole_warp, any_contact(rows, limit, vertices + first, me, count, 32))) {
       contact |= me == static_cast<unsigned>(lane);
       waiting &= ~group.mask_around(lane);
@@ -55,50 +55,54 @@ __device__ bool test_together(unsigned waiting, const Rows& own, const Job& job,
 }
 
 // Bit j of `doubts` stands for faces[j * lanes]. Returns whether the group's query is refused.
-__device__ bool settle(unsigned doubts, bool refused, const Vec4* faces, const Job& job,
-                       const Vec4* vertices, const Group& group, unsigned most_vertices) {
+__device__ bool resolve_undecided(unsigned undecided, bool unsafe, const Vec4* faces,
+                                  const PreparedQuery& prepared, const Vec4* vertices,
+                                  const LaneGroup& group, unsigned max_vertices) {
   while (true) {
-    refused = group.any(refused);
-    const bool waits = doubts != 0 && !refused;
+    unsafe = group.any(unsafe);
+    const bool waits = undecided != 0 && !unsafe;
     const unsigned waiting = __ballot_sync(whole_warp, waits);
-    if (waiting == 0) return refused;
+    if (waiting == 0) return unsafe;
     Rows rows{};
-    if (waits) rows = rows_of(job.query, faces[(__ffs(doubts) - 1) * group.lanes]);
-    doubts &= doubts - 1;
+    if (waits) rows = rows_of(prepared.query, faces[(__ffs(undecided) - 1) * group.lanes]);
+    undecided &= undecided - 1;
 
     // In steps of one vertex. Passing a face around the warp costs about three.
-    if (__popc(waiting) * (most_vertices / 32 + 3) < most_vertices) {
-      refused |= test_together(waiting, rows, job, vertices, group);
+    if (__popc(waiting) * (max_vertices / 32 + 3) < max_vertices) {
+      unsafe |= test_together(waiting, rows, prepared, vertices, group);
     } else if (waits) {
-      refused = any_contact(rows, job.query.limit, vertices + job.body.first, 0, job.body.count, 1);
+      unsafe = any_contact(rows, prepared.query.limit, vertices + prepared.body.first, 0,
+                           prepared.body.count, 1);
     }
   }
 }
 
-__device__ void check_query(const Batch& batch, const Plan& plan, const Group& group,
-                            const Job& job, const Vec4* map) {
-  const Vec4* const faces = batch.faces + job.polytope.first;
-  bool refused = !job.query.is_usable();
+__device__ void check_query(const Batch& batch, const Plan& plan, const LaneGroup& group,
+                            const PreparedQuery& prepared, const Vec4* map) {
+  const Vec4* const faces = batch.faces + prepared.polytope.first;
+  bool unsafe = !prepared.query.is_usable();
   for (unsigned first = group.member;
-       __any_sync(whole_warp, !refused && first < job.polytope.count); first += 32 * group.lanes) {
-    unsigned doubts = 0;
-    for (unsigned bit = 1, face = first; bit != 0 && face < job.polytope.count && !refused;
+       __any_sync(whole_warp, !unsafe && first < prepared.polytope.count);
+       first += 32 * group.lanes) {
+    unsigned undecided = 0;
+    for (unsigned bit = 1, face = first; bit != 0 && face < prepared.polytope.count && !unsafe;
          bit <<= 1, face += group.lanes) {
-      const Screening seen = screen(rows_of(job.query, faces[face]), job.query.limit, map);
-      if (!seen.is_clear) doubts |= bit;
-      refused = seen.makes_contact;
+      const Screening seen =
+          screen(rows_of(prepared.query, faces[face]), prepared.query.limit, map);
+      if (!seen.is_clear) undecided |= bit;
+      unsafe = seen.makes_contact;
     }
-    refused =
-        settle(doubts, refused, faces + first, job, batch.vertices, group, plan.most_vertices);
+    unsafe = resolve_undecided(undecided, unsafe, faces + first, prepared, batch.vertices, group,
+                               plan.max_vertices);
   }
-  if (group.writes) batch.safe[group.query] = refused ? 0 : 1;
+  if (group.writes) batch.safe[group.query] = unsafe ? 0 : 1;
 }
 
 __global__ void __launch_bounds__(block_threads, resident_blocks)
     check_by_support(Batch batch, Plan plan) {
-  const Group group{plan.lanes, batch.motions.count, blockIdx.x};
-  const Job job = batch.job(group.query);
-  check_query(batch, plan, group, job, plan.maps + job.motion.body * map_cells);
+  const LaneGroup group{plan.lanes, batch.motions.count, blockIdx.x};
+  const PreparedQuery prepared = batch.prepare(group.query);
+  check_query(batch, plan, group, prepared, plan.maps + prepared.motion.body * map_cells);
 }
 
 // Blocks stay for round after round, so that the map is copied once, and a warp that met no close
@@ -111,29 +115,29 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
   }
   __syncthreads();
   for (unsigned round = blockIdx.x; round < plan.rounds; round += gridDim.x) {
-    const Group group{plan.lanes, batch.motions.count, round};
-    check_query(batch, plan, group, batch.job(group.query), map);
+    const LaneGroup group{plan.lanes, batch.motions.count, round};
+    check_query(batch, plan, group, batch.prepare(group.query), map);
   }
 }
 
 }  // namespace
 
-gh::Launcher tuned(const Check& check, gh::Setup& setup) {
-  const bool screens = setup.knob("always_screen") != 0 ||
-                       screening_pays(check.vertices.largest(), check.faces.largest());
-  if (check.queries == 0 || !screens) return batched(check, setup);
-  const PackedPools pools{check, setup};
-  const Batch batch = device_batch(check, setup, pools);
-  const unsigned lanes = lanes_for(check, setup);
+gh::Launcher tuned(const CertOp& op, gh::Setup& setup) {
+  const bool screens =
+      setup.knob("always_screen") != 0 || screening_pays(op.vertices.largest(), op.faces.largest());
+  if (op.queries == 0 || !screens) return batched(op, setup);
+  const PackedPools pools{op, setup};
+  const Batch batch = device_batch(op, setup, pools);
+  const unsigned lanes = lanes_for(op, setup);
   const Plan plan{setup.upload(pools.support_maps()), lanes,
-                  static_cast<unsigned>(check.vertices.largest()),
-                  gh::blocks(check.queries * lanes, block_threads)};
-  const bool is_staged = setup.knob("shared_map") != 0 && !check.vertices.has_ids() &&
-                         check.faces.largest() >= least_staged_faces * plan.lanes;
+                  static_cast<unsigned>(op.vertices.largest()),
+                  gh::blocks(op.queries * lanes, block_threads)};
+  const bool is_staged = setup.knob("shared_map") != 0 && !op.vertices.has_ids() &&
+                         op.faces.largest() >= min_staged_faces * plan.lanes;
   const auto kernel = is_staged ? check_by_staged_support : check_by_support;
   const auto wave = static_cast<unsigned>(resident_blocks * gh::multiprocessors());
   const unsigned blocks = is_staged ? std::min(plan.rounds, wave) : plan.rounds;
-  return [=, name = check.name](gh::Launch& on) {
+  return [=, name = op.name](gh::Launch& on) {
     const auto stage = on.stage(name);
     kernel<<<blocks, block_threads, 0, on.stream()>>>(batch, plan);
   };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpuharness/launch.hpp"
-#include "plugins/hmc/problem/operations.hpp"
+#include "plugins/hmc/operation/operations.hpp"
 
 namespace hmc {
 
@@ -14,6 +14,9 @@ gh::Launcher set_up_cufft(const Op& op, gh::Setup& setup);
 
 template <class Op>
 gh::Launcher set_up_tuned(const Op& op, gh::Setup& setup);
+
+template <class Op>
+gh::Launcher set_up_host(const Op& op, gh::Setup& setup);
 
 gh::Launcher set_up_cublas_update(const Update& op, gh::Setup& setup);
 gh::Launcher set_up_cublas_kinetic(const Kinetic& op, gh::Setup& setup);

@@ -1,6 +1,6 @@
 // The variants on NVIDIA's libraries.
-#include "plugins/hmc/device/cuda.cuh"
-#include "plugins/hmc/spectral/set_up.hpp"
+#include "plugins/hmc/common/device/cuda.cuh"
+#include "plugins/hmc/common/spectral/set_up.hpp"
 #include "plugins/hmc/variants.hpp"
 
 namespace hmc {

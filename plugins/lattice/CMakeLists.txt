@@ -1,5 +1,7 @@
 gpuharness_plugin(lattice
-  files/binary_file.cpp files/checksums.cpp files/gauge_file.cpp files/hirep.cpp files/ildg.cpp
-  files/lime.cpp files/link_reader.cpp files/milc.cpp files/nersc.cpp files/openqcd.cpp
-  field.cpp inputs.cpp kernels.cu links.cpp metrics.cpp plugin.cpp
+  check/metrics.cpp
+  io/binary_file.cpp io/checksums.cpp io/gauge_file.cpp io/hirep.cpp io/ildg.cpp io/lime.cpp
+  io/link_reader.cpp io/milc.cpp io/nersc.cpp io/openqcd.cpp
+  operation/field.cpp operation/inputs.cpp operation/links.cpp
+  host.cpp original.cu plugin.cpp tuned.cu
   LIBRARIES lattice_reference Boost::headers fmt::fmt ZLIB::ZLIB)

@@ -1,2 +1,4 @@
 gpuharness_plugin(scan
-  expectations.cpp host.cpp inputs.cpp operation.cpp original.cu plugin.cpp tuned.cu vendor.cu)
+  check/expectations.cpp
+  operation/inputs.cpp operation/operations.cpp
+  host.cpp original/original.cu plugin.cpp tuned/tuned.cu vendor.cu)

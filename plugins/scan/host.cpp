@@ -1,7 +1,7 @@
 // The tuned scan's tiles, packs and carries on the CPU, in two passes: the tiles' totals, then the
 // tiles. Moves 12n bytes for 4-byte items.
 #include "gpuharness/parallel.hpp"
-#include "plugins/scan/arithmetic.hpp"
+#include "plugins/scan/common/arithmetic.hpp"
 #include "plugins/scan/variants.hpp"
 
 namespace scan {
@@ -30,31 +30,31 @@ T walk_tile(const T* items, std::size_t begin, std::size_t end, const Visit& vis
 }
 
 template <class T>
-gh::Launcher set_up(const Job<T>& job, const gh::Setup& setup) {
+gh::Launcher set_up(const ScanArgs<T>& args, const gh::Setup& setup) {
   constexpr std::size_t tile_items = tile_rows * row_items<T>;
-  const std::size_t tiles = gh::ceil_div(job.n, tile_items);
+  const std::size_t tiles = gh::ceil_div(args.n, tile_items);
   auto* carries = setup.scratch<Carry<T>>(tiles + 1);
-  declare_depth(setup, job.n, 2 * Pack<T>::size + lanes + tile_rows + 2 + carry_depth<T>(tiles));
+  declare_depth(setup, args.n, 2 * Pack<T>::size + lanes + tile_rows + 2 + carry_depth<T>(tiles));
 
   return [=](gh::Launch& on) {
     {
       const auto stage = on.stage("tile_totals");
-      gh::parallel_ranges(job.n, tile_items, [&](std::size_t begin, std::size_t end) {
-        carries[begin / tile_items + 1] = walk_tile(job.input, begin, end, [](auto...) {});
+      gh::parallel_ranges(args.n, tile_items, [&](std::size_t begin, std::size_t end) {
+        carries[begin / tile_items + 1] = walk_tile(args.input, begin, end, [](auto...) {});
       });
-      carries[0] = job.init;
+      carries[0] = args.init;
       for (std::size_t tile = 0; tile < tiles; ++tile) carries[tile + 1] += carries[tile];
     }
-    if (job.kind == Kind::reduce) {
-      *job.output = static_cast<T>(carries[tiles]);
+    if (args.kind == Kind::reduce) {
+      *args.output = static_cast<T>(carries[tiles]);
       return;
     }
     const auto stage = on.stage("scan_tiles");
-    gh::parallel_ranges(job.n, tile_items, [&](std::size_t begin, std::size_t end) {
+    gh::parallel_ranges(args.n, tile_items, [&](std::size_t begin, std::size_t end) {
       const auto prefix = static_cast<T>(carries[begin / tile_items]);
-      walk_tile(job.input, begin, end, [&](std::size_t first, const Pack<T>& pack, T in_tile) {
-        scatter_pack(job.output, first, end,
-                     scan_pack(pack, in_tile, prefix, job.kind == Kind::inclusive));
+      walk_tile(args.input, begin, end, [&](std::size_t first, const Pack<T>& pack, T in_tile) {
+        scatter_pack(args.output, first, end,
+                     scan_pack(pack, in_tile, prefix, args.kind == Kind::inclusive));
       });
     });
   };
@@ -63,7 +63,7 @@ gh::Launcher set_up(const Job<T>& job, const gh::Setup& setup) {
 }  // namespace
 
 gh::Launcher set_up_host(const Scan& scan, gh::Setup& setup) {
-  return with_job(scan, setup, [&](const auto& job) { return set_up(job, setup); });
+  return with_args(scan, setup, [&](const auto& args) { return set_up(args, setup); });
 }
 
 }  // namespace scan

@@ -6,18 +6,18 @@ namespace scan {
 namespace {
 
 void add(gh::Plugin& plugin, const char* name, Kind kind, const char* summary) {
-  const gh::VariantOptions launch_shape{
-      .knobs = {{"vt",
-                 5,
-                 {1, most_vt},
-                 "consecutive items that a thread owns",
-                 {1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16}},
-                {"threads", 128, {32, 1024}, "threads in a block", {32, 64, 128, 256, 512, 1024}}}};
+  const std::vector<gh::Knob> launch_shape{
+      {"vt",
+       5,
+       {1, max_vt},
+       "consecutive items that a thread owns",
+       {1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16}},
+      {"threads", 128, {32, 1024}, "threads in a block", {32, 64, 128, 256, 512, 1024}}};
   plugin.operation<Scan>(name, reference, kind)
       .summary(summary)
       .inputs(generate)
-      .cuda("original", GH_IF_CUDA(set_up_original), launch_shape)
-      .cuda("original2", GH_IF_CUDA(set_up_original2), launch_shape)
+      .cuda("original", GH_IF_CUDA(set_up_original), {.baseline = true, .knobs = launch_shape})
+      .cuda("original2", GH_IF_CUDA(set_up_original2), {.knobs = launch_shape})
       // Thrust's reduce returns its result to the host.
       .cuda("thrust", GH_IF_CUDA(set_up_thrust),
             {.vendor = true, .synchronises = kind == Kind::reduce})

@@ -5,13 +5,13 @@
 #include <type_traits>
 
 #include "gpuharness/launch.hpp"
-#include "plugins/scan/operation.hpp"
+#include "plugins/scan/operation/operations.hpp"
 
 namespace scan {
 
 // T is the working type: float, double, or an unsigned integer, whose overflow is defined.
 template <class T>
-struct Job {
+struct ScanArgs {
   const T* input;
   T* output;
   std::size_t n;
@@ -21,13 +21,13 @@ struct Job {
 
 // Returns set_up(job).
 template <class SetUp>
-gh::Launcher with_job(const Scan& scan, const gh::Setup& setup, const SetUp& set_up) {
+gh::Launcher with_args(const Scan& scan, const gh::Setup& setup, const SetUp& set_up) {
   const auto typed = [&]<class Stored>(Stored init) -> gh::Launcher {
     using Unsigned = std::conditional_t<sizeof(Stored) == 4, std::uint32_t, std::uint64_t>;
     using T = std::conditional_t<std::is_integral_v<Stored>, Unsigned, Stored>;
-    return set_up(Job<T>{static_cast<const T*>(setup[scan.input]),
-                         static_cast<T*>(setup[scan.output]), scan.n, static_cast<T>(init),
-                         scan.kind});
+    return set_up(ScanArgs<T>{static_cast<const T*>(setup[scan.input]),
+                              static_cast<T*>(setup[scan.output]), scan.n, static_cast<T>(init),
+                              scan.kind});
   };
   return std::visit(typed, scan.init);
 }
@@ -37,7 +37,7 @@ inline void declare_depth(const gh::Setup& setup, std::size_t n, std::size_t add
   setup.depth(std::min(additions, n + 1));
 }
 
-inline constexpr int most_vt = 16;
+inline constexpr int max_vt = 16;
 
 gh::Launcher set_up_original(const Scan& scan, gh::Setup& setup);
 gh::Launcher set_up_original2(const Scan& scan, gh::Setup& setup);

@@ -25,17 +25,17 @@ using Plus = cub::Sum;
 // adds its share serially, and there are at least 128 threads for each multiprocessor. 128 more
 // covers the work within a tile, and the reduce's second pass.
 template <class T>
-void declare_cub_depth(const Job<T>& job, const gh::Setup& setup) {
-  const std::size_t per_addition = job.kind == Kind::reduce ? 128 * gh::multiprocessors() : 896;
-  declare_depth(setup, job.n, 128 + job.n / per_addition);
+void declare_cub_depth(const ScanArgs<T>& args, const gh::Setup& setup) {
+  const std::size_t per_addition = args.kind == Kind::reduce ? 128 * gh::multiprocessors() : 896;
+  declare_depth(setup, args.n, 128 + args.n / per_addition);
 }
 
 // Before 2.8 CUB's scans count in 32 bits, and its inclusive scan has no init.
 template <class T>
-void refuse_what_old_cub_lacks([[maybe_unused]] const Job<T>& job) {
+void require_cub_support([[maybe_unused]] const ScanArgs<T>& args) {
 #if CUB_VERSION < 200800
-  if (job.kind != Kind::reduce &&
-      (job.n > INT32_MAX || (job.kind == Kind::inclusive && job.init != 0))) {
+  if (args.kind != Kind::reduce &&
+      (args.n > INT32_MAX || (args.kind == Kind::inclusive && args.init != 0))) {
     throw gh::Unsupported{"this size or init needs CUB 2.8 or later"};
   }
 #endif
@@ -43,9 +43,9 @@ void refuse_what_old_cub_lacks([[maybe_unused]] const Job<T>& job) {
 
 // With null storage it only sets `bytes`.
 template <class T, class Count>
-cudaError_t call_cub(void* storage, std::size_t& bytes, const Job<T>& job, Count n,
+cudaError_t call_cub(void* storage, std::size_t& bytes, const ScanArgs<T>& args, Count n,
                      cudaStream_t stream) {
-  const auto [input, output, ignored, init, kind] = job;
+  const auto [input, output, ignored, init, kind] = args;
   if (kind == Kind::reduce) {
     return cub::DeviceReduce::Reduce(storage, bytes, input, output, n, Plus{}, init, stream);
   }
@@ -63,28 +63,28 @@ cudaError_t call_cub(void* storage, std::size_t& bytes, const Job<T>& job, Count
 
 // 32-bit counts where they suffice: CUB is tuned for them.
 template <class T>
-void run_cub(void* storage, std::size_t& bytes, const Job<T>& job, cudaStream_t stream) {
-  gh::check(job.n <= INT32_MAX
-                ? call_cub(storage, bytes, job, static_cast<int>(job.n), stream)
-                : call_cub(storage, bytes, job, static_cast<std::int64_t>(job.n), stream));
+void run_cub(void* storage, std::size_t& bytes, const ScanArgs<T>& args, cudaStream_t stream) {
+  gh::check(args.n <= INT32_MAX
+                ? call_cub(storage, bytes, args, static_cast<int>(args.n), stream)
+                : call_cub(storage, bytes, args, static_cast<std::int64_t>(args.n), stream));
 }
 
 template <class T>
-std::size_t prepare_cub(const Job<T>& job, const gh::Setup& setup) {
-  refuse_what_old_cub_lacks(job);
-  declare_cub_depth(job, setup);
+std::size_t prepare_cub(const ScanArgs<T>& args, const gh::Setup& setup) {
+  require_cub_support(args);
+  declare_cub_depth(args, setup);
   std::size_t bytes = 0;
-  run_cub(nullptr, bytes, job, setup.stream());
+  run_cub(nullptr, bytes, args, setup.stream());
   return bytes;
 }
 
 template <class T>
-gh::Launcher cub_launcher(const Job<T>& job, const gh::Setup& setup) {
-  const std::size_t bytes = prepare_cub(job, setup);
+gh::Launcher cub_launcher(const ScanArgs<T>& args, const gh::Setup& setup) {
+  const std::size_t bytes = prepare_cub(args, setup);
   char* storage = setup.scratch<char>(bytes);
   return [=](gh::Launch& on) {
     std::size_t size = bytes;
-    run_cub(storage, size, job, on.stream());
+    run_cub(storage, size, args, on.stream());
   };
 }
 
@@ -106,9 +106,9 @@ struct ScratchAllocator {
 };
 
 template <class T>
-void run_thrust(ScratchAllocator allocator, const Job<T>& job, cudaStream_t stream) {
+void run_thrust(ScratchAllocator allocator, const ScanArgs<T>& args, cudaStream_t stream) {
   const auto policy = thrust::cuda::par_nosync(allocator).on(stream);
-  const auto [input, output, n, init, kind] = job;
+  const auto [input, output, n, init, kind] = args;
   if (kind == Kind::reduce) {
     const T total = thrust::reduce(policy, input, input + n, init, Plus{});
     gh::check(cudaMemcpyAsync(output, &total, sizeof total, cudaMemcpyHostToDevice, stream));
@@ -125,20 +125,20 @@ void run_thrust(ScratchAllocator allocator, const Job<T>& job, cudaStream_t stre
 
 // Thrust does not say what it needs. It calls CUB, perhaps with another tuning.
 template <class T>
-gh::Launcher thrust_launcher(const Job<T>& job, const gh::Setup& setup) {
-  const std::size_t bytes = 4 * prepare_cub(job, setup) + (64 << 10);
+gh::Launcher thrust_launcher(const ScanArgs<T>& args, const gh::Setup& setup) {
+  const std::size_t bytes = 4 * prepare_cub(args, setup) + (64 << 10);
   const ScratchAllocator allocator{setup.scratch<char>(bytes), bytes};
-  return [=](gh::Launch& on) { run_thrust(allocator, job, on.stream()); };
+  return [=](gh::Launch& on) { run_thrust(allocator, args, on.stream()); };
 }
 
 }  // namespace
 
 gh::Launcher set_up_cub(const Scan& scan, gh::Setup& setup) {
-  return with_job(scan, setup, [&](const auto& job) { return cub_launcher(job, setup); });
+  return with_args(scan, setup, [&](const auto& args) { return cub_launcher(args, setup); });
 }
 
 gh::Launcher set_up_thrust(const Scan& scan, gh::Setup& setup) {
-  return with_job(scan, setup, [&](const auto& job) { return thrust_launcher(job, setup); });
+  return with_args(scan, setup, [&](const auto& args) { return thrust_launcher(args, setup); });
 }
 
 }  // namespace scan

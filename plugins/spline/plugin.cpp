@@ -1,8 +1,8 @@
 #include "gpuharness/plugin.hpp"
 
-#include "plugins/spline/job/expectations.hpp"
-#include "plugins/spline/job/inputs.hpp"
-#include "plugins/spline/job/sweep_check.hpp"
+#include "plugins/spline/check/expectations.hpp"
+#include "plugins/spline/check/sweep.hpp"
+#include "plugins/spline/operation/inputs.hpp"
 #include "plugins/spline/variants.hpp"
 
 namespace spline {
@@ -20,13 +20,12 @@ struct Entry {
 template <class Op, class... Arguments>
 gh::Operation<Op> add(gh::Plugin& plugin, const Entry& entry, Arguments... arguments) {
   auto operation = plugin.operation<Op>(
-      entry.name.c_str(), [](const Op& job, gh::Reference& ref) { expect(job, ref); },
-      arguments...);
+      entry.name.c_str(), [](const Op& op, gh::Reference& ref) { expect(op, ref); }, arguments...);
   // The original sweep queues several launches for each electron.
   operation.summary(entry.summary)
-      .inputs([](const Op& job, gh::Inputs& in) { generate(job, in); })
+      .inputs([](const Op& op, gh::Inputs& in) { generate(op, in); })
       .cuda("original", GH_IF_CUDA(SetUp<Op>{original::set_up}),
-            {.synchronises = std::is_same_v<Op, Sweep>})
+            {.synchronises = std::is_same_v<Op, Sweep>, .baseline = true})
       .cuda("tuned", GH_IF_CUDA(SetUp<Op>{tuned::set_up}), {.knobs = entry.knobs})
       .host("host", SetUp<Op>{host::set_up});
   return operation;
@@ -41,11 +40,11 @@ void add_factor(gh::Plugin& plugin, const std::string& prefix, Body body) {
   };
   add<Sum>(plugin, {prefix + "sum", "U of each walker", two_body({batch})}, body);
   add<Move>(plugin, {prefix + "ratio", "the change of U when one electron moves", {warps}}, body,
-            Wanted{.change = true, .gradient = false}, "ratio");
+            MoveOutputs{.change = true, .gradient = false}, "ratio");
   add<Move>(plugin, {prefix + "ratio_grad", "that change, and the new gradient of U", {warps}},
-            body, Wanted{.change = true, .gradient = true}, "ratio_grad");
+            body, MoveOutputs{.change = true, .gradient = true}, "ratio_grad");
   add<Move>(plugin, {prefix + "grad", "one electron's gradient of U", {warps}}, body,
-            Wanted{.change = false, .gradient = true}, "grad");
+            MoveOutputs{.change = false, .gradient = true}, "grad");
   add<GradLapl>(plugin,
                 {prefix + "grad_lapl", "every electron's gradient and Laplacian of log psi",
                  two_body({batch, symmetric})},

@@ -126,7 +126,7 @@ double term_size(const Scene& scene) {
 
 Verdict verdict_on(double margin, double term_size) {
   if (!std::isfinite(term_size) || margin <= 0) return Verdict::unsafe;
-  const bool is_clear = margin > 2 * tolerance(term_size) && suits_float(term_size);
+  const bool is_clear = margin > 2 * tolerance(term_size) && fits_float(term_size);
   return is_clear ? Verdict::safe : Verdict::undecided;
 }
 

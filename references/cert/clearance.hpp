@@ -36,7 +36,7 @@ double term_size(const Scene& scene);
 inline double tolerance(double term_size) { return 64 * 0x1p-24 * term_size; }
 
 // Beyond these sizes, the square of a term may overflow or vanish in float32.
-inline bool suits_float(double term_size) { return term_size > 0x1p-30 && term_size < 0x1p59; }
+inline bool fits_float(double term_size) { return term_size > 0x1p-30 && term_size < 0x1p59; }
 
 enum class Verdict : std::uint8_t { unsafe, undecided, safe };
 

@@ -26,7 +26,8 @@ double adapted(std::span<const TraceRow> window, double highest_acceptance, doub
 }
 
 Reals draw_momenta(Reals masses, Generator& generator) {
-  for (double& it : masses) it = boost::random::normal_distribution{0.0, std::sqrt(it)}(generator);
+  for (double& value : masses)
+    value = boost::random::normal_distribution{0.0, std::sqrt(value)}(generator);
   return masses;
 }
 
@@ -75,7 +76,7 @@ ChainRecord run_chain(const Data& data, Point position, Reals alpha, const Point
                 {draw_momenta(Reals(position.gamma.size(), 1), generator),
                  draw_momenta(mass.beta, generator), draw_momenta(mass.sigma, generator),
                  draw_momenta(mass.rho, generator)}};
-    const double delta_h = fly(posterior, phase, alpha, mass, leapfrog, none).delta_h[0];
+    const double delta_h = run_trajectory(posterior, phase, alpha, mass, leapfrog, none).delta_h[0];
     const bool is_accepted = boost::random::uniform_01{}(generator) < std::exp(-delta_h);
     if (is_accepted) position = phase.position;
 

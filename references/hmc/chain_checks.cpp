@@ -40,7 +40,7 @@ Scale normal_scale(const std::string& scalar) {
     return {"the logarithm of ", [](double sigma) { return std::log(std::abs(sigma)); }};
   }
   return {"the probit of ", [](double rho) {
-            const double share = (rho - least_rho) / (greatest_rho - least_rho);
+            const double share = (rho - min_rho) / (max_rho - min_rho);
             return quantile(boost::math::normal{},
                             std::clamp(share, float_round_off, 1 - float_round_off));
           }};
@@ -78,7 +78,7 @@ const char* bookkeeping_fault(const ChainView& chain, const ChainPlan& plan, con
   if (may_move && !has_moved && chance_of_no_move(scalars, scalars_of(mass), row.epsilon) < 1e-12) {
     return "an accepted proposal left the scalars where they were";
   }
-  if (low < least_rho - float_round_off || high > greatest_rho) return "rho is out of range";
+  if (low < min_rho - float_round_off || high > max_rho) return "rho is out of range";
   return nullptr;
 }
 
@@ -95,8 +95,8 @@ void check_bookkeeping(const ChainView& chain, const ChainPlan& plan, const Poin
     if (i >= plan.warm_up + plan.burn_in) drawn_steps.push_back(chain.trace[i].steps);
   }
   const auto steps = static_cast<double>(plan.steps);
-  demand_near("the mean number of steps", mean_of(drawn_steps), steps,
-              std::sqrt(steps / static_cast<double>(plan.iterations)));
+  require_near("the mean number of steps", mean_of(drawn_steps), steps,
+               std::sqrt(steps / static_cast<double>(plan.iterations)));
 }
 
 double check_acceptance(const ChainView& chain) {
@@ -113,7 +113,7 @@ double check_acceptance(const ChainView& chain) {
     throw std::runtime_error{
         "no proposal was accepted: the forces are wrong, or epsilon too large"};
   }
-  return demand_near("the number of accepted proposals", accepted, expected, std::sqrt(variance));
+  return require_near("the number of accepted proposals", accepted, expected, std::sqrt(variance));
 }
 
 double check_gibbs_draws(const ChainView& chain, const Data& data) {
@@ -135,10 +135,10 @@ double check_gibbs_draws(const ChainView& chain, const Data& data) {
   // tame.
   const auto count = static_cast<double>(chain.alpha_draws.size() * shape.size());
   const double square_error = std::sqrt((2 + 6 / effect_precision) / count) + 3 / count;
-  return std::max(
-      demand_near("the mean of the standardised Gibbs draws", sum / count, 0, 1 / std::sqrt(count)),
-      demand_near("the variance of the standardised Gibbs draws", squares / count, 1,
-                  square_error));
+  return std::max(require_near("the mean of the standardised Gibbs draws", sum / count, 0,
+                               1 / std::sqrt(count)),
+                  require_near("the variance of the standardised Gibbs draws", squares / count, 1,
+                               square_error));
 }
 
 std::size_t longest_stall(const ChainView& chain, const ChainPlan& plan) {
@@ -164,9 +164,9 @@ double check_energy_balance(const ChainView& chain, const ChainPlan& plan) {
       balance.push_back(row.delta_h == 0 ? 0 : weights.back());
     }
   }
-  const double score = demand_mean("the accepted rises of H less its falls", balance, 0);
+  const double score = require_mean("the accepted rises of H less its falls", balance, 0);
   if (std::ranges::min(weights) < std::exp(-2)) return score;
-  return std::max(score, demand_mean("the mean of exp(-delta H)", weights, 1));
+  return std::max(score, require_mean("the mean of exp(-delta H)", weights, 1));
 }
 
 double check_recovery(const ChainView& chain, const ChainPlan& plan, const Point& truth) {
@@ -177,8 +177,8 @@ double check_recovery(const ChainView& chain, const ChainPlan& plan, const Point
     const Scale scale = normal_scale(name);
     Reals sample = sample_of(chain, plan, j);
     for (double& value : sample) value = scale.of(value);
-    worst = std::max(worst, demand_typical("the posterior mean of " + (scale.name + name), sample,
-                                           scale.of(wanted[j])));
+    worst = std::max(worst, require_typical("the posterior mean of " + (scale.name + name), sample,
+                                            scale.of(wanted[j])));
   }
   return worst;
 }
@@ -200,13 +200,12 @@ double check_priors(const ChainView& chain, const ChainPlan& plan, const Data& d
   for (std::size_t j = 0; j < data.covariates + 2 * data.fields; ++j) {
     const std::string name = scalar_name(j, data.covariates, data.fields);
     const bool is_rho = name.starts_with("rho");
-    const double mean = is_rho ? (least_rho + greatest_rho) / 2 : 0;
-    const double variance =
-        is_rho ? std::pow(greatest_rho - least_rho, 2) / 12 : 1 / prior_precision;
+    const double mean = is_rho ? (min_rho + max_rho) / 2 : 0;
+    const double variance = is_rho ? std::pow(max_rho - min_rho, 2) / 12 : 1 / prior_precision;
     const Reals sample = sample_of(chain, plan, j);
-    worst = std::max({worst, demand_mean("without data, the mean of " + name, sample, mean),
-                      demand_mean("without data, the variance of " + name,
-                                  squares_about(sample, mean), variance)});
+    worst = std::max({worst, require_mean("without data, the mean of " + name, sample, mean),
+                      require_mean("without data, the variance of " + name,
+                                   squares_about(sample, mean), variance)});
   }
   return worst;
 }

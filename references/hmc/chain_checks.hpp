@@ -40,8 +40,8 @@ double check_gibbs_draws(const ChainView& chain, const Data& data);
 std::size_t longest_stall(const ChainView& chain, const ChainPlan& plan);
 
 // These hold at equilibrium, and need a sample of at least this many iterations.
-inline constexpr std::size_t fewest_for_statistics = 400;
-inline constexpr std::size_t fewest_for_maps = 40;  // samples of them
+inline constexpr std::size_t min_iterations_for_statistics = 400;
+inline constexpr std::size_t min_map_samples = 40;  // samples of them
 
 // The mean of exp(-delta H) is 1. Once H changes by more than 2, that mean rests on events too rare
 // to be seen, so there is also a bounded form of the same balance: H falls as often as a rise of it

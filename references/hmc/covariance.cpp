@@ -25,15 +25,16 @@ Covariance::Covariance(const Grid& grid)
 }
 
 void Covariance::transform_even(Reals& octant, Noise& noise) const {
-  noise.blur_each(octant, 8);  // a power and an exponential
+  noise.add_eigenvalue_rounding(octant, 8);  // a power and an exponential
   for (std::size_t axis = 0; axis < 3; ++axis) {
     hartley_.transform_even(octant, axis);
-    noise.blur_lines(octant, octant_of(grid_.extents), axis, transform_error_ / std::sqrt(3));
+    noise.add_eigenvalue_line_error(octant, octant_of(grid_.extents), axis,
+                                    transform_error_ / std::sqrt(3));
   }
 }
 
 Roots Covariance::roots(double rho, Noise& noise) const {
-  noise.scatter({&rho, 1}, 1);
+  noise.add_rounding({&rho, 1}, 1);
   // The correlation and its derivative, then their transforms, then the roots.
   Reals e(decay_.size());
   Reals de(decay_.size());
@@ -44,7 +45,7 @@ Roots Covariance::roots(double rho, Noise& noise) const {
   transform_even(e, noise);
   transform_even(de, noise);
 
-  if (const double least = std::ranges::min(e); least <= 0 && noise.is_silent()) {
+  if (const double least = std::ranges::min(e); least <= 0 && noise.is_off()) {
     throw std::domain_error{fmt::format(
         "at rho = {:.4g} the correlation on the {} grid of {} mm voxels has the eigenvalue {:.3g}, "
         "which is not positive. Enlarge the grid or the voxels.",
@@ -54,11 +55,11 @@ Roots Covariance::roots(double rho, Noise& noise) const {
     e[place] = std::sqrt(std::abs(e[place]));
     de[place] /= 2 * e[place];
   });
-  noise.scatter(e, 8);
-  noise.scatter(de, 32);
-  if (!noise.is_silent()) {  // a slope may come from differences of roots, however small it is
+  noise.add_rounding(e, 8);
+  noise.add_rounding(de, 32);
+  if (!noise.is_off()) {  // a slope may come from differences of roots, however small it is
     Reals rounded = e;
-    noise.scatter(rounded, 1);
+    noise.add_rounding(rounded, 1);
     gh::parallel_for(e.size(), [&](std::size_t i) { de[i] += (rounded[i] - e[i]) / rho; });
   }
   return {std::move(e), std::move(de)};
@@ -66,7 +67,7 @@ Roots Covariance::roots(double rho, Noise& noise) const {
 
 void Covariance::to_spectrum(std::span<double> values, const Extents& support, Noise& noise) const {
   hartley_.transform(values, support, grid_.extents);
-  noise.scatter_and_bias(values, transform_error_);
+  noise.add_rounding_and_bias(values, transform_error_);
 }
 
 void Covariance::from_spectrum(std::span<const double> spectrum, const Reals& factor,
@@ -88,7 +89,7 @@ void Covariance::from_spectrum(std::span<const double> spectrum, const Reals& fa
     }
   });
   hartley_.transform(result, grid_.extents, wanted);
-  noise.scatter_and_bias(result, transform_error_);
+  noise.add_rounding_and_bias(result, transform_error_);
 }
 
 }  // namespace references::hmc

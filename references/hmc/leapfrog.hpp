@@ -17,14 +17,14 @@ struct Leapfrog {
 };
 
 // Each list has the last step first.
-struct Flight {
+struct TrajectoryResult {
   Reals delta_h;  // H after each step, less H at the start
   Phase scalars;  // beta, sigma, rho and their momenta after each step
   std::size_t reflections = 0;
 };
 
 // Moves the phase to the end of a trajectory.
-Flight fly(Posterior& posterior, Phase& phase, const Reals& alpha, const Point& mass,
-           const Leapfrog& leapfrog, Noise& noise);
+TrajectoryResult run_trajectory(Posterior& posterior, Phase& phase, const Reals& alpha,
+                                const Point& mass, const Leapfrog& leapfrog, Noise& noise);
 
 }  // namespace references::hmc

@@ -34,23 +34,23 @@ double largest_difference(const Reals& a, const Reals& b, std::span<const double
 
 std::size_t transform_depth(const Grid& grid) { return 4 * std::bit_width(volume(grid.extents)); }
 
-void Noise::scatter(std::span<double> values, double roundings) {
+void Noise::add_rounding(std::span<double> values, double roundings) {
   if (kind_ == Rounding::arithmetic) perturb(values, 1, roundings * float_round_off);
 }
 
-void Noise::scatter_and_bias(std::span<double> values, double roundings) {
+void Noise::add_rounding_and_bias(std::span<double> values, double roundings) {
   if (kind_ != Rounding::arithmetic) return;
   Bits bits{drawn_++};
   const double error = roundings * float_round_off;
   perturb(values, 1 + error * signed_uniform(bits), error);
 }
 
-void Noise::blur_each(std::span<double> values, double roundings) {
+void Noise::add_eigenvalue_rounding(std::span<double> values, double roundings) {
   if (kind_ == Rounding::eigenvalues) perturb(values, 1, roundings * float_round_off);
 }
 
-void Noise::blur_lines(std::span<double> values, const Extents& extents, std::size_t axis,
-                       double roundings) {
+void Noise::add_eigenvalue_line_error(std::span<double> values, const Extents& extents,
+                                      std::size_t axis, double roundings) {
   if (kind_ != Rounding::eigenvalues) return;
   const std::size_t length = extents[axis];
   const std::size_t step = Extents{1, extents[0], extents[0] * extents[1]}[axis];
@@ -89,10 +89,10 @@ std::vector<Spread> spreads_of(const Computation& compute, std::size_t work) {
     Noise noise{is_arithmetic ? Rounding::arithmetic : Rounding::eigenvalues, seed};
     const std::vector<Result> results = compute(noise);
     for (std::size_t i = 0; i < results.size(); ++i) {
-      Spread& it = spreads[i];
-      const auto scales = std::span{it.scales}.first(is_arithmetic ? it.scales.size() : 0);
-      double& widest = is_arithmetic ? it.arithmetic : it.eigenvalues;
-      widest = std::max(largest_difference(results[i].values, it.values, scales), widest);
+      Spread& spread = spreads[i];
+      const auto scales = std::span{spread.scales}.first(is_arithmetic ? spread.scales.size() : 0);
+      double& widest = is_arithmetic ? spread.arithmetic : spread.eigenvalues;
+      widest = std::max(largest_difference(results[i].values, spread.values, scales), widest);
     }
   }
   return spreads;

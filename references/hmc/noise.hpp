@@ -29,20 +29,20 @@ class Noise {
   Noise(Rounding kind, std::uint64_t seed) : kind_{kind}, drawn_{seed << 48} {}
 
   // Arithmetic: gives each value a relative error of its own, of up to so many roundings.
-  void scatter(std::span<double> values, double roundings);
+  void add_rounding(std::span<double> values, double roundings);
 
   // Arithmetic: the same, and a second such error that the values have in common.
-  void scatter_and_bias(std::span<double> values, double roundings);
+  void add_rounding_and_bias(std::span<double> values, double roundings);
 
   // Eigenvalues: as `scatter`.
-  void blur_each(std::span<double> values, double roundings);
+  void add_eigenvalue_rounding(std::span<double> values, double roundings);
 
   // Eigenvalues: a transform spreads its error evenly over a line, so each value gets up to so many
   // roundings of its line's root mean square.
-  void blur_lines(std::span<double> values, const Extents& extents, std::size_t axis,
-                  double roundings);
+  void add_eigenvalue_line_error(std::span<double> values, const Extents& extents, std::size_t axis,
+                                 double roundings);
 
-  [[nodiscard]] bool is_silent() const { return kind_ == Rounding::none; }
+  [[nodiscard]] bool is_off() const { return kind_ == Rounding::none; }
 
  private:
   void perturb(std::span<double> values, double gain, double relative);
@@ -74,7 +74,7 @@ struct Spread : Result {
 };
 
 // An allowance is this many spreads.
-inline constexpr double spreads_allowed = 8;
+inline constexpr double tolerance_in_spreads = 8;
 
 using Computation = std::function<std::vector<Result>(Noise&)>;
 

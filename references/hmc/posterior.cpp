@@ -85,23 +85,23 @@ const Evaluation& Posterior::evaluate(const Position& at, const Reals& alpha, No
   find_fields(at, data_.box, noise, result_.fields);
   Reals levels(data_.studies());
   for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = linear_predictor(data_, at.beta, i);
-  noise.scatter(levels, 2);
+  noise.add_rounding(levels, 2);
   for (std::size_t i = 0; i < levels.size(); ++i) {
     levels[i] = voxel_volume(data_) * alpha[data_.publication[i]] * std::exp(levels[i]);
   }
-  noise.scatter_and_bias(levels, 4);
+  noise.add_rounding_and_bias(levels, 4);
 
   integrate(at, levels);
-  noise.scatter(residual_, 8);
-  by_beta_ = at.beta;
-  for (double& it : by_beta_) it *= -prior_precision;
+  noise.add_rounding(residual_, 8);
+  beta_gradient_ = at.beta;
+  for (double& value : beta_gradient_) value *= -prior_precision;
   result_.log_likelihood = 0;
 
   for (std::size_t i = 0; i < data_.studies(); ++i) {
     const double count = result_.expected[i];
     result_.log_likelihood -= count;
     for (std::size_t j = 0; j < data_.covariates; ++j) {
-      by_beta_[j] -= data_.z[i * data_.covariates + j] * count;
+      beta_gradient_[j] -= data_.z[i * data_.covariates + j] * count;
     }
     result_.expected[i] /= alpha[data_.publication[i]];
   }
@@ -111,13 +111,13 @@ const Evaluation& Posterior::evaluate(const Position& at, const Reals& alpha, No
     const std::size_t place = std::ranges::lower_bound(data_.mask, voxel) - data_.mask.begin();
     for (std::size_t j = 0; j < data_.covariates; ++j) {
       const double z = data_.z[i * data_.covariates + j];
-      by_beta_[j] += z;
+      beta_gradient_[j] += z;
       if (j < data_.fields) residual_[j * data_.mask.size() + place] += z;
     }
   }
   // Each voxel's term may be rounded to float32, and those errors add up like a random walk.
   double squares = sum_of_squares(at.gamma);
-  noise.scatter({&squares, 1}, 8 / std::sqrt(static_cast<double>(data_.sites())));
+  noise.add_rounding({&squares, 1}, 8 / std::sqrt(static_cast<double>(data_.sites())));
   result_.log_posterior =
       result_.log_likelihood - squares / 2 -
       prior_precision * (sum_of_squares(at.beta) + sum_of_squares(at.sigma)) / 2;
@@ -151,7 +151,7 @@ void Posterior::integrate(const Position& at, const Reals& levels) {
 
 void Posterior::differentiate(const Position& at, Noise& noise, Point& gradient) const {
   gradient.gamma.resize(at.gamma.size());
-  gradient.beta = by_beta_;
+  gradient.beta = beta_gradient_;
   gradient.sigma.resize(data_.fields);
   gradient.rho.resize(data_.fields);
   for (std::size_t k = 0; k < data_.fields; ++k) differentiate_field(at, k, noise, gradient);
@@ -160,24 +160,24 @@ void Posterior::differentiate(const Position& at, Noise& noise, Point& gradient)
 void Posterior::differentiate_field(const Position& at, std::size_t k, Noise& noise,
                                     Point& gradient) const {
   const std::size_t first = k * data_.sites();
-  const std::span<double> by_gamma{&gradient.gamma[first], data_.sites()};
-  gh::parallel_for(by_gamma.size(), [&](std::size_t v) { by_gamma[v] = 0; });
+  const std::span<double> gamma_gradient{&gradient.gamma[first], data_.sites()};
+  gh::parallel_for(gamma_gradient.size(), [&](std::size_t v) { gamma_gradient[v] = 0; });
   double with_field = 0;
   double with_slope = 0;
   for (std::size_t place = 0; place < data_.mask.size(); ++place) {
     const std::size_t voxel = data_.mask[place];
     const double residual = residual_[k * data_.mask.size() + place];
-    by_gamma[data_.site_of(voxel)] = residual;
+    gamma_gradient[data_.site_of(voxel)] = residual;
     with_field += residual * result_.fields.values[k * data_.voxels() + voxel];
     with_slope += residual * result_.fields.slopes[k * data_.voxels() + voxel];
   }
   gradient.sigma[k] = with_field - prior_precision * at.sigma[k];
   gradient.rho[k] = at.sigma[k] * with_slope;
 
-  covariance_.to_spectrum(by_gamma, data_.box, noise);
-  covariance_.from_spectrum(by_gamma, roots_[k], by_gamma, data_.grid.extents, noise);
-  gh::parallel_for(by_gamma.size(), [&](std::size_t v) {
-    by_gamma[v] = at.sigma[k] * by_gamma[v] - at.gamma[first + v];
+  covariance_.to_spectrum(gamma_gradient, data_.box, noise);
+  covariance_.from_spectrum(gamma_gradient, roots_[k], gamma_gradient, data_.grid.extents, noise);
+  gh::parallel_for(gamma_gradient.size(), [&](std::size_t v) {
+    gamma_gradient[v] = at.sigma[k] * gamma_gradient[v] - at.gamma[first + v];
   });
 }
 

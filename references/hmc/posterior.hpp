@@ -7,8 +7,8 @@ namespace references::hmc {
 
 inline constexpr double prior_precision = 0.001;  // tau, of each beta and sigma
 inline constexpr double effect_precision = 10;    // phi: alpha is Gamma(phi, phi)
-inline constexpr double least_rho = 0.35;
-inline constexpr double greatest_rho = 2;
+inline constexpr double min_rho = 0.35;
+inline constexpr double max_rho = 2;
 
 double sum_of_squares(Values values);
 
@@ -67,8 +67,8 @@ class Posterior {
   std::vector<Reals> roots_;  // of each field
   Reals spectrum_;
   Reals grid_;
-  Reals residual_;  // for each field and voxel of the mask
-  Reals by_beta_;   // the gradient in beta
+  Reals residual_;       // for each field and voxel of the mask
+  Reals beta_gradient_;  // the gradient in beta
   Evaluation result_;
 };
 

@@ -12,19 +12,19 @@
 namespace references::hmc {
 namespace {
 
-constexpr double most_standard_errors = 5;
+constexpr double max_standard_errors = 5;
 constexpr std::size_t batches = 20;
 
 // Or a chain that hardly moves would be allowed any error.
-constexpr double fewest_effective_draws = 10;
+constexpr double min_effective_draws = 10;
 
 double deviation_of(const Reals& values) {
   return std::sqrt(mean_of(squares_about(values, mean_of(values))));
 }
 
 double student_widening(double freedom) {
-  const double tail = cdf(boost::math::normal{}, -most_standard_errors);
-  return -quantile(boost::math::students_t{freedom}, tail) / most_standard_errors;
+  const double tail = cdf(boost::math::normal{}, -max_standard_errors);
+  return -quantile(boost::math::students_t{freedom}, tail) / max_standard_errors;
 }
 
 // The independent draws that the series is worth, by Geyer's initial positive sequence: the sums of
@@ -44,7 +44,7 @@ double effective_draws(Reals series) {
   }
   const double draws =
       static_cast<double>(series.size()) * products(0) / std::max(total, products(0));
-  return std::fmax(draws, fewest_effective_draws);
+  return std::fmax(draws, min_effective_draws);
 }
 
 }  // namespace
@@ -58,28 +58,29 @@ Reals squares_about(Reals values, double centre) {
   return values;
 }
 
-double demand_near(const std::string& what, double value, double wanted, double unit) {
+double require_near(const std::string& what, double value, double wanted, double unit) {
   const double score = value == wanted ? 0 : std::abs(value - wanted) / unit;
-  if (score <= most_standard_errors) return score;
+  if (score <= max_standard_errors) return score;
   throw std::runtime_error{fmt::format("{} is {:.6g}, not {:.6g} within {:.3g}", what, value,
-                                       wanted, most_standard_errors * unit)};
+                                       wanted, max_standard_errors * unit)};
 }
 
 // The means of long batches are nearly independent.
-double demand_mean(const std::string& what, const Reals& series, double wanted) {
+double require_mean(const std::string& what, const Reals& series, double wanted) {
   const std::size_t length = series.size() / batches;
   Reals means(batches);
   for (std::size_t i = 0; i < batches; ++i) means[i] = mean_of({&series[i * length], length});
-  return demand_near(what, mean_of(means), wanted,
-                     student_widening(batches - 1) * deviation_of(means) / std::sqrt(batches - 1));
+  return require_near(what, mean_of(means), wanted,
+                      student_widening(batches - 1) * deviation_of(means) / std::sqrt(batches - 1));
 }
 
 // Of n draws whose root mean square about their mean is s, a further one lies
 // s sqrt((n + 1) / (n - 1)) t from that mean, where t is Student's with n - 1 degrees of freedom.
-double demand_typical(const std::string& what, const Reals& series, double value) {
+double require_typical(const std::string& what, const Reals& series, double value) {
   const double n = effective_draws(series);
-  return demand_near(what, mean_of(series), value,
-                     student_widening(n - 1) * deviation_of(series) * std::sqrt((n + 1) / (n - 1)));
+  return require_near(
+      what, mean_of(series), value,
+      student_widening(n - 1) * deviation_of(series) * std::sqrt((n + 1) / (n - 1)));
 }
 
 }  // namespace references::hmc

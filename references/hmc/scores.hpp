@@ -14,12 +14,12 @@ double mean_of(std::span<const double> values);
 Reals squares_about(Reals values, double centre);
 
 // `unit` is the known standard error of `value`.
-double demand_near(const std::string& what, double value, double wanted, double unit);
+double require_near(const std::string& what, double value, double wanted, double unit);
 
 // The mean of a correlated series is `wanted`.
-double demand_mean(const std::string& what, const Reals& series, double wanted);
+double require_mean(const std::string& what, const Reals& series, double wanted);
 
 // `value` could be one more draw from the normal distribution that a correlated series samples.
-double demand_typical(const std::string& what, const Reals& series, double value);
+double require_typical(const std::string& what, const Reals& series, double value);
 
 }  // namespace references::hmc

@@ -11,10 +11,10 @@
 
 namespace references::lattice {
 
-inline constexpr int most_colors = 8;
+inline constexpr int max_colors = 8;
 
 using Matrix = Eigen::Matrix<std::complex<double>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor,
-                             most_colors, most_colors>;
+                             max_colors, max_colors>;
 
 // In the order x, y, z, t, as directions are.
 using Coordinates = std::array<std::int64_t, 4>;

@@ -20,7 +20,7 @@ Lattice completed(Lattice axes) {
       const Point off_y = cross(only, {0, 1, 0});
       normal = length(off_x) > length(off_y) ? off_x : off_y;
     }
-    axes[k] = length(normal) > 0 ? less({}, -1 / length(normal), normal) : Point{1, 0, 0};
+    axes[k] = length(normal) > 0 ? minus_scaled({}, -1 / length(normal), normal) : Point{1, 0, 0};
   }
   return axes;
 }
@@ -42,7 +42,8 @@ Cell::Cell(const std::optional<Lattice>& lattice) : edges{lattice.value_or(Latti
 
 Point Cell::wrapped(const Point& position) const {
   Point image = position;
-  for (int k = 0; k < 3; ++k) image = less(image, std::floor(dot(position, duals[k])), edges[k]);
+  for (int k = 0; k < 3; ++k)
+    image = minus_scaled(image, std::floor(dot(position, duals[k])), edges[k]);
   return image;
 }
 

@@ -14,7 +14,7 @@ inline double dot(const Point& a, const Point& b) {
 inline double length(const Point& a) { return std::sqrt(dot(a, a)); }
 
 // a - factor b.
-inline Point less(const Point& a, double factor, const Point& b) {
+inline Point minus_scaled(const Point& a, double factor, const Point& b) {
   return {a[0] - factor * b[0], a[1] - factor * b[1], a[2] - factor * b[2]};
 }
 

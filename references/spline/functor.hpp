@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
+#include "references/spline/error_model.hpp"
 #include "references/spline/system.hpp"
-#include "references/spline/tally.hpp"
 
 namespace references::spline {
 
@@ -27,36 +27,36 @@ class BSpline {
 
   // `blur` is the standard deviation of r in float32. A kernel may see r on the other side of a
   // knot, or of the cutoff, that is this near.
-  static double doubt(double blur) { return 12 * blur; }
+  static double knot_margin(double r_noise) { return 12 * r_noise; }
 
-  [[nodiscard]] Radial at(double r, double blur) const {
+  [[nodiscard]] Radial at(double r, double r_noise) const {
     const int k = static_cast<int>(std::min(r * per_h_, static_cast<double>(intervals_)));
     const double offset = r - k * h_;
-    Derivatives u = carried(pieces_[k].start, offset);
+    Derivatives u = taylor_shift(pieces_[k].start, offset);
     double size = pieces_[k].size;
     const auto allow_for = [&](const Piece& neighbour) {
       size = std::max(size, neighbour.size);
       u[3] = std::max(std::abs(u[3]), std::abs(neighbour.start[3]));
     };
-    if (offset < doubt(blur) && k > 0) allow_for(pieces_[k - 1]);
-    if (offset > h_ - doubt(blur) && k < intervals_) allow_for(pieces_[k + 1]);
-    return with_errors(u, size, r, blur);
+    if (offset < knot_margin(r_noise) && k > 0) allow_for(pieces_[k - 1]);
+    if (offset > h_ - knot_margin(r_noise) && k < intervals_) allow_for(pieces_[k + 1]);
+    return with_errors(u, size, r, r_noise);
   }
 
   // Calls visit(q, radial) for each basis function that r may touch.
   template <class Visit>
-  void for_each_basis(double r, double blur, const Visit& visit) const {
-    if (r >= cutoff_ + doubt(blur)) return;
+  void for_each_basis(double r, double r_noise, const Visit& visit) const {
+    if (r >= cutoff_ + knot_margin(r_noise)) return;
     const int k = interval_of(r);
-    const int first = std::max(interval_of(r - doubt(blur)), k - 1);
-    const bool is_at_knot = interval_of(r + doubt(blur)) > first;
+    const int first = std::max(interval_of(r - knot_margin(r_noise)), k - 1);
+    const bool is_at_knot = interval_of(r + knot_margin(r_noise)) > first;
     for (int q = first; q < first + (is_at_knot ? 5 : 4); ++q) {
-      Derivatives b = q >= k && q < k + 4 ? carried(basis_[q - k], r - k * h_) : Derivatives{};
+      Derivatives b = q >= k && q < k + 4 ? taylor_shift(basis_[q - k], r - k * h_) : Derivatives{};
       if (is_at_knot) b[3] = 3 * per_h_ * per_h_ * per_h_;
-      Radial radial = with_errors(b, 1, r, blur);
+      Radial radial = with_errors(b, 1, r, r_noise);
       // The last three basis functions jump to zero at the cutoff, so a pair there may count or
       // not.
-      if (r > cutoff_ - doubt(blur)) {
+      if (r > cutoff_ - knot_margin(r_noise)) {
         for (int m = 0; m < 3; ++m) radial.bias[m] += std::abs(b[m]);
         if (r >= cutoff_) radial.value = {};
       }
@@ -72,7 +72,7 @@ class BSpline {
     double size = 0;  // the largest of its four coefficients
   };
 
-  static Derivatives carried(const Derivatives& u, double by) {
+  static Derivatives taylor_shift(const Derivatives& u, double by) {
     const double half = by / 2;
     return {u[0] + by * (u[1] + half * (u[2] + by * (1.0 / 3) * u[3])),
             u[1] + by * (u[2] + half * u[3]), u[2] + by * u[3], u[3]};
@@ -85,14 +85,15 @@ class BSpline {
   // Derivative m adds four coefficients of at most `size`, with weights of at most (2/h)^m, and an
   // error of r moves it by the next derivative. The rounding of the coefficients, of 1/h and of an
   // approximate square root may be the same for every pair.
-  [[nodiscard]] Radial with_errors(const Derivatives& u, double size, double r, double blur) const {
+  [[nodiscard]] Radial with_errors(const Derivatives& u, double size, double r,
+                                   double r_noise) const {
     Radial radial;
     double rounding = unit_round_off * size;
     for (int m = 0; m < 3; ++m, rounding *= 2 * per_h_) {
       const double slope = std::abs(u[m + 1]);
       radial.value[m] = u[m];
       radial.bias[m] = 4 * (rounding + unit_round_off * r * slope);
-      radial.noise[m] = 2 * rounding + blur * slope;
+      radial.noise[m] = 2 * rounding + r_noise * slope;
     }
     return radial;
   }

@@ -14,10 +14,10 @@ Term derivative(const Radial& u, int m) {
 }
 
 // u' as a factor of d / r, whose direction is blurred too.
-Term directed_slope(const Radial& u, double per_r, double blur) {
+Term directed_slope(const Radial& u, double per_r, double r_noise) {
   Term slope = derivative(u, 1);
   slope.bias += 4 * unit_round_off * slope.size;
-  slope.noise += blur * slope.size * per_r;
+  slope.noise += r_noise * slope.size * per_r;
   return slope;
 }
 
@@ -43,14 +43,14 @@ std::vector<Point> ions_of(const System& system) {
 
 double longest_ion_cutoff(const System& system) {
   double longest = 0;
-  for (const Species& it : system.species) longest = std::max(longest, it.functor.cutoff);
+  for (const Species& species : system.species) longest = std::max(longest, species.functor.cutoff);
   return longest;
 }
 
 }  // namespace
 
-Bounded change(const Tally& before, const Tally& after) {
-  Tally difference = before.negated();
+Bounded change(const TermSum& before, const TermSum& after) {
+  TermSum difference = before.negated();
   return (difference += after).bounded();
 }
 
@@ -93,16 +93,16 @@ template <class Use>
 void Walker::search(int electron, const Point& centre, double radius, const Use& use) const {
   const double scale = cell_.edge_sum + std::max(furthest_, cell_.extent(centre) + radius);
   const auto among = [&](const Neighbours& partners, double cutoff, const auto& functor_of) {
-    const double blur = unit_round_off * (cutoff + scale) / 3;
-    const double reach = cutoff + BSpline::doubt(blur);
+    const double r_noise = unit_round_off * (cutoff + scale) / 3;
+    const double reach = cutoff + BSpline::knot_margin(r_noise);
     partners.within(reach + radius, centre, [&](std::span<const Neighbours::Found> found) {
-      std::array<Pair, Neighbours::most_at_once> pairs;  // NOLINT(*-member-init): as in `within`
+      std::array<Pair, Neighbours::max_at_once> pairs;  // NOLINT(*-member-init): as in `within`
       std::size_t count = 0;
       for (const auto& [d, partner] : found) {
         pairs[count] = {d, functor_of(partner)};
         if (pairs[count].functor >= 0) ++count;
       }
-      use(std::span<const Pair>{pairs}.first(count), reach, blur);
+      use(std::span<const Pair>{pairs}.first(count), reach, r_noise);
     });
   };
   among(electrons_, pair_cutoff_, [&](int place) {
@@ -113,45 +113,46 @@ void Walker::search(int electron, const Point& centre, double radius, const Use&
 }
 
 // The pairs' differences are measured from a centre that lies `offset` from the point.
-Tally Walker::value_among(std::span<const Pair> pairs, const Point& offset, double reach,
-                          double blur) const {
+TermSum Walker::value_among(std::span<const Pair> pairs, const Point& offset, double reach,
+                            double r_noise) const {
   struct Near {
     double r;
     int functor;
   };
-  std::array<Near, Neighbours::most_at_once> near;  // NOLINT(*-member-init): as in `within`
+  std::array<Near, Neighbours::max_at_once> near;  // NOLINT(*-member-init): as in `within`
   std::size_t count = 0;
   const auto square = [&](const Pair& pair) {
-    const Point d = less(pair.d, 1, offset);
+    const Point d = minus_scaled(pair.d, 1, offset);
     return dot(d, d);
   };
   for_each_if(
       pairs, [&](const Pair& pair) { return square(pair) < reach * reach; },
       [&](const Pair& pair) { near[count++] = {std::sqrt(square(pair)), pair.functor}; });
-  Tally value;
+  TermSum value;
   for (const auto& [r, functor] : std::span{near}.first(count)) {
-    value.add(derivative(splines_[functor].at(r, blur), 0));
+    value.add(derivative(splines_[functor].at(r, r_noise), 0));
   }
   return value;
 }
 
 // Points that lie close together share one search.
-void Walker::values(int electron, std::span<const Point> points, std::span<Tally> values) const {
+void Walker::values(int electron, std::span<const Point> points, std::span<TermSum> values) const {
   Point centre = points[0];
   for (const Point& y : points) {
-    centre = less(centre, 1 / static_cast<double>(points.size()), less(points[0], 1, y));
+    centre =
+        minus_scaled(centre, 1 / static_cast<double>(points.size()), minus_scaled(points[0], 1, y));
   }
   double radius = 0;
-  for (const Point& y : points) radius = std::max(radius, length(less(y, 1, centre)));
+  for (const Point& y : points) radius = std::max(radius, length(minus_scaled(y, 1, centre)));
 
   const auto add = [&](std::size_t first, std::size_t end, const Point& about, double spread) {
-    search(electron, about, spread, [&](std::span<const Pair> pairs, double reach, double blur) {
+    search(electron, about, spread, [&](std::span<const Pair> pairs, double reach, double r_noise) {
       for (std::size_t p = first; p < end; ++p) {
-        values[p] += value_among(pairs, less(about, 1, points[p]), reach, blur);
+        values[p] += value_among(pairs, minus_scaled(about, 1, points[p]), reach, r_noise);
       }
     });
   };
-  std::ranges::fill(values, Tally{});
+  std::ranges::fill(values, TermSum{});
   if (radius < std::max(pair_cutoff_, ion_cutoff_)) {
     add(0, points.size(), centre, radius);
   } else {
@@ -159,14 +160,14 @@ void Walker::values(int electron, std::span<const Point> points, std::span<Tally
   }
 }
 
-Tally Walker::value(int electron) const {
-  Tally value;
+TermSum Walker::value(int electron) const {
+  TermSum value;
   values(electron, {&places_[electron], 1}, {&value, 1});
   return value;
 }
 
 Bounded Walker::proposed_change(int electron) const {
-  std::array<Tally, 2> ends;
+  std::array<TermSum, 2> ends;
   values(electron, std::array{places_[electron], proposal(electron)}, ends);
   return change(ends[0], ends[1]);
 }
@@ -174,19 +175,19 @@ Bounded Walker::proposed_change(int electron) const {
 // A kernel may add gradients in a rotated frame, so each component's terms have the size |u'|.
 Field Walker::field(int electron, const Point& at) const {
   Field field;
-  search(electron, at, 0, [&](std::span<const Pair> pairs, double /*reach*/, double blur) {
-    Tally value;
-    Tally slopes;
-    Tally laplacian;
+  search(electron, at, 0, [&](std::span<const Pair> pairs, double /*reach*/, double r_noise) {
+    TermSum value;
+    TermSum slopes;
+    TermSum laplacian;
     Point gradient{};
     for (const auto& [d, functor] : pairs) {
       const double r = length(d);
       const double per_r = 1 / r;
-      const Radial u = splines_[functor].at(r, blur);
-      const Term slope = directed_slope(u, per_r, blur);
+      const Radial u = splines_[functor].at(r, r_noise);
+      const Term slope = directed_slope(u, per_r, r_noise);
       value.add(derivative(u, 0));
       slopes.add(slope);
-      gradient = less(gradient, -slope.value * per_r, d);
+      gradient = minus_scaled(gradient, -slope.value * per_r, d);
       laplacian.add(combined(1, derivative(u, 2), 2 * per_r, 2 * per_r, slope));
     }
     field.value += value;
@@ -206,34 +207,34 @@ Bounded Walker::bounded(const Total& total) const {
   return total.bounded(static_cast<double>(further), 1 / weight());
 }
 
-Bounded Walker::sum(std::span<const Tally> values) const {
+Bounded Walker::sum(std::span<const TermSum> values) const {
   Total total;
-  for (const Tally& value : values) total.add(value);
+  for (const TermSum& value : values) total.add(value);
   return bounded(total).times(weight());
 }
 
 std::vector<std::vector<Derivatives>> Walker::derivatives(std::span<const Point> gradients) const {
   // Each coefficient of each functor has two sums: of B, and of the kinetic energy's terms.
   std::vector<std::size_t> starts{0};
-  for (const BSpline& it : splines_) starts.push_back(starts.back() + it.coefficients());
-  std::vector<std::array<Tally, 2>> own(starts.back());
+  for (const BSpline& spline : splines_) starts.push_back(starts.back() + spline.coefficients());
+  std::vector<std::array<TermSum, 2>> own(starts.back());
   std::vector<std::array<Total, 2>> totals(starts.back());
 
   for (int i = 0; i < count_; ++i) {
     const double steepness = length(gradients[i]);
-    const auto add = [&](const Pair& pair, double blur) {
+    const auto add = [&](const Pair& pair, double r_noise) {
       const double r = length(pair.d);
       const double per_r = 1 / r;
       const double factor = (1 + dot(pair.d, gradients[i])) * per_r;
-      splines_[pair.functor].for_each_basis(r, blur, [&](int q, const Radial& b) {
+      splines_[pair.functor].for_each_basis(r, r_noise, [&](int q, const Radial& b) {
         auto& [basis, kinetic] = own[starts[pair.functor] + q];
         basis.add(derivative(b, 0));
         kinetic.add(combined(0.5, derivative(b, 2), factor, per_r + steepness,
-                             directed_slope(b, per_r, blur)));
+                             directed_slope(b, per_r, r_noise)));
       });
     };
-    search(i, places_[i], 0, [&](std::span<const Pair> pairs, double /*reach*/, double blur) {
-      for (const Pair& pair : pairs) add(pair, blur);
+    search(i, places_[i], 0, [&](std::span<const Pair> pairs, double /*reach*/, double r_noise) {
+      for (const Pair& pair : pairs) add(pair, r_noise);
     });
     for (std::size_t q = 0; q < own.size(); ++q) {
       for (int c = 0; c < 2; ++c) totals[q][c].add(std::exchange(own[q][c], {}));

@@ -6,22 +6,22 @@
 #include <span>
 #include <vector>
 
+#include "references/spline/error_model.hpp"
 #include "references/spline/functor.hpp"
 #include "references/spline/neighbours.hpp"
-#include "references/spline/tally.hpp"
 
 namespace references::spline {
 
 // What an electron's partners make at a point: V, its gradient F, and its Laplacian K. The last two
 // are not finite if a partner is at the point.
 struct Field {
-  Tally value;
-  std::array<Tally, 3> gradient;
-  Tally laplacian;
+  TermSum value;
+  std::array<TermSum, 3> gradient;
+  TermSum laplacian;
 };
 
 // V(after) - V(before).
-Bounded change(const Tally& before, const Tally& after);
+Bounded change(const TermSum& before, const TermSum& after);
 
 // By one coefficient.
 struct Derivatives {
@@ -39,11 +39,11 @@ class Walker {
   [[nodiscard]] Field field(int electron) const { return field(electron, places_[electron]); }
 
   // V alone, which costs less: where the electron is, and at each of some points.
-  [[nodiscard]] Tally value(int electron) const;
-  void values(int electron, std::span<const Point> points, std::span<Tally> values) const;
+  [[nodiscard]] TermSum value(int electron) const;
+  void values(int electron, std::span<const Point> points, std::span<TermSum> values) const;
 
   // U, given every electron's own V. The walker has one body or two, not both.
-  [[nodiscard]] Bounded sum(std::span<const Tally> values) const;
+  [[nodiscard]] Bounded sum(std::span<const TermSum> values) const;
 
   // [functor][coefficient], given the whole wavefunction's gradients. Likewise.
   [[nodiscard]] std::vector<std::vector<Derivatives>> derivatives(
@@ -67,8 +67,8 @@ class Walker {
   template <class Use>
   void search(int electron, const Point& centre, double radius, const Use& use) const;
 
-  [[nodiscard]] Tally value_among(std::span<const Pair> pairs, const Point& offset, double reach,
-                                  double blur) const;
+  [[nodiscard]] TermSum value_among(std::span<const Pair> pairs, const Point& offset, double reach,
+                                    double r_noise) const;
 
   [[nodiscard]] int spin_of(int electron) const { return electron < up_ ? 0 : 1; }
   [[nodiscard]] double weight() const { return body_ == Body::two ? 0.5 : 1; }

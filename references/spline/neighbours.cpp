@@ -57,7 +57,7 @@ void Neighbours::for_each_run(double reach, const Point& point, const Visit& vis
     const double high = centre + reach * cell_.dual_lengths[k];
     const int last = cell_.is_periodic[k] ? static_cast<int>(high) : 0;
     for (int copy = cell_.is_periodic[k] ? -static_cast<int>(1 - low) : 0; copy <= last; ++copy) {
-      use(less(from, copy, cell_.edges[k]), axes_[k].bin_of(low - copy),
+      use(minus_scaled(from, copy, cell_.edges[k]), axes_[k].bin_of(low - copy),
           axes_[k].bin_of(high - copy) + 1);
     }
   };
@@ -76,18 +76,18 @@ void Neighbours::for_each_run(double reach, const Point& point, const Visit& vis
 
 void Neighbours::within(double reach, const Point& point, const Use& use) const {
   if (sites_.empty()) return;
-  std::array<Found, most_at_once> found;  // NOLINT(*-member-init): written before it is read
+  std::array<Found, max_at_once> found;  // NOLINT(*-member-init): written before it is read
   std::size_t count = 0;
   const auto hand_over = [&] { use(std::span{found}.first(std::exchange(count, 0))); };
   for_each_run(reach, point, [&](const Point from, int begin, int end) {
     const std::span run{sites_.data() + begin, sites_.data() + end};
     const auto is_near = [&](const Site& site) {
-      const Point d = less(from, 1, site.at);
+      const Point d = minus_scaled(from, 1, site.at);
       return dot(d, d) < reach * reach;
     };
     for_each_if(run, is_near, [&](const Site& site) {
       if (!site.is_present) return;
-      found[count] = {less(from, 1, site.at), site.particle};
+      found[count] = {minus_scaled(from, 1, site.at), site.particle};
       if (++count == found.size()) hand_over();
     });
   });

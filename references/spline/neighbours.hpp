@@ -42,7 +42,7 @@ class Neighbours {
     int particle;
   };
 
-  static constexpr int most_at_once = 512;
+  static constexpr int max_at_once = 512;
   using Use = std::function<void(std::span<const Found>)>;
 
   // Calls `use` until it has had all the images that are nearer than `reach`.

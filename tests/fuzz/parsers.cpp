@@ -12,10 +12,10 @@
 #include "harness/common/array_file.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/config/combinations.hpp"
-#include "plugins/cert/mesh/mesh.hpp"
-#include "plugins/hmc/problem/number_file.hpp"
-#include "plugins/lattice/files/link_reader.hpp"
-#include "plugins/spline/system/qmcpack.hpp"
+#include "plugins/cert/io/mesh.hpp"
+#include "plugins/hmc/io/number_file.hpp"
+#include "plugins/lattice/io/link_reader.hpp"
+#include "plugins/spline/io/qmcpack.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "plugins/hmc/depths.hpp"
+#include "plugins/hmc/check/depths.hpp"
 #include "plugins/hmc/original/queue.cuh"
 
 namespace hmc::original {

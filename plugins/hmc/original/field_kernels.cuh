@@ -2,8 +2,8 @@
 // gradient, under their published names. `small` is a complex stack, and `big` two of them.
 #pragma once
 
-#include "plugins/hmc/device/totals.hpp"
-#include "plugins/hmc/sizes.hpp"
+#include "plugins/hmc/common/device/totals.hpp"
+#include "plugins/hmc/operation/sizes.hpp"
 
 namespace hmc::original::kernels {
 

@@ -22,7 +22,7 @@ class Leapfrog {
   }
 
   // The gradient must be that of the position, and is so again afterwards.
-  void fly(const Queue& queue, unsigned steps, float epsilon, bool moves_scalars) const {
+  void run_trajectory(const Queue& queue, unsigned steps, float epsilon, bool moves_scalars) const {
     kick(queue, epsilon / 2, moves_scalars);
     for (unsigned step = 1; step <= steps; ++step) {
       drift(queue, epsilon, moves_scalars);

@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "plugins/hmc/operation/design.hpp"
 #include "plugins/hmc/original/covariance.cuh"
-#include "plugins/hmc/problem/design.hpp"
 
 namespace hmc::original {
 
@@ -96,7 +96,7 @@ class PosteriorKernels {
   }
 
   double log_posterior(const Queue& queue, const Point<const float*>& at) const {
-    queue.run("LikFirst", is_narrow() ? kernels::LikFirst<4> : kernels::LikFirst<most_covariates>,
+    queue.run("LikFirst", is_narrow() ? kernels::LikFirst<4> : kernels::LikFirst<max_covariates>,
               covering(sizes.sites()), studies.lattice, at.gamma, at.sigma, field, by_site_);
     queue.run("LikSecond", kernels::LikSecond, summing, sizes.sites(), by_site_, partials);
     double sum = queue.totals(partials, 1)[0] + log_scalar_prior(queue, at);
@@ -107,19 +107,18 @@ class PosteriorKernels {
 
   void gradient(const Queue& queue, const Point<const float*>& at, const Point<float*>& out) const {
     const Lattice& lattice = studies.lattice;
-    queue.run("GradFirst",
-              is_narrow() ? kernels::GradFirst<4> : kernels::GradFirst<most_covariates>,
+    queue.run("GradFirst", is_narrow() ? kernels::GradFirst<4> : kernels::GradFirst<max_covariates>,
               covering(sizes.sites()), lattice, at.sigma, field, by_site_, covariance_.small);
     queue.wait();
     covariance_.gamma_gradient(queue, at.gamma, out.gamma);
 
     double* const for_sigma = partials + sizes.first_sigma() * sum_blocks;
     double* const for_rho = partials + sizes.first_rho() * sum_blocks;
-    queue.run("GradSigma", is_narrow() ? kernels::GradSigma<4> : kernels::GradSigma<most_fields>,
+    queue.run("GradSigma", is_narrow() ? kernels::GradSigma<4> : kernels::GradSigma<max_fields>,
               summing, lattice, by_site_, field, for_sigma);
-    queue.run("GradBeta", is_narrow() ? kernels::GradBeta<4> : kernels::GradBeta<most_covariates>,
+    queue.run("GradBeta", is_narrow() ? kernels::GradBeta<4> : kernels::GradBeta<max_covariates>,
               summing, sizes, by_site_, partials);
-    queue.run("GradRho", is_narrow() ? kernels::GradRho<4> : kernels::GradRho<most_fields>, summing,
+    queue.run("GradRho", is_narrow() ? kernels::GradRho<4> : kernels::GradRho<max_fields>, summing,
               lattice, by_site_, slope, for_rho);
     queue.wait();
     finish_scalars(queue, at, out);

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "plugins/hmc/device/cuda.cuh"
+#include "plugins/hmc/common/device/cuda.cuh"
 #include "plugins/hmc/original/state_kernels.cuh"
 #include "plugins/hmc/original/study_kernels.cuh"
 

@@ -1,8 +1,8 @@
 // The published chain: the host decides, and the state is saved and restored by copies.
 #pragma once
 
+#include "plugins/hmc/operation/operations.hpp"
 #include "plugins/hmc/original/leapfrog.cuh"
-#include "plugins/hmc/problem/operations.hpp"
 
 namespace hmc::original {
 
@@ -77,26 +77,26 @@ class Sampler {
     return measure(queue);
   }
 
-  void draw_momenta(const Queue& queue, Moment moment) const {
+  void draw_momenta(const Queue& queue, DrawKey key) const {
     const Point<float*>& momentum = leapfrog_.momentum;
-    const DrawMomenta large{moment, op_.sizes.stack(), momentum.gamma};
-    const DrawMomenta small{{~moment.seed, moment.iteration}, op_.sizes.scalars(), momentum.beta};
+    const DrawMomenta large{key, op_.sizes.stack(), momentum.gamma};
+    const DrawMomenta small{{~key.seed, key.iteration}, op_.sizes.scalars(), momentum.beta};
     queue.each("momenta", large.items(), large);
     queue.each("momenta", small.items(), small);
     queue.run("CrossVector", kernels::CrossVector, covering(small.count), leapfrog_.mass,
               small.out);
   }
 
-  void iterate(const Queue& queue, Moment moment, Kept& kept, TraceRow& row) const {
-    const unsigned steps = steps_at(op_.plan, moment);
+  void iterate(const Queue& queue, DrawKey key, Kept& kept, TraceRow& row) const {
+    const unsigned steps = steps_at(op_.plan, key);
     row.steps = steps;
-    draw_momenta(queue, moment);
+    draw_momenta(queue, key);
     exchange(queue, true);
     const Energy start{leapfrog_.kinetic_energy(queue) - kept.log_posterior, kept.log_likelihood};
-    leapfrog_.fly(queue, steps, static_cast<float>(row.epsilon),
-                  moment.iteration >= op_.plan.warm_up);
+    leapfrog_.run_trajectory(queue, steps, static_cast<float>(row.epsilon),
+                             key.iteration >= op_.plan.warm_up);
     const Kept end = measure(queue);
-    decide(moment, start, {leapfrog_.kinetic_energy(queue) - end.log_posterior, end.log_likelihood},
+    decide(key, start, {leapfrog_.kinetic_energy(queue) - end.log_posterior, end.log_likelihood},
            row);
     if (row.accepted != 0) {
       kept = end;
@@ -118,7 +118,7 @@ class Sampler {
     stacks(leapfrog_.posterior.slope, saved_slope_);
   }
 
-  void draw_alpha(const Queue& queue, Moment moment, float* alpha_out, double* rates_out) const {
+  void draw_alpha(const Queue& queue, DrawKey key, float* alpha_out, double* rates_out) const {
     const StudyRecords& studies = leapfrog_.posterior.studies;
     const std::vector<double> expected =
         studies.expected(queue, leapfrog_.at.beta, leapfrog_.at.sigma, leapfrog_.posterior.field);
@@ -127,7 +127,7 @@ class Sampler {
     std::vector<float> alpha(shapes.size());
     const GibbsRates of{op_.sizes.studies, studies.design.publication.data(), expected.data(),
                         rates.data()};
-    const GibbsStep step{of, moment, shapes.data(), alpha.data(), alpha.data()};
+    const GibbsStep step{of, key, shapes.data(), alpha.data(), alpha.data()};
     for (unsigned p = 0; p < op_.sizes.publications; ++p) step(p);
     queue.send(alpha_out, alpha.data(), alpha.size());
     queue.send(rates_out, rates.data(), rates.size());

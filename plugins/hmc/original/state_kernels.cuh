@@ -1,8 +1,8 @@
 // The published kernels that move, copy and accumulate the chain's state.
 #pragma once
 
-#include "plugins/hmc/chain/maps.hpp"
-#include "plugins/hmc/chain/rules.hpp"
+#include "plugins/hmc/common/chain/maps.hpp"
+#include "plugins/hmc/common/chain/rules.hpp"
 #include "plugins/hmc/original/field_kernels.cuh"
 
 namespace hmc::original::kernels {

@@ -22,15 +22,15 @@ struct Lattice {
 
 namespace kernels {
 
-__global__ void SendToCovariates(Lattice it, const float* predictors) {
-  for (unsigned i = threadIdx.x; i < it.sizes.studies; i += blockDim.x) {
-    it.records[i * it.record_size()] = expf(predictors[i]);
+__global__ void SendToCovariates(Lattice lattice, const float* predictors) {
+  for (unsigned i = threadIdx.x; i < lattice.sizes.studies; i += blockDim.x) {
+    lattice.records[i * lattice.record_size()] = expf(predictors[i]);
   }
 }
 
-__global__ void SaveRFX(Lattice it, const unsigned* publication, const float* alpha) {
-  for (unsigned i = threadIdx.x; i < it.sizes.studies; i += blockDim.x) {
-    it.records[(i + 1) * it.record_size() - 1] = alpha[publication[i]];
+__global__ void SaveRFX(Lattice lattice, const unsigned* publication, const float* alpha) {
+  for (unsigned i = threadIdx.x; i < lattice.sizes.studies; i += blockDim.x) {
+    lattice.records[(i + 1) * lattice.record_size() - 1] = alpha[publication[i]];
   }
 }
 
@@ -54,24 +54,24 @@ class KahanSum {
 // Calls visit(intensity, covariates) for each study. Records pass through shared memory 42 at a
 // time, so the whole block must call it.
 template <unsigned capacity, class Visit>
-__device__ void visit_studies(const Lattice& it, const float* sigma, const float* field,
+__device__ void visit_studies(const Lattice& lattice, const float* sigma, const float* field,
                               unsigned site, const Visit& visit) {
   constexpr unsigned tile_studies = 42;
   __shared__ float tile[tile_studies * (capacity + 2)];
-  const Sizes& sizes = it.sizes;
+  const Sizes& sizes = lattice.sizes;
   float effect[capacity];
 #pragma unroll
   for (unsigned k = 0; k < capacity; ++k) {
     effect[k] = k < sizes.fields ? sigma[k] * field[k * sizes.sites() + site] : 0;
   }
   for (unsigned first = 0; first < sizes.studies; first += tile_studies) {
-    const unsigned words = min(tile_studies, sizes.studies - first) * it.record_size();
+    const unsigned words = min(tile_studies, sizes.studies - first) * lattice.record_size();
     __syncthreads();
     for (unsigned i = threadIdx.x; i < words; i += blockDim.x) {
-      tile[i] = it.records[first * it.record_size() + i];
+      tile[i] = lattice.records[first * lattice.record_size() + i];
     }
     __syncthreads();
-    for (const float* record = tile; record < tile + words; record += it.record_size()) {
+    for (const float* record = tile; record < tile + words; record += lattice.record_size()) {
       float z[capacity];
       float exponent = 0;
 #pragma unroll
@@ -85,12 +85,12 @@ __device__ void visit_studies(const Lattice& it, const float* sigma, const float
 }
 
 template <unsigned capacity>
-__global__ void GradFirst(Lattice it, const float* sigma, const float* field, float* q,
+__global__ void GradFirst(Lattice lattice, const float* sigma, const float* field, float* q,
                           Complex* small) {
-  const Sizes& sizes = it.sizes;
+  const Sizes& sizes = lattice.sizes;
   const unsigned site = thread_number();
   KahanSum sums[capacity];
-  visit_studies<capacity>(it, sigma, field, min(site, sizes.sites() - 1),
+  visit_studies<capacity>(lattice, sigma, field, min(site, sizes.sites() - 1),
                           [&](float intensity, const float* z) {
 #pragma unroll
                             for (unsigned j = 0; j < capacity; ++j) sums[j].add(z[j] * intensity);
@@ -98,26 +98,26 @@ __global__ void GradFirst(Lattice it, const float* sigma, const float* field, fl
   if (site >= sizes.sites()) return;
 #pragma unroll
   for (unsigned j = 0; j < capacity; ++j) {
-    const float total = sums[j].times(it.volume[site]);
+    const float total = sums[j].times(lattice.volume[site]);
     const unsigned i = j * sizes.sites() + site;
     if (j < sizes.covariates) q[site * sizes.covariates + j] = total;
-    if (j < sizes.fields) small[i] = {sigma[j] * (it.foci[i] - total), 0};
+    if (j < sizes.fields) small[i] = {sigma[j] * (lattice.foci[i] - total), 0};
   }
 }
 
 template <unsigned capacity>
-__global__ void LikFirst(Lattice it, const float* gamma, const float* sigma, const float* field,
-                         float* terms) {
-  const Sizes& sizes = it.sizes;
+__global__ void LikFirst(Lattice lattice, const float* gamma, const float* sigma,
+                         const float* field, float* terms) {
+  const Sizes& sizes = lattice.sizes;
   const unsigned site = thread_number();
   KahanSum sum;
-  visit_studies<capacity>(it, sigma, field, min(site, sizes.sites() - 1),
+  visit_studies<capacity>(lattice, sigma, field, min(site, sizes.sites() - 1),
                           [&](float intensity, const float*) { sum.add(intensity); });
   if (site >= sizes.sites()) return;
-  float term = -sum.times(it.volume[site]);
+  float term = -sum.times(lattice.volume[site]);
   for (unsigned k = 0; k < sizes.fields; ++k) {
     const unsigned i = k * sizes.sites() + site;
-    term += sigma[k] * it.foci[i] * field[i] - gamma[i] * gamma[i] / 2;
+    term += sigma[k] * lattice.foci[i] * field[i] - gamma[i] * gamma[i] / 2;
   }
   terms[site] = term;
 }
@@ -153,23 +153,23 @@ __global__ void GradBeta(Sizes sizes, const float* q, double* partials) {
 
 // <R_k, stack_k>
 template <unsigned capacity>
-__device__ void sum_with_residual(const Lattice& it, const float* q, const float* stack,
+__device__ void sum_with_residual(const Lattice& lattice, const float* q, const float* stack,
                                   double* partials) {
-  const Sizes& sizes = it.sizes;
+  const Sizes& sizes = lattice.sizes;
   sum_by_block<capacity>(sizes.sites(), sizes.fields, partials, [&](unsigned site, unsigned k) {
     const unsigned i = k * sizes.sites() + site;
-    return (it.foci[i] - q[site * sizes.covariates + k]) * stack[i];
+    return (lattice.foci[i] - q[site * sizes.covariates + k]) * stack[i];
   });
 }
 
 template <unsigned capacity>
-__global__ void GradSigma(Lattice it, const float* q, const float* field, double* partials) {
-  sum_with_residual<capacity>(it, q, field, partials);
+__global__ void GradSigma(Lattice lattice, const float* q, const float* field, double* partials) {
+  sum_with_residual<capacity>(lattice, q, field, partials);
 }
 
 template <unsigned capacity>
-__global__ void GradRho(Lattice it, const float* q, const float* slope, double* partials) {
-  sum_with_residual<capacity>(it, q, slope, partials);
+__global__ void GradRho(Lattice lattice, const float* q, const float* slope, double* partials) {
+  sum_with_residual<capacity>(lattice, q, slope, partials);
 }
 
 __global__ void LikSecond(unsigned sites, const float* terms, double* partials) {
@@ -182,13 +182,13 @@ __global__ void KineticFirst(unsigned count, const float* momentum, double* part
 }
 
 // One thread for each study scans the whole grid.
-__global__ void rfxSum(Lattice it, const float* sigma, const float* field, double* sums) {
-  const Sizes& sizes = it.sizes;
+__global__ void rfxSum(Lattice lattice, const float* sigma, const float* field, double* sums) {
+  const Sizes& sizes = lattice.sizes;
   for (unsigned i = threadIdx.x; i < sizes.studies; i += blockDim.x) {
-    const float* z = it.records + i * it.record_size() + 1;
+    const float* z = lattice.records + i * lattice.record_size() + 1;
     double sum = 0;
     for (unsigned site = 0; site < sizes.sites(); ++site) {
-      if (it.volume[site] == 0) continue;
+      if (lattice.volume[site] == 0) continue;
       double effect = 0;
       for (unsigned k = 0; k < sizes.fields; ++k) {
         effect += double{z[k]} * sigma[k] * field[k * sizes.sites() + site];

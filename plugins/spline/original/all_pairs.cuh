@@ -8,7 +8,7 @@ namespace spline::original {
 
 // The sum over the block, by a tree in shared memory.
 __device__ inline float block_sum(float value) {
-  __shared__ float tree[most_threads];
+  __shared__ float tree[max_threads];
   __syncthreads();
   tree[threadIdx.x] = value;
   __syncthreads();
@@ -22,16 +22,17 @@ __device__ inline float block_sum(float value) {
 // Every thread calls visit(d, whether the pair counts) for each partner.
 template <class Visit>
 __device__ void for_each_partner(const Pass& pass, int owner, const Visit& visit) {
-  __shared__ Vec tile[most_threads];
+  __shared__ Vec tile[max_threads];
   const int threads = blockDim.x;
   const bool exists = owner < pass.owners.last;
-  const Vec x = exists ? pass.cell.brought_home(load(pass.owners.of(blockIdx.x), owner)) : Vec{};
+  const Vec x =
+      exists ? pass.cell.wrapped_into_cell(load(pass.owners.of(blockIdx.x), owner)) : Vec{};
   const float* const partners = pass.partners.of(blockIdx.x);
   for (int first = pass.partners.first; first < pass.partners.last; first += threads) {
     const int count = min(threads, pass.partners.last - first);
     __syncthreads();
     if (static_cast<int>(threadIdx.x) < count) {
-      tile[threadIdx.x] = pass.cell.brought_home(load(partners, first + threadIdx.x));
+      tile[threadIdx.x] = pass.cell.wrapped_into_cell(load(partners, first + threadIdx.x));
     }
     __syncthreads();
     for (int k = 0; k < count; ++k) {
@@ -40,7 +41,7 @@ __device__ void for_each_partner(const Pass& pass, int owner, const Visit& visit
   }
 }
 
-__device__ inline Field field_of(const Pass& pass, const Staged& staged, int owner) {
+__device__ inline Field field_of(const Pass& pass, const SharedSpline& staged, int owner) {
   Field field;
   for_each_partner(pass, owner, [&](Vec d, bool counts) {
     if (counts) staged.add(pass.spline, d, field);
@@ -49,7 +50,7 @@ __device__ inline Field field_of(const Pass& pass, const Staged& staged, int own
 }
 
 __global__ void sum_kernel(Pass pass, float weight, float* sums) {
-  __shared__ Staged staged;
+  __shared__ SharedSpline staged;
   staged.fill(pass.spline);
   float sum = 0;
   for (int first = pass.owners.first; first < pass.owners.last; first += blockDim.x) {
@@ -60,7 +61,7 @@ __global__ void sum_kernel(Pass pass, float weight, float* sums) {
 }
 
 __global__ void grad_lapl_kernel(Pass pass, std::size_t n, float* rows) {
-  __shared__ Staged staged;
+  __shared__ SharedSpline staged;
   staged.fill(pass.spline);
   for (int first = pass.owners.first + blockIdx.y * blockDim.x; first < pass.owners.last;
        first += gridDim.y * blockDim.x) {
@@ -77,8 +78,8 @@ __global__ void grad_lapl_kernel(Pass pass, std::size_t n, float* rows) {
 // whole walker's terms in a row.
 __global__ void derivs_kernel(Pass pass, std::size_t n, const float* gradients, float weight,
                               float* derivs, std::size_t stride) {
-  __shared__ Staged staged;
-  __shared__ double bins[2 * (most_parameters + 4)];
+  __shared__ SharedSpline staged;
+  __shared__ double bins[2 * (max_parameters + 4)];
   const Spline& spline = pass.spline;
   const int used = 2 * (spline.parameters + 4);
   for (int k = threadIdx.x; k < used; k += blockDim.x) bins[k] = 0;
@@ -90,7 +91,7 @@ __global__ void derivs_kernel(Pass pass, std::size_t n, const float* gradients, 
       const float r = norm(d);
       unsigned waiting = __ballot_sync(~0U, counts && r < spline.cutoff);
       if (waiting == 0) return;
-      const Interval in = Staged::interval(spline, fminf(r, spline.cutoff));
+      const Interval in = SharedSpline::interval(spline, fminf(r, spline.cutoff));
       const float slope = spline.per_h * (1 + dot(d, gradient)) / r;
       const float bend = 0.5f * spline.per_h * spline.per_h;
       float terms[8];

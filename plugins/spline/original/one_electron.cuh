@@ -2,13 +2,13 @@
 // partner of each tile, and the old position is evaluated afresh.
 #pragma once
 
-#include "plugins/spline/job/operations.hpp"
+#include "plugins/spline/operation/operations.hpp"
 #include "plugins/spline/original/all_pairs.cuh"
 
 namespace spline::original {
 
 __global__ void eval_vgl_kernel(Spline spline, const float* radii, std::size_t count, float* vgl) {
-  __shared__ Staged staged;
+  __shared__ SharedSpline staged;
   staged.fill(spline);
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < count) store(vgl + 3 * i, staged.evaluate(spline, radii[i]));
@@ -24,20 +24,20 @@ struct Moves {
 
 template <bool change, bool gradient>
 __global__ void move_kernel(Pass pass, Moves moves, bool adds) {
-  __shared__ Staged staged;
+  __shared__ SharedSpline staged;
   const std::size_t row = blockIdx.x * moves.stride;
-  const Vec from = pass.cell.brought_home(load(pass.owners.of(blockIdx.x), moves.electron));
-  const Vec to = change ? pass.cell.brought_home(load(moves.proposals, row)) : from;
+  const Vec from = pass.cell.wrapped_into_cell(load(pass.owners.of(blockIdx.x), moves.electron));
+  const Vec to = change ? pass.cell.wrapped_into_cell(load(moves.proposals, row)) : from;
   const float* const partners = pass.partners.of(blockIdx.x);
   staged.fill(pass.spline);
   Field field;
   for (int j = pass.partners.first + threadIdx.x; j < pass.partners.last; j += blockDim.x) {
     if (pass.is_self(moves.electron, j)) continue;
-    const Vec x = pass.cell.brought_home(load(partners, j));
+    const Vec x = pass.cell.wrapped_into_cell(load(partners, j));
     staged.add(pass.spline, pass.cell.nearest(to - x), field);
     if (change) field.value -= staged.evaluate(pass.spline, norm(pass.cell.nearest(from - x))).x;
   }
-  const Wanted wanted{change, gradient};
+  const MoveOutputs wanted{change, gradient};
   const float sums[4] = {field.value, field.gradient.x, field.gradient.y, field.gradient.z};
   float mine = 0;
   for (int c = 0; c < wanted.width(); ++c) {
@@ -53,7 +53,7 @@ __global__ void move_kernel(Pass pass, Moves moves, bool adds) {
 __global__ void nl_ratio_kernel(Pass pass, Spline for_down, int up, const int* jobs, int count,
                                 const float* points, float* ratios) {
   constexpr int row = 33;  // padded, so that a thread can add a row up without bank conflicts
-  __shared__ Staged staged;
+  __shared__ SharedSpline staged;
   extern __shared__ float changes[];
   auto* const targets = reinterpret_cast<Vec*>(changes + row * count);
   const std::size_t job = blockIdx.x;
@@ -61,15 +61,15 @@ __global__ void nl_ratio_kernel(Pass pass, Spline for_down, int up, const int* j
   const int electron = jobs[2 * job + 1];
   const Spline spline = electron < up ? pass.spline : for_down;
   for (int q = threadIdx.x; q < count; q += blockDim.x) {
-    targets[q] = pass.cell.brought_home(load(points, job * count + q));
+    targets[q] = pass.cell.wrapped_into_cell(load(points, job * count + q));
   }
   for (int q = 0; q < count; ++q) changes[row * q + threadIdx.x] = 0;
-  const Vec from = pass.cell.brought_home(load(pass.owners.of(walker), electron));
+  const Vec from = pass.cell.wrapped_into_cell(load(pass.owners.of(walker), electron));
   const float* const partners = pass.partners.of(walker);
   staged.fill(spline);
   for (int j = pass.partners.first + threadIdx.x; j < pass.partners.last; j += blockDim.x) {
     if (pass.is_self(electron, j)) continue;
-    const Vec x = pass.cell.brought_home(load(partners, j));
+    const Vec x = pass.cell.wrapped_into_cell(load(partners, j));
     const auto u = [&](Vec y) { return staged.evaluate(spline, norm(pass.cell.nearest(y - x))).x; };
     const float before = u(from);
     for (int q = 0; q < count; ++q) changes[row * q + threadIdx.x] += u(targets[q]) - before;

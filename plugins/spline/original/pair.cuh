@@ -2,11 +2,11 @@
 // 48-number basis matrix.
 #pragma once
 
-#include "plugins/spline/math/cubics.hpp"
+#include "plugins/spline/common/cubics.hpp"
 
 namespace spline::original {
 
-inline constexpr int most_threads = 128;
+inline constexpr int max_threads = 128;
 
 // [derivative][basis function][power of t, from the third down]
 // clang-format off
@@ -24,9 +24,9 @@ struct Spline {
 };
 
 // A block's copy of the matrix and the coefficients, in shared memory.
-struct Staged {
+struct SharedSpline {
   float matrix[48];
-  float c[most_parameters + 4];
+  float c[max_parameters + 4];
 
   __device__ void fill(const Spline& spline) {
     for (int k = threadIdx.x; k < 48; k += blockDim.x) matrix[k] = basis_matrix[k];
@@ -62,10 +62,10 @@ struct Staged {
     const float r = norm(d);
     if (!(r < spline.cutoff)) return;
     const Vec u = evaluate(spline, r);
-    const float pull = u.y / r;
+    const float du_over_r = u.y / r;
     field.value += u.x;
-    field.gradient = field.gradient + pull * d;
-    field.laplacian += u.z + 2 * pull;
+    field.gradient = field.gradient + du_over_r * d;
+    field.laplacian += u.z + 2 * du_over_r;
   }
 };
 
@@ -81,7 +81,7 @@ struct Cell {
   float near_squared = INFINITY;
 
   // A float32 difference of positions that have drifted out of the cell would lose digits.
-  __device__ Vec brought_home(Vec x) const {
+  __device__ Vec wrapped_into_cell(Vec x) const {
     if (dot(x, x) <= near_squared) return x;
     const Vec64 f = project(duals64, x.as<double>());
     return (x.as<double>() - combine(edges64, Vec64{rint(f.x), rint(f.y), rint(f.z)})).as<float>();

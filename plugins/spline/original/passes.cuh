@@ -1,8 +1,8 @@
 // The original's data on the device, and the launches that a kernel needs: one for each functor.
 #pragma once
 
-#include "plugins/spline/clear.cuh"
-#include "plugins/spline/job/operations.hpp"
+#include "plugins/spline/common/clear.cuh"
+#include "plugins/spline/operation/operations.hpp"
 #include "plugins/spline/original/pair.cuh"
 
 namespace spline::original {
@@ -16,25 +16,26 @@ inline Spline upload_spline(gh::Setup& setup, const Functor& functor) {
 }
 
 template <class Float>
-Float* const* upload_pointers(gh::Setup& setup, const Ensemble& job, Float* electrons) {
+Float* const* upload_pointers(gh::Setup& setup, const Ensemble& op, Float* electrons) {
   std::vector<Float*> pointers;
-  for (std::size_t w = 0; w < job.walkers; ++w) pointers.push_back(electrons + 3 * w * job.n);
+  for (std::size_t w = 0; w < op.walkers; ++w) pointers.push_back(electrons + 3 * w * op.n);
   return setup.upload(pointers);
 }
 
 class Passes {
  public:
-  Passes(gh::Setup& setup, const Ensemble& job, const float* const* walkers)
-      : spins_{{{walkers, nullptr, 0, job.system.up},
-                {walkers, nullptr, job.system.up, static_cast<int>(job.n)}}} {
-    for (const Functor& it : functors_of(job.system)) splines_.push_back(upload_spline(setup, it));
-    for (const Species& species : job.system.species) {
+  Passes(gh::Setup& setup, const Ensemble& op, const float* const* walkers)
+      : spins_{{{walkers, nullptr, 0, op.system.up},
+                {walkers, nullptr, op.system.up, static_cast<int>(op.n)}}} {
+    for (const Functor& functor : functors_of(op.system))
+      splines_.push_back(upload_spline(setup, functor));
+    for (const Species& species : op.system.species) {
       std::vector<float> xyz;
       for (const Point& ion : species.ions) xyz.insert(xyz.end(), ion.begin(), ion.end());
       ions_.push_back({nullptr, setup.upload(xyz), 0, static_cast<int>(species.ions.size())});
     }
-    if (!job.system.lattice) return;
-    const Basis given = basis_of(*job.system.lattice);
+    if (!op.system.lattice) return;
+    const Basis given = basis_of(*op.system.lattice);
     const Basis edges = reduced(given);
     const double extent = norm(given[0]) + norm(given[1]) + norm(given[2]);
     cell_ = {Images::searched,          in_float(edges),
@@ -43,11 +44,13 @@ class Passes {
     inscribed_radius_ = static_cast<float>(inscribed_radius(edges));
   }
 
-  Passes(gh::Setup& setup, const Ensemble& job)
-      : Passes{setup, job, upload_pointers(setup, job, setup[job.electrons])} {}
+  Passes(gh::Setup& setup, const Ensemble& op)
+      : Passes{setup, op, upload_pointers(setup, op, setup[op.electrons])} {}
 
   [[nodiscard]] bool is_periodic() const { return cell_.images != Images::none; }
-  [[nodiscard]] bool needs_search(const Spline& it) const { return it.cutoff > inscribed_radius_; }
+  [[nodiscard]] bool needs_search(const Spline& spline) const {
+    return spline.cutoff > inscribed_radius_;
+  }
 
   [[nodiscard]] Pass two_body(int owner_spin, int partner_spin) const {
     return {cell_, splines_[owner_spin + partner_spin], spins_[owner_spin], spins_[partner_spin]};

@@ -7,7 +7,7 @@
 
 namespace spline::tuned {
 
-inline constexpr int most_binned_warps = 32;
+inline constexpr int max_binned_warps = 32;
 inline constexpr int chunk_size = 8;  // consecutive slots that as many lanes read together
 
 // Each lane brings the slots from `begin` to `end`. They are cut into chunks, which are dealt out
@@ -47,15 +47,16 @@ __device__ void for_each_in_runs(const Site* sites, int begin, int end, Vec shif
 }
 
 // The sites that a warp needs in shared memory: its list, and its queue if it sifts.
-GH_HOST_DEVICE constexpr int warp_room(bool sifts) { return sifts ? 32 + 64 : 32; }
+GH_HOST_DEVICE constexpr int shared_sites_per_warp(bool sifts) { return sifts ? 32 + 64 : 32; }
 
 // This lane's share of what the electrons add to a move, but for the `undecided` from `first` on.
 // If `sifts`, a range test first queues the partners, so that the costly arithmetic is not spent on
 // the corners of bins.
 template <bool sifts>
-__device__ Change among_settled(const Brick& brick, const Tiling& tiling, const Binned& binned,
-                                const Splines& splines, const Site* sites, const Plan& plan,
-                                int first, unsigned undecided, Site* list) {
+__device__ Change sum_settled_partners(const Brick& brick, const Tiling& tiling,
+                                       const Binned& binned, const Splines& splines,
+                                       const Site* sites, const MovePlan& plan, int first,
+                                       unsigned undecided, Site* list) {
   const MoveBins& bins = binned.bins;
   const Knots* const knots = splines.knots + tiling.spin_of(first + undecided - 1);
   Change change;
@@ -96,31 +97,32 @@ __device__ Change among_settled(const Brick& brick, const Tiling& tiling, const 
 
 // The warps' room follows the tables in dynamic shared memory.
 template <bool sifts>
-__global__ void __launch_bounds__(32 * most_binned_warps, 1)
+__global__ void __launch_bounds__(32 * max_binned_warps, 1)
     binned_sweep_kernel(Brick brick, Tiling tiling, Binned binned, PackedTables tables,
                         Sweeps sweeps) {
   __shared__ float4 changes[32];
-  __shared__ unsigned rivals[32];
+  __shared__ unsigned dependencies[32];
   const int n = tiling.electrons();
   const std::size_t base = std::size_t{blockIdx.x} * n;
-  const Plan* const plans = binned.all_plans + base;
+  const MovePlan* const plans = binned.all_plans + base;
   Site* const sites = sweeps.placed + base;
   const Splines splines = tables.staged();
-  Site* const list = tables.after<Site>() + warp_room(sifts) * warp();
+  Site* const list = tables.after<Site>() + shared_sites_per_warp(sifts) * warp();
 
   for (int first = 0; first < n; first += 32) {
     const int own = min(first + lane(), n - 1);
-    find_rivals(brick, binned.bins.reach, Trial{brick, plans[own].from, plans[own].to}, rivals);
+    find_dependencies(brick, binned.bins.reach, TrialMove{brick, plans[own].from, plans[own].to},
+                      dependencies);
     for (int move = warp(); move < 32; move += blockDim.x / 32) {
-      const Change change =
-          among_settled<sifts>(brick, tiling, binned, splines, sites,
-                               Plan{plans[min(first + move, n - 1)]}, first, move + 1, list);
+      const Change change = sum_settled_partners<sifts>(brick, tiling, binned, splines, sites,
+                                                        MovePlan{plans[min(first + move, n - 1)]},
+                                                        first, move + 1, list);
       const auto [x, y, z] = change.gradient;
       const float sum = warp_sums<4>({change.value, x, y, z});
       if (lane() % 8 == 0) reinterpret_cast<float*>(changes + move)[lane() / 8] = sum;
     }
-    const bool decides = has_turn(first);
-    const Plan plan = decides ? plans[own] : Plan{};
+    const bool decides = is_deciding_warp(first);
+    const MovePlan plan = decides ? plans[own] : MovePlan{};
     const float uniform = decides ? sweeps.uniforms[base + own] : 0;
     __syncthreads();
 
@@ -128,10 +130,10 @@ __global__ void __launch_bounds__(32 * most_binned_warps, 1)
     bool accepts = false;
     if (decides) {
       const float4 sum = changes[lane()];
-      Trial trial{brick, plan.from, plan.to};
+      TrialMove trial{brick, plan.from, plan.to};
       trial.change = {plan.among_ions.value + sum.x,
                       plan.among_ions.gradient + Vec{sum.y, sum.z, sum.w}};
-      accepts = decide(brick, tiling, splines, first, rivals[lane()], uniform, trial);
+      accepts = decide(brick, tiling, splines, first, dependencies[lane()], uniform, trial);
       change = trial.change;
       if (accepts && first + lane() < n) sites[plan.slot] = {plan.to, own};
     }

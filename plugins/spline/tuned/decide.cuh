@@ -3,8 +3,8 @@
 // moves, and each waits only for its rivals: the earlier ones that come within its range.
 #pragma once
 
-#include "plugins/spline/math/brick.hpp"
-#include "plugins/spline/math/tiling.hpp"
+#include "plugins/spline/common/brick.hpp"
+#include "plugins/spline/tuned/tiling.hpp"
 #include "plugins/spline/tuned/tools.cuh"
 
 namespace spline::tuned {
@@ -20,7 +20,7 @@ struct Sweeps {
 
   __device__ void write(const Brick& brick, std::size_t move, const Change& change,
                         bool accepts) const {
-    const Vec gradient = brick.turned_out(change.gradient);
+    const Vec gradient = brick.from_brick_axes(change.gradient);
     ratio_grad[move] = float4{change.value, gradient.x, gradient.y, gradient.z};
     accepted[move] = accepts ? 1 : 0;
     store(moved + 3 * move, load(accepts ? proposals : electrons, move));
@@ -33,8 +33,8 @@ __device__ inline unsigned bits_below(int count) {
 }
 
 // A move between two placed positions, and a sphere that holds both.
-struct Trial {
-  __device__ Trial(const Brick& brick, Vec old_position, Vec proposal)
+struct TrialMove {
+  __device__ TrialMove(const Brick& brick, Vec old_position, Vec proposal)
       : from{old_position}, to{proposal} {
     const Vec half_step = 0.5f * brick.wrapped(to - from);
     middle = from + half_step;
@@ -53,35 +53,35 @@ struct Trial {
 
 // This warp's share of the 32 moves gets a bit for each rival. One distance between the middles
 // tells, unless the cell is too small for that.
-__device__ inline void find_rivals(const Brick& brick, float pair_reach, const Trial& trial,
-                                   unsigned* rivals) {
+__device__ inline void find_dependencies(const Brick& brick, float pair_reach,
+                                         const TrialMove& trial, unsigned* dependencies) {
   for (int move = warp(); move < 32; move += blockDim.x / 32) {
     const float reach = pair_reach + trial.radius + __shfl_sync(all_lanes, trial.radius, move);
     const Vec d = brick.wrapped(trial.middle - from_lane(trial.middle, move));
     const bool is_apart = reach < brick.inradius() && dot(d, d) >= reach * reach;
     const unsigned near = __ballot_sync(all_lanes, !is_apart);
-    if (lane() == 0) rivals[move] = near & bits_below(move);
+    if (lane() == 0) dependencies[move] = near & bits_below(move);
   }
 }
 
 // The warps take turns at deciding, since each of the multiprocessor's schedulers has its own.
-__device__ inline bool has_turn(int first) {
+__device__ inline bool is_deciding_warp(int first) {
   return warp() == static_cast<int>((blockIdx.x + first / 32) % (blockDim.x / 32));
 }
 
 // Adds the lane's rivals in order, each as soon as it is settled, and says whether the move is
 // accepted. Lane k is settled after k rounds at the latest.
 __device__ inline bool decide(const Brick& brick, const Tiling& tiling, const Splines& splines,
-                              int first, unsigned rivals, float uniform, Trial& trial) {
+                              int first, unsigned dependencies, float uniform, TrialMove& trial) {
   const int spin = tiling.spin_of(first + lane());
   for (;;) {
     const bool accepts = metropolis_accepts(trial.change.value, uniform);
-    const unsigned waiting = __ballot_sync(all_lanes, rivals != 0);
+    const unsigned waiting = __ballot_sync(all_lanes, dependencies != 0);
     if (waiting == 0) return accepts;
-    const int k = max(__ffs(rivals) - 1, 0);
+    const int k = max(__ffs(dependencies) - 1, 0);
     const Vec partner = from_lane(accepts ? trial.to : trial.from, k);
-    if ((rivals & ~waiting & 1U << k) != 0) {
-      rivals ^= 1U << k;
+    if ((dependencies & ~waiting & 1U << k) != 0) {
+      dependencies ^= 1U << k;
       trial.add(brick, splines.knots[spin + tiling.spin_of(first + k)], splines.cubics, partner);
     }
   }

@@ -1,7 +1,7 @@
 // Ratios at quadrature points. Both kernels evaluate the old position once for many points.
 #pragma once
 
-#include "plugins/spline/math/ion_lists.hpp"
+#include "plugins/spline/common/ion_lists.hpp"
 #include "plugins/spline/tuned/search.cuh"
 
 namespace spline::tuned {

@@ -1,7 +1,7 @@
 // One-body sums: a thread to an electron, which reads the list of ions for its bin.
 #pragma once
 
-#include "plugins/spline/math/ion_lists.hpp"
+#include "plugins/spline/common/ion_lists.hpp"
 #include "plugins/spline/tuned/tools.cuh"
 
 namespace spline::tuned {
@@ -9,7 +9,7 @@ namespace spline::tuned {
 inline constexpr int electron_threads = 128;
 
 // Each walker has blocks of its own.
-struct AmongIons {
+struct OneBodyArgs {
   Brick brick;
   IonLists ions;
   const float* electrons;
@@ -27,35 +27,35 @@ struct AmongIons {
   __device__ Vec point() const { return brick.place(load(electrons, row())); }
 };
 
-__global__ void one_body_sum_kernel(AmongIons among, PackedTables tables, double* totals) {
-  const Vec point = among.point();
+__global__ void one_body_sum_kernel(OneBodyArgs args, PackedTables tables, double* totals) {
+  const Vec point = args.point();
   const Splines splines = tables.staged();
-  const float sum = warp_sums<1>({among.exists() ? among.ions.field(splines, point).value : 0});
-  if (lane() == 0) atomicAdd(totals + among.walker(), double{sum});
+  const float sum = warp_sums<1>({args.exists() ? args.ions.field(splines, point).value : 0});
+  if (lane() == 0) atomicAdd(totals + args.walker(), double{sum});
 }
 
-__global__ void one_body_grad_lapl_kernel(AmongIons among, PackedTables tables, float4* output) {
-  const Vec point = among.point();
+__global__ void one_body_grad_lapl_kernel(OneBodyArgs args, PackedTables tables, float4* output) {
+  const Vec point = args.point();
   const Splines splines = tables.staged();
-  if (!among.exists()) return;
-  const Field field = among.ions.field(splines, point);
-  const Vec gradient = among.brick.turned_out(field.gradient);
-  output[among.row()] = float4{-gradient.x, -gradient.y, -gradient.z, -field.laplacian};
+  if (!args.exists()) return;
+  const Field field = args.ions.field(splines, point);
+  const Vec gradient = args.brick.from_brick_axes(field.gradient);
+  output[args.row()] = float4{-gradient.x, -gradient.y, -gradient.z, -field.laplacian};
 }
 
 // The grid has a row of blocks for each species.
-__global__ void one_body_derivs_kernel(AmongIons among, const Knots* all_knots,
+__global__ void one_body_derivs_kernel(OneBodyArgs args, const Knots* all_knots,
                                        const float* gradients, int coefficients, double* totals) {
-  const Bins bins{coefficients};
+  const DerivativeSums bins{coefficients};
   const int own_species = blockIdx.y;
   const Knots knots = all_knots[first_species + own_species];
-  if (among.exists()) {
-    const Vec gradient = among.brick.turned_in(load(gradients, among.row()));
-    among.ions.for_each_near(among.point(), [&](int species, Vec d) {
+  if (args.exists()) {
+    const Vec gradient = args.brick.to_brick_axes(load(gradients, args.row()));
+    args.ions.for_each_near(args.point(), [&](int species, Vec d) {
       if (species == own_species) add_derivatives(knots, Pair{d}, gradient, bins);
     });
   }
-  bins.flush(totals + (among.walker() * gridDim.y + own_species) * 2 * coefficients, 1);
+  bins.flush(totals + (args.walker() * gridDim.y + own_species) * 2 * coefficients, 1);
 }
 
 }  // namespace spline::tuned

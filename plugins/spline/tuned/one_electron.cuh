@@ -2,14 +2,14 @@
 // flight while the tables are staged.
 #pragma once
 
-#include "plugins/spline/job/operations.hpp"
-#include "plugins/spline/math/brick.hpp"
+#include "plugins/spline/common/brick.hpp"
+#include "plugins/spline/operation/operations.hpp"
 #include "plugins/spline/tuned/tools.cuh"
 
 namespace spline::tuned {
 
 inline constexpr int radius_threads = 256;
-inline constexpr int most_move_warps = 16;
+inline constexpr int max_move_warps = 16;
 
 // Results pass through shared memory, so that the stores are whole lines.
 template <int each>
@@ -44,7 +44,7 @@ struct Moves {
   const float* proposals;  // null for the gradient at the old position
   const Site* ions;        // placed, and tagged with their functor; null for the two-body factor
   int partners;
-  Wanted wanted;
+  MoveOutputs wanted;
   float* results;
 
   // Not yet placed, if it is an electron. The electron itself, and those beyond the last, have the
@@ -59,9 +59,9 @@ struct Moves {
 
 // A block to a walker. A thread loads its next partner before it works on the present one.
 template <bool one_body, bool is_moved>
-__global__ void __launch_bounds__(32 * most_move_warps)
+__global__ void __launch_bounds__(32 * max_move_warps)
     move_kernel(Brick brick, PackedTables tables, Moves moves) {
-  __shared__ float partial[most_move_warps][4];
+  __shared__ float partial[max_move_warps][4];
   const float* const walker = moves.electrons + std::size_t{blockIdx.x} * 3 * moves.n;
   Site next = moves.partner<one_body>(walker, threadIdx.x);
   Vec from = load(walker, moves.electron);
@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(32 * most_move_warps)
     change.add(splines.knots[partner.tag], splines.cubics,
                is_moved ? Pair{brick.nearest(from - x)} : after, after);
   }
-  const Vec gradient = brick.turned_out(change.gradient);
+  const Vec gradient = brick.from_brick_axes(change.gradient);
   const float sum = warp_sums<4>({is_moved ? change.value : 0, gradient.x, gradient.y, gradient.z});
   if (lane() % 8 == 0) partial[threadIdx.x / 32][lane() / 8] = sum;
   __syncthreads();

@@ -2,27 +2,27 @@
 // sort of the electrons by the middles of their moves.
 #pragma once
 
-#include "plugins/spline/math/move_bins.hpp"
 #include "plugins/spline/tuned/decide.cuh"
+#include "plugins/spline/tuned/move_bins.hpp"
 #include "plugins/spline/tuned/one_body.cuh"
 #include "plugins/spline/tuned/sort.cuh"
 
 namespace spline::tuned {
 
 // Both ends are images about one middle, which lies in the brick.
-struct alignas(16) Plan {
+struct alignas(16) MovePlan {
   Vec from;
   int bin;
   Vec to;
   int slot;
   Change among_ions;
 
-  __device__ Box box() const { return Hull{lower(from, to), upper(from, to)}.box(); }
+  __device__ Box box() const { return BoundingBox{lower(from, to), upper(from, to)}.box(); }
 };
 
 struct Binned {
   MoveBins bins;
-  Plan* all_plans;
+  MovePlan* all_plans;
   int* all_starts;  // each bin's first slot, and the end of the last
   Vec* slack;       // of each walker: its longest half step on each axis
 
@@ -32,32 +32,32 @@ struct Binned {
 };
 
 __global__ void __launch_bounds__(electron_threads)
-    plan_kernel(AmongIons among, PackedTables tables, const float* proposals, Binned binned) {
-  const Brick& brick = among.brick;
-  const Vec x = load(among.electrons, among.row());
-  const Vec y = load(proposals, among.row());
+    plan_kernel(OneBodyArgs args, PackedTables tables, const float* proposals, Binned binned) {
+  const Brick& brick = args.brick;
+  const Vec x = load(args.electrons, args.row());
+  const Vec y = load(proposals, args.row());
   const Splines splines = tables.staged();
-  if (!among.exists()) return;
-  const Trial trial{brick, brick.place(x), brick.place(y)};
+  if (!args.exists()) return;
+  const TrialMove trial{brick, brick.place(x), brick.place(y)};
   const Vec middle = brick.wrapped(trial.middle);
-  const Field after = among.ions.field(splines, trial.to);
-  const float before = among.ions.field(splines, trial.from).value;
-  binned.all_plans[among.row()] = {brick.place(x, middle),
-                                   binned.bins.number(binned.bins.grid.bin_of(middle)),
-                                   brick.place(y, middle),
-                                   0,
-                                   {after.value - before, after.gradient}};
+  const Field after = args.ions.field(splines, trial.to);
+  const float before = args.ions.field(splines, trial.from).value;
+  binned.all_plans[args.row()] = {brick.place(x, middle),
+                                  binned.bins.number(binned.bins.grid.bin_of(middle)),
+                                  brick.place(y, middle),
+                                  0,
+                                  {after.value - before, after.gradient}};
 }
 
 // A counting sort, a block to a walker. Each bin keeps the electrons' order, so that every run adds
 // the same terms in the same order, and decides the same.
 __global__ void __launch_bounds__(sort_threads)
     bin_kernel(Binned binned, int n, int* all_members, Site* all_sites) {
-  __shared__ int ends[most_move_bins];
+  __shared__ int ends[max_move_bins];
   __shared__ int slack[3];  // the bits of floats without a sign are in the order of their values
   const int bins = binned.bins.grid.count();
   const std::size_t base = std::size_t{blockIdx.x} * n;
-  Plan* const plans = binned.all_plans + base;
+  MovePlan* const plans = binned.all_plans + base;
   int* const members = all_members + base;
 
   for (int k = threadIdx.x; k < bins; k += sort_threads) ends[k] = 0;
@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(sort_threads)
   __syncthreads();
   Vec longest{};
   for (int i = threadIdx.x; i < n; i += sort_threads) {
-    const Plan plan = plans[i];
+    const MovePlan plan = plans[i];
     longest = upper(longest, plan.box().half);
     atomicAdd(&ends[plan.bin], 1);
   }
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(sort_threads)
 
   const auto start = [&](int bin) { return bin == 0 ? 0 : ends[bin - 1]; };
   for (int i = threadIdx.x; i < n; i += sort_threads) {
-    const Plan plan = plans[i];
+    const MovePlan plan = plans[i];
     int slot = start(plan.bin);
     for (int k = slot; k < ends[plan.bin]; ++k) slot += members[k] < i ? 1 : 0;
     plans[i].slot = slot;

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "plugins/spline/clear.cuh"
-#include "plugins/spline/job/operations.hpp"
+#include "plugins/spline/common/clear.cuh"
+#include "plugins/spline/operation/operations.hpp"
 #include "plugins/spline/tuned/one_body.cuh"
 #include "plugins/spline/tuned/search.cuh"
 
@@ -18,9 +18,9 @@ inline PackedTables upload_tables(gh::Setup& setup, const std::vector<Functor>& 
           static_cast<int>(functors.size())};
 }
 
-inline PackedTables upload_tables(gh::Setup& setup, const Ensemble& job) {
-  std::vector<Functor> functors = functors_of(job.system);
-  functors.resize(job.first_functor() + job.functors());
+inline PackedTables upload_tables(gh::Setup& setup, const Ensemble& op) {
+  std::vector<Functor> functors = functors_of(op.system);
+  functors.resize(op.first_functor() + op.functors());
   return upload_tables(setup, functors);
 }
 
@@ -29,25 +29,25 @@ inline IonLists upload_ion_lists(gh::Setup& setup, const System& system) {
   return {store.grid, setup.upload(store.starts), setup.upload(store.ions)};
 }
 
-inline AmongIons among_ions(gh::Setup& setup, const Ensemble& job) {
-  return {Brick{job.system}, upload_ion_lists(setup, job.system), setup[job.electrons],
-          static_cast<unsigned>(job.n)};
+inline OneBodyArgs among_ions(gh::Setup& setup, const Ensemble& op) {
+  return {Brick{op.system}, upload_ion_lists(setup, op.system), setup[op.electrons],
+          static_cast<unsigned>(op.n)};
 }
 
-inline unsigned blocks_for(const Ensemble& job, int threads) {
-  return gh::blocks(job.walkers * gh::ceil_div(job.n, threads), 1);
+inline unsigned blocks_for(const Ensemble& op, int threads) {
+  return gh::blocks(op.walkers * gh::ceil_div(op.n, threads), 1);
 }
 
-inline Sorted sorting_space(gh::Setup& setup, const Ensemble& job) {
-  const Tiling tiling{job.system};
-  return {Brick{job.system}, tiling, setup.scratch<Site>(job.walkers * tiling.slots()),
-          setup.scratch<Box>(job.walkers * tiling.tiles())};
+inline Sorted sorting_space(gh::Setup& setup, const Ensemble& op) {
+  const Tiling tiling{op.system};
+  return {Brick{op.system}, tiling, setup.scratch<Site>(op.walkers * tiling.slots()),
+          setup.scratch<Box>(op.walkers * tiling.tiles())};
 }
 
-inline void sort(const Ensemble& job, const Sorted& sorted, gh::Launch& on) {
+inline void sort(const Ensemble& op, const Sorted& sorted, gh::Launch& on) {
   const auto stage = on.stage("sort");
-  sort_kernel<<<gh::blocks(job.walkers, 1), sort_threads, 0, on.stream()>>>(sorted,
-                                                                            on[job.electrons]);
+  sort_kernel<<<gh::blocks(op.walkers, 1), sort_threads, 0, on.stream()>>>(sorted,
+                                                                           on[op.electrons]);
 }
 
 // About as many warps as the GPU runs at once.
@@ -60,16 +60,16 @@ inline Batches batches_of(gh::Setup& setup, std::size_t items) {
   return {static_cast<int>(items), static_cast<int>(knob > 0 ? knob : automatic)};
 }
 
-inline Batches clusters_of(gh::Setup& setup, const Ensemble& job, const Sorted& sorted) {
-  return batches_of(setup, job.walkers * sorted.tiling.slots() / cluster_size);
+inline Batches clusters_of(gh::Setup& setup, const Ensemble& op, const Sorted& sorted) {
+  return batches_of(setup, op.walkers * sorted.tiling.slots() / cluster_size);
 }
 
 // For a block that serves a walker: what fills the GPU, within the given limits.
-inline unsigned threads_per_walker(gh::Setup& setup, const Ensemble& job, std::size_t least_warps,
-                                   std::size_t most_warps) {
-  const std::size_t filling = std::max(resident_warps() / job.walkers, least_warps);
+inline unsigned threads_per_walker(gh::Setup& setup, const Ensemble& op, std::size_t min_warps,
+                                   std::size_t max_warps) {
+  const std::size_t filling = std::max(resident_warps() / op.walkers, min_warps);
   const std::size_t knob = setup.knob("warps");
-  return static_cast<unsigned>(32 * (knob > 0 ? knob : std::min(filling, most_warps)));
+  return static_cast<unsigned>(32 * (knob > 0 ? knob : std::min(filling, max_warps)));
 }
 
 // A launch that adds to totals in double, which then become the output.

@@ -1,8 +1,8 @@
 // Sorts each walker's electrons into tiles of neighbours: a counting sort, a block to a walker.
 #pragma once
 
-#include "plugins/spline/math/brick.hpp"
-#include "plugins/spline/math/tiling.hpp"
+#include "plugins/spline/common/brick.hpp"
+#include "plugins/spline/tuned/tiling.hpp"
 #include "plugins/spline/tuned/tools.cuh"
 
 namespace spline::tuned {
@@ -41,7 +41,7 @@ __device__ inline void scan_counts(int* counts, int size) {
 }
 
 __global__ void __launch_bounds__(sort_threads) sort_kernel(Sorted sorted, const float* electrons) {
-  __shared__ int counts[2 * most_sort_bins];
+  __shared__ int counts[2 * max_sort_bins];
   const Tiling& tiling = sorted.tiling;
   const int bins = tiling.grid.count();
   const int up = tiling.first_electron[1];
@@ -66,13 +66,13 @@ __global__ void __launch_bounds__(sort_threads) sort_kernel(Sorted sorted, const
   }
 
   for (int slot = threadIdx.x; slot < tiling.slots(); slot += sort_threads) {
-    Hull hull;
+    BoundingBox bounds;
     if (slot < up || (slot >= up + padding && slot < tiling.electrons() + padding)) {
-      hull.include(sites[slot].at);
+      bounds.include(sites[slot].at);
     } else {
       sites[slot] = {{far_away, 0, 0}, -1};
     }
-    const Box box = box_over_lanes(hull);
+    const Box box = box_over_lanes(bounds);
     if (lane() == 0) sorted.boxes(blockIdx.x)[slot / tile_size] = box;
   }
 }

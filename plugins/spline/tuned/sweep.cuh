@@ -2,17 +2,17 @@
 // costs less than a search while the cell is only a few cutoffs wide.
 #pragma once
 
-#include "plugins/spline/math/ion_lists.hpp"
+#include "plugins/spline/common/ion_lists.hpp"
 #include "plugins/spline/tuned/decide.cuh"
 
 namespace spline::tuned {
 
-inline constexpr int most_sweep_warps = 16;
+inline constexpr int max_sweep_warps = 16;
 
 // A bit for each of 32 partners that may be in range of either end of the move. One distance from
 // its middle tells, unless the cell is too small for that.
-__device__ inline unsigned candidates(const Brick& brick, const Knots& knots, const Trial& trial,
-                                      const Site* tile) {
+__device__ inline unsigned candidates(const Brick& brick, const Knots& knots,
+                                      const TrialMove& trial, const Site* tile) {
   const float reach = knots.reach() + trial.radius;
   if (!(reach < brick.inradius())) return all_lanes;
   unsigned near = 0;
@@ -26,8 +26,8 @@ __device__ inline unsigned candidates(const Brick& brick, const Knots& knots, co
 
 // This warp's share of the electrons, but for the undecided ones from `first` to the lane's own.
 __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, const Splines& splines,
-                                   const Site* placed, int first, Trial& trial) {
-  __shared__ Site tiles[most_sweep_warps][tile_size];
+                                   const Site* placed, int first, TrialMove& trial) {
+  __shared__ Site tiles[max_sweep_warps][tile_size];
   const int own_warp = warp();
   Site* const tile = tiles[own_warp];
   const int own = first + lane();
@@ -50,11 +50,11 @@ __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, con
   }
 }
 
-__global__ void __launch_bounds__(32 * most_sweep_warps, 2)
+__global__ void __launch_bounds__(32 * max_sweep_warps, 2)
     sweep_kernel(Brick brick, Tiling tiling, float reach, IonLists ions, PackedTables tables,
                  Sweeps sweeps) {
-  __shared__ float4 shares[most_sweep_warps][32];
-  __shared__ unsigned rivals[32];
+  __shared__ float4 shares[max_sweep_warps][32];
+  __shared__ unsigned dependencies[32];
   const int n = tiling.electrons();
   const int own_warp = warp();
   const int warps = blockDim.x / 32;
@@ -67,8 +67,8 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
 
   for (int first = 0; first < n; first += 32) {
     const int own = min(first + lane(), n - 1);
-    Trial trial{brick, placed[own].at, brick.place(load(sweeps.proposals, base + own))};
-    find_rivals(brick, reach, trial, rivals);
+    TrialMove trial{brick, placed[own].at, brick.place(load(sweeps.proposals, base + own))};
+    find_dependencies(brick, reach, trial, dependencies);
     Change& change = trial.change;
     if (own_warp == warps - 1) {
       const Field after = ions.field(splines, trial.to);
@@ -80,14 +80,15 @@ __global__ void __launch_bounds__(32 * most_sweep_warps, 2)
         float4{change.value, change.gradient.x, change.gradient.y, change.gradient.z};
     __syncthreads();
 
-    if (has_turn(first)) {
+    if (is_deciding_warp(first)) {
       const float uniform = sweeps.uniforms[base + own];
       change = {};
       for (int w = 0; w < warps; ++w) {
         const float4 share = shares[w][lane()];
         change = {change.value + share.x, change.gradient + Vec{share.y, share.z, share.w}};
       }
-      const bool accepts = decide(brick, tiling, splines, first, rivals[lane()], uniform, trial);
+      const bool accepts =
+          decide(brick, tiling, splines, first, dependencies[lane()], uniform, trial);
       if (first + lane() < n) {
         if (accepts) placed[own] = {trial.to, own};
         sweeps.write(brick, base + own, change, accepts);

@@ -1,7 +1,7 @@
 // What the tuned kernels share: sums over a warp, and the tables in shared memory.
 #pragma once
 
-#include "plugins/spline/math/cubics.hpp"
+#include "plugins/spline/common/cubics.hpp"
 
 namespace spline::tuned {
 
@@ -18,12 +18,12 @@ __device__ inline Vec from_lane(Vec v, int source) {
 }
 
 // The box about the points of the lanes. Its corners are in every lane of each group of `width`.
-__device__ inline Box box_over_lanes(Hull hull, int width = 32) {
+__device__ inline Box box_over_lanes(BoundingBox bounds, int width = 32) {
   for (int mask = width / 2; mask > 0; mask /= 2) {
-    hull.low = lower(hull.low, from_lane(hull.low, lane() ^ mask));
-    hull.high = upper(hull.high, from_lane(hull.high, lane() ^ mask));
+    bounds.low = lower(bounds.low, from_lane(bounds.low, lane() ^ mask));
+    bounds.high = upper(bounds.high, from_lane(bounds.high, lane() ^ mask));
   }
-  return hull.box();
+  return bounds.box();
 }
 
 // The sum over this lane and those before it.
@@ -83,12 +83,12 @@ struct PackedTables {
 
 // Sums of derivatives in dynamic shared memory, with a column for each thread, so that adding to
 // them needs no atomics.
-class Bins {
+class DerivativeSums {
  public:
   static constexpr int threads = 64;
   static std::size_t bytes(int coefficients) { return 2 * coefficients * row * sizeof(float); }
 
-  __device__ explicit Bins(int coefficients) : count_{2 * coefficients} {
+  __device__ explicit DerivativeSums(int coefficients) : count_{2 * coefficients} {
     for (int b = 0; b < count_; ++b) at(b, lane()) = 0;
   }
 

@@ -9,87 +9,87 @@
 
 namespace spline::tuned {
 
-gh::Launcher set_up(const EvalVgl& job, gh::Setup& setup) {
-  const bool is_long = job.radii.count > 64 * resident_warps();
+gh::Launcher set_up(const EvalVgl& op, gh::Setup& setup) {
+  const bool is_long = op.radii.count > 64 * resident_warps();
   const auto kernel = is_long ? eval_vgl_kernel<4> : eval_vgl_kernel<1>;
-  const unsigned blocks = gh::blocks(job.radii.count, (is_long ? 4 : 1) * radius_threads);
-  const PackedTables tables = upload_tables(setup, std::vector{job.functor});
-  return [=, &job](gh::Launch& on) {
-    kernel<<<blocks, radius_threads, tables.bytes(), on.stream()>>>(tables, on[job.radii],
-                                                                    job.radii.count, on[job.vgl]);
+  const unsigned blocks = gh::blocks(op.radii.count, (is_long ? 4 : 1) * radius_threads);
+  const PackedTables tables = upload_tables(setup, std::vector{op.functor});
+  return [=, &op](gh::Launch& on) {
+    kernel<<<blocks, radius_threads, tables.bytes(), on.stream()>>>(tables, on[op.radii],
+                                                                    op.radii.count, on[op.vgl]);
   };
 }
 
-gh::Launcher set_up(const Sum& job, gh::Setup& setup) {
-  const PackedTables tables = upload_tables(setup, job);
-  if (job.body == Body::one) {
-    const AmongIons among = among_ions(setup, job);
-    const unsigned blocks = blocks_for(job, electron_threads);
-    return with_totals(setup, job.sum, [=](gh::Launch& on, double* totals) {
-      one_body_sum_kernel<<<blocks, electron_threads, tables.bytes(), on.stream()>>>(among, tables,
+gh::Launcher set_up(const Sum& op, gh::Setup& setup) {
+  const PackedTables tables = upload_tables(setup, op);
+  if (op.body == Body::one) {
+    const OneBodyArgs args = among_ions(setup, op);
+    const unsigned blocks = blocks_for(op, electron_threads);
+    return with_totals(setup, op.sum, [=](gh::Launch& on, double* totals) {
+      one_body_sum_kernel<<<blocks, electron_threads, tables.bytes(), on.stream()>>>(args, tables,
                                                                                      totals);
     });
   }
-  const Sorted sorted = sorting_space(setup, job);
-  const Batches batches = clusters_of(setup, job, sorted);
+  const Sorted sorted = sorting_space(setup, op);
+  const Batches batches = clusters_of(setup, op, sorted);
   const unsigned blocks = batches.blocks(search_threads);
-  return with_totals(setup, job.sum, [=, &job](gh::Launch& on, double* totals) {
-    sort(job, sorted, on);
+  return with_totals(setup, op.sum, [=, &op](gh::Launch& on, double* totals) {
+    sort(op, sorted, on);
     const auto stage = on.stage("pairs");
     two_body_sum_kernel<<<blocks, search_threads, tables.bytes(), on.stream()>>>(sorted, tables,
                                                                                  batches, totals);
   });
 }
 
-gh::Launcher set_up(const Move& job, gh::Setup& setup) {
-  const Brick brick{job.system};
-  const PackedTables tables = upload_tables(setup, job);
-  const bool one_body = job.body == Body::one;
+gh::Launcher set_up(const Move& op, gh::Setup& setup) {
+  const Brick brick{op.system};
+  const PackedTables tables = upload_tables(setup, op);
+  const bool one_body = op.body == Body::one;
   std::vector<Site> ions;
-  for (int s = 0; one_body && s < job.functors(); ++s) {
-    for (const Point& ion : job.system.species[s].ions) {
+  for (int s = 0; one_body && s < op.functors(); ++s) {
+    for (const Point& ion : op.system.species[s].ions) {
       ions.push_back({brick.place(vector_of(ion).as<float>()), first_species + s});
     }
   }
-  const Moves moves{.electrons = setup[job.electrons],
-                    .n = static_cast<int>(job.n),
-                    .up = job.system.up,
-                    .electron = job.electron,
-                    .proposals = job.wanted.change ? setup[job.proposals] : nullptr,
+  const Moves moves{.electrons = setup[op.electrons],
+                    .n = static_cast<int>(op.n),
+                    .up = op.system.up,
+                    .electron = op.electron,
+                    .proposals = op.wanted.change ? setup[op.proposals] : nullptr,
                     .ions = one_body ? setup.upload(ions) : nullptr,
-                    .partners = static_cast<int>(one_body ? ions.size() : job.n),
-                    .wanted = job.wanted,
-                    .results = setup[job.result]};
-  auto kernel = job.wanted.change ? move_kernel<false, true> : move_kernel<false, false>;
-  if (one_body) kernel = job.wanted.change ? move_kernel<true, true> : move_kernel<true, false>;
+                    .partners = static_cast<int>(one_body ? ions.size() : op.n),
+                    .wanted = op.wanted,
+                    .results = setup[op.result]};
+  auto kernel = op.wanted.change ? move_kernel<false, true> : move_kernel<false, false>;
+  if (one_body) kernel = op.wanted.change ? move_kernel<true, true> : move_kernel<true, false>;
   // Two warps stage the usual tables in one step.
   const unsigned threads = threads_per_walker(
-      setup, job, 4, std::clamp<std::size_t>(gh::ceil_div(moves.partners, 32), 2, most_move_warps));
-  return [=, &job](gh::Launch& on) {
-    kernel<<<gh::blocks(job.walkers, 1), threads, tables.bytes(), on.stream()>>>(brick, tables,
-                                                                                 moves);
+      setup, op, 4, std::clamp<std::size_t>(gh::ceil_div(moves.partners, 32), 2, max_move_warps));
+  return [=, &op](gh::Launch& on) {
+    kernel<<<gh::blocks(op.walkers, 1), threads, tables.bytes(), on.stream()>>>(brick, tables,
+                                                                                moves);
   };
 }
 
-gh::Launcher set_up(const GradLapl& job, gh::Setup& setup) {
-  const PackedTables tables = upload_tables(setup, job);
-  auto* const output = reinterpret_cast<float4*>(setup[job.grad_lapl]);
-  if (job.body == Body::one) {
-    const AmongIons among = among_ions(setup, job);
-    const unsigned blocks = blocks_for(job, electron_threads);
+gh::Launcher set_up(const GradLapl& op, gh::Setup& setup) {
+  const PackedTables tables = upload_tables(setup, op);
+  auto* const output = reinterpret_cast<float4*>(setup[op.grad_lapl]);
+  if (op.body == Body::one) {
+    const OneBodyArgs args = among_ions(setup, op);
+    const unsigned blocks = blocks_for(op, electron_threads);
     return [=](gh::Launch& on) {
       one_body_grad_lapl_kernel<<<blocks, electron_threads, tables.bytes(), on.stream()>>>(
-          among, tables, output);
+          args, tables, output);
     };
   }
-  const Sorted sorted = sorting_space(setup, job);
-  const Batches batches = clusters_of(setup, job, sorted);
-  const auto slots = static_cast<unsigned>(job.walkers * sorted.tiling.slots());
+  const Sorted sorted = sorting_space(setup, op);
+  const Batches batches = clusters_of(setup, op, sorted);
+  const auto slots = static_cast<unsigned>(op.walkers * sorted.tiling.slots());
   float4* const rows = setup.scratch<float4>(slots);
   const auto kernel = setup.knob("symmetric") == 1 ? two_body_grad_lapl_kernel<true>
                                                    : two_body_grad_lapl_kernel<false>;
-  return [=, &job](gh::Launch& on) {
-    sort(job, sorted, on);
+  return [=, &op](gh::Launch& on) {
+    sort(op, sorted, on);
     {
       const auto stage = on.stage("pairs");
       clear(rows, slots, on);
@@ -101,101 +101,102 @@ gh::Launcher set_up(const GradLapl& job, gh::Setup& setup) {
   };
 }
 
-gh::Launcher set_up(const NlRatio& job, gh::Setup& setup) {
-  const PackedTables tables = upload_tables(setup, job);
-  const Quadratures rule{setup[job.electrons], job.n,
-                         setup[job.jobs],      job.per_job,
-                         setup[job.points],    setup[job.ratios]};
-  if (job.body == Body::one) {
-    const Brick brick{job.system};
-    const IonLists ions = upload_ion_lists(setup, job.system);
-    const unsigned blocks = gh::blocks(job.job_count, point_threads / (job.per_job + 1));
-    return [=, &job](gh::Launch& on) {
+gh::Launcher set_up(const NlRatio& op, gh::Setup& setup) {
+  const PackedTables tables = upload_tables(setup, op);
+  const Quadratures rule{setup[op.electrons], op.n, setup[op.jobs], op.per_job, setup[op.points],
+                         setup[op.ratios]};
+  if (op.body == Body::one) {
+    const Brick brick{op.system};
+    const IonLists ions = upload_ion_lists(setup, op.system);
+    const unsigned blocks = gh::blocks(op.job_count, point_threads / (op.per_job + 1));
+    return [=, &op](gh::Launch& on) {
       one_body_nl_ratio_kernel<<<blocks, point_threads, tables.bytes(), on.stream()>>>(
-          brick, ions, tables, job.job_count, rule);
+          brick, ions, tables, op.job_count, rule);
     };
   }
-  const Sorted sorted = sorting_space(setup, job);
-  const Batches batches = batches_of(setup, job.job_count);
+  const Sorted sorted = sorting_space(setup, op);
+  const Batches batches = batches_of(setup, op.job_count);
   const unsigned blocks = batches.blocks(search_threads);
-  return [=, &job](gh::Launch& on) {
-    sort(job, sorted, on);
+  return [=, &op](gh::Launch& on) {
+    sort(op, sorted, on);
     const auto stage = on.stage("pairs");
     two_body_nl_ratio_kernel<<<blocks, search_threads, tables.bytes(), on.stream()>>>(
         sorted, tables, batches, rule);
   };
 }
 
-gh::Launcher set_up(const Derivs& job, gh::Setup& setup) {
-  const Knots* const knots = setup.upload(Tables{functors_of(job.system)}.knots);
-  const std::size_t bytes = Bins::bytes(job.coefficients);
-  if (job.body == Body::one) {
-    const AmongIons among = among_ions(setup, job);
-    const dim3 grid(blocks_for(job, Bins::threads), job.functors());
-    return with_totals(setup, job.derivs, [=, &job](gh::Launch& on, double* totals) {
-      one_body_derivs_kernel<<<grid, Bins::threads, bytes, on.stream()>>>(
-          among, knots, on[job.gradients], job.coefficients, totals);
+gh::Launcher set_up(const Derivs& op, gh::Setup& setup) {
+  const Knots* const knots = setup.upload(Tables{functors_of(op.system)}.knots);
+  const std::size_t bytes = DerivativeSums::bytes(op.coefficients);
+  if (op.body == Body::one) {
+    const OneBodyArgs args = among_ions(setup, op);
+    const dim3 grid(blocks_for(op, DerivativeSums::threads), op.functors());
+    return with_totals(setup, op.derivs, [=, &op](gh::Launch& on, double* totals) {
+      one_body_derivs_kernel<<<grid, DerivativeSums::threads, bytes, on.stream()>>>(
+          args, knots, on[op.gradients], op.coefficients, totals);
     });
   }
-  const Sorted sorted = sorting_space(setup, job);
-  const Batches batches = clusters_of(setup, job, sorted);
-  return with_totals(setup, job.derivs, [=, &job](gh::Launch& on, double* totals) {
-    sort(job, sorted, on);
+  const Sorted sorted = sorting_space(setup, op);
+  const Batches batches = clusters_of(setup, op, sorted);
+  return with_totals(setup, op.derivs, [=, &op](gh::Launch& on, double* totals) {
+    sort(op, sorted, on);
     const auto stage = on.stage("pairs");
-    two_body_derivs_kernel<<<batches.blocks(Bins::threads), Bins::threads, bytes, on.stream()>>>(
-        sorted, knots, batches, on[job.gradients], job.coefficients, totals);
+    two_body_derivs_kernel<<<batches.blocks(DerivativeSums::threads), DerivativeSums::threads,
+                             bytes, on.stream()>>>(sorted, knots, batches, on[op.gradients],
+                                                   op.coefficients, totals);
   });
 }
 
-gh::Launcher set_up(const Update& job, gh::Setup& /*setup*/) {
-  return [&job](gh::Launch& on) {
-    const auto coordinates = static_cast<unsigned>(3 * job.walkers);
+gh::Launcher set_up(const Update& op, gh::Setup& /*setup*/) {
+  return [&op](gh::Launch& on) {
+    const auto coordinates = static_cast<unsigned>(3 * op.walkers);
     update_kernel<<<gh::blocks(coordinates, 64), 64, 0, on.stream()>>>(
-        on[job.moved] + 3 * job.electron, 3 * job.n, on[job.proposals], on[job.accepted],
-        coordinates);
+        on[op.moved] + 3 * op.electron, 3 * op.n, on[op.proposals], on[op.accepted], coordinates);
   };
 }
 
-gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
-  const Tiling tiling{job.system};
-  const MoveBins bins{job.system};
-  const AmongIons among = among_ions(setup, job);
-  const PackedTables tables = upload_tables(setup, job);
-  const Sweeps sweeps{.electrons = setup[job.electrons],
-                      .proposals = setup[job.proposals],
-                      .uniforms = setup[job.uniforms],
-                      .ratio_grad = reinterpret_cast<float4*>(setup[job.ratio_grad]),
-                      .accepted = setup[job.accepted],
-                      .moved = setup[job.moved],
-                      .placed = setup.scratch<Site>(job.walkers * job.n)};
-  const unsigned blocks = gh::blocks(job.walkers, 1);
-  if (job.n < static_cast<std::size_t>(setup.knob("bins_from"))) {
+gh::Launcher set_up(const Sweep& op, gh::Setup& setup) {
+  const Tiling tiling{op.system};
+  const MoveBins bins{op.system};
+  const OneBodyArgs args = among_ions(setup, op);
+  const PackedTables tables = upload_tables(setup, op);
+  const Sweeps sweeps{.electrons = setup[op.electrons],
+                      .proposals = setup[op.proposals],
+                      .uniforms = setup[op.uniforms],
+                      .ratio_grad = reinterpret_cast<float4*>(setup[op.ratio_grad]),
+                      .accepted = setup[op.accepted],
+                      .moved = setup[op.moved],
+                      .placed = setup.scratch<Site>(op.walkers * op.n)};
+  const unsigned blocks = gh::blocks(op.walkers, 1);
+  if (op.n < static_cast<std::size_t>(setup.knob("bins_from"))) {
     const unsigned threads =
-        std::min(threads_per_walker(setup, job, 2, std::min(tiling.tiles() + 2, most_sweep_warps)),
-                 32U * most_sweep_warps);
+        std::min(threads_per_walker(setup, op, 2, std::min(tiling.tiles() + 2, max_sweep_warps)),
+                 32U * max_sweep_warps);
     return [=](gh::Launch& on) {
-      sweep_kernel<<<blocks, threads, tables.bytes(), on.stream()>>>(
-          among.brick, tiling, bins.reach, among.ions, tables, sweeps);
+      sweep_kernel<<<blocks, threads, tables.bytes(), on.stream()>>>(args.brick, tiling, bins.reach,
+                                                                     args.ions, tables, sweeps);
     };
   }
-  const Binned binned{bins, setup.scratch<Plan>(job.walkers * job.n),
-                      setup.scratch<int>(job.walkers * (bins.grid.count() + 1)),
-                      setup.scratch<Vec>(job.walkers)};
-  int* const members = setup.scratch<int>(job.walkers * job.n);
-  const unsigned plan_blocks = blocks_for(job, electron_threads);
+  const Binned binned{bins, setup.scratch<MovePlan>(op.walkers * op.n),
+                      setup.scratch<int>(op.walkers * (bins.grid.count() + 1)),
+                      setup.scratch<Vec>(op.walkers)};
+  int* const members = setup.scratch<int>(op.walkers * op.n);
+  const unsigned plan_blocks = blocks_for(op, electron_threads);
   // A power of two shares out 32 moves evenly.
-  const unsigned threads = std::bit_floor(threads_per_walker(setup, job, 2, most_binned_warps));
+  const unsigned threads = std::bit_floor(threads_per_walker(setup, op, 2, max_binned_warps));
   const bool sifts = setup.knob("sift") == 1;
   const auto kernel = sifts ? binned_sweep_kernel<true> : binned_sweep_kernel<false>;
-  const std::size_t bytes = tables.bytes() + threads / 32 * warp_room(sifts) * sizeof(Site);
+  const std::size_t bytes =
+      tables.bytes() + threads / 32 * shared_sites_per_warp(sifts) * sizeof(Site);
   gh::check(cudaFuncSetAttribute(
       kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-      static_cast<int>(tables.bytes() + most_binned_warps * warp_room(true) * sizeof(Site))));
+      static_cast<int>(tables.bytes() +
+                       max_binned_warps * shared_sites_per_warp(true) * sizeof(Site))));
   return [=](gh::Launch& on) {
     {
       const auto stage = on.stage("plan");
       plan_kernel<<<plan_blocks, electron_threads, tables.bytes(), on.stream()>>>(
-          among, tables, sweeps.proposals, binned);
+          args, tables, sweeps.proposals, binned);
     }
     {
       const auto stage = on.stage("sort");
@@ -203,7 +204,7 @@ gh::Launcher set_up(const Sweep& job, gh::Setup& setup) {
                                                            sweeps.placed);
     }
     const auto stage = on.stage("moves");
-    kernel<<<blocks, threads, bytes, on.stream()>>>(among.brick, tiling, binned, tables, sweeps);
+    kernel<<<blocks, threads, bytes, on.stream()>>>(args.brick, tiling, binned, tables, sweeps);
   };
 }
 

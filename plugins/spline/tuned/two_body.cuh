@@ -13,9 +13,9 @@ struct Cluster {
     first = item % clusters * cluster_size;
     spin = sorted.tiling.spin_of_tile(first / tile_size);
     const Site own = sorted.sites(walker)[first + lane() % cluster_size];
-    Hull hull;
-    if (own.tag >= 0) hull.include(own.at);
-    box = box_over_lanes(hull, cluster_size);
+    BoundingBox bounds;
+    if (own.tag >= 0) bounds.include(own.at);
+    box = box_over_lanes(bounds, cluster_size);
     is_empty = __shfl_sync(all_lanes, own.tag, 0) < 0;
 #pragma unroll
     for (int e = 0; e < cluster_size; ++e) at[e] = from_lane(own.at, e);
@@ -103,13 +103,13 @@ __global__ void __launch_bounds__(search_threads, 4)
         for (int e = 0; e < cluster_size; ++e) {
           const Pair pair = cluster.pair<once>(e, partner);
           const Vec u = taylor_terms(knots, splines.cubics, pair.r);
-          const float pull = knots.per_h * u.y * pair.per_r;
-          const float half_laplacian = fmaf(knots.per_h * knots.per_h, u.z, pull);
-          sums[4 * e] += pull * pair.d.x;
-          sums[4 * e + 1] += pull * pair.d.y;
-          sums[4 * e + 2] += pull * pair.d.z;
+          const float du_over_r = knots.per_h * u.y * pair.per_r;
+          const float half_laplacian = fmaf(knots.per_h * knots.per_h, u.z, du_over_r);
+          sums[4 * e] += du_over_r * pair.d.x;
+          sums[4 * e + 1] += du_over_r * pair.d.y;
+          sums[4 * e + 2] += du_over_r * pair.d.z;
           sums[4 * e + 3] += half_laplacian;
-          gradient = gradient - pull * pair.d;
+          gradient = gradient - du_over_r * pair.d;
           laplacian += half_laplacian;
         }
         const float size =
@@ -128,30 +128,30 @@ __global__ void unsort_kernel(Sorted sorted, unsigned slots, const float4* rows,
   const int electron = sorted.all_sites[slot].tag;
   const float4 row = rows[slot];
   if (electron < 0) return;
-  const Vec gradient = sorted.brick.turned_out({-row.x, -row.y, -row.z});
+  const Vec gradient = sorted.brick.from_brick_axes({-row.x, -row.y, -row.z});
   const std::size_t walker = slot / sorted.tiling.slots();
   output[walker * sorted.tiling.electrons() + electron] =
       float4{gradient.x, gradient.y, gradient.z, -2 * row.w};
 }
 
 // Both orders of a pair together are twice one order with half the difference of the gradients.
-__global__ void __launch_bounds__(Bins::threads)
+__global__ void __launch_bounds__(DerivativeSums::threads)
     two_body_derivs_kernel(Sorted sorted, const Knots* all_knots, Batches batches,
                            const float* gradients, int coefficients, double* totals) {
-  const Bins bins{coefficients};
+  const DerivativeSums bins{coefficients};
   batches.for_each([&](int item) {
     const Cluster cluster{sorted, item};
     if (cluster.is_empty) return;
     const auto half_gradient = [&](int slot) {
       const int electron = max(sorted.sites(cluster.walker)[max(slot, 0)].tag, 0);
-      return 0.5f * sorted.brick.turned_in(
+      return 0.5f * sorted.brick.to_brick_axes(
                         load(gradients, cluster.walker * sorted.tiling.electrons() + electron));
     };
     const Vec own = half_gradient(cluster.first + lane() % cluster_size);
 #pragma unroll 1
     for (int spin = 0; spin <= cluster.spin; ++spin) {
       const Knots knots = all_knots[cluster.spin + spin];
-      cluster.search<true, Bins::threads>(sorted, spin, knots, [&](const Site& partner) {
+      cluster.search<true, DerivativeSums::threads>(sorted, spin, knots, [&](const Site& partner) {
         const Vec other = half_gradient(partner.tag);
 #pragma unroll
         for (int e = 0; e < cluster_size; ++e) {

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "gpuharness/error.hpp"
-#include "plugins/cert/mesh/mesh.hpp"
+#include "plugins/cert/io/mesh.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/refusal.hpp"
 

@@ -3,7 +3,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <random>
 
-#include "plugins/cert/shapes.hpp"
+#include "plugins/cert/operation/shapes.hpp"
 #include "tests/plugins/cert/mesh_files.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/npy_file.hpp"

@@ -49,9 +49,9 @@ struct OwnArrays {
 void expect_answer(const OwnArrays& arrays, const std::string& device, bool is_safe) {
   const Ran ran = arrays.run(device);
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
-  for (const auto& it : ran.results["cases"]) {
-    if (it["backend"] != device) continue;
-    BOOST_TEST(it["metrics"]["safe_share"] == (is_safe ? 1 : 0), it["id"]);
+  for (const auto& record : ran.results["cases"]) {
+    if (record["backend"] != device) continue;
+    BOOST_TEST(record["metrics"]["safe_share"] == (is_safe ? 1 : 0), record["id"]);
   }
 }
 
@@ -138,11 +138,11 @@ BOOST_AUTO_TEST_CASE(about_half_of_each_workload_is_safe_and_only_edge_is_close)
       "  - {<<: *all, op: cert/check_cert2}\n",
       {"--device", "host", "--check-only"});
   BOOST_TEST(ran.results["summary"]["passed"] == 8);
-  for (const auto& it : ran.results["cases"]) {
-    BOOST_TEST_CONTEXT(it["id"]) {
-      const auto& metrics = it["metrics"];
+  for (const auto& record : ran.results["cases"]) {
+    BOOST_TEST_CONTEXT(record["id"]) {
+      const auto& metrics = record["metrics"];
       BOOST_TEST(metrics["checked"] == 1000);
-      if (it["params"]["workload"] == "edge") {
+      if (record["params"]["workload"] == "edge") {
         BOOST_TEST(metrics["undecided"] > 200);
         BOOST_TEST(metrics["safe_share"] > 0.1);
       } else {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "plugins/cert/shapes.hpp"
+#include "plugins/cert/operation/shapes.hpp"
 #include "references/cert/clearance.hpp"
 #include "references/cert/record.hpp"
 

@@ -1,9 +1,9 @@
-#include "plugins/cert/support_map.hpp"
+#include "plugins/cert/common/support_map.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "plugins/cert/shapes.hpp"
+#include "plugins/cert/operation/shapes.hpp"
 
 namespace cert {
 BOOST_AUTO_TEST_SUITE(support_map)

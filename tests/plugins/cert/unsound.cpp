@@ -1,7 +1,7 @@
 // The cert operations with deliberately wrong variants, and a right one to hold beside them.
 #include "gpuharness/plugin.hpp"
 
-#include "plugins/cert/debug.hpp"
+#include "plugins/cert/common/debug.hpp"
 
 namespace cert {
 namespace {
@@ -11,11 +11,11 @@ constexpr auto in_place = [](const auto& entries) { return entries.data(); };
 using IsClear = bool (*)(const Cubic& p, float limit);
 
 auto testing_pairs_by(IsClear is_clear) {
-  return [=](const Check& check, gh::Setup& setup) -> gh::Launcher {
-    const auto pools = std::make_shared<const PackedPools>(check, setup);
-    return [=, batch = batch_of(check, setup, *pools, in_place)](gh::Launch&) {
+  return [=](const CertOp& op, gh::Setup& setup) -> gh::Launcher {
+    const auto pools = std::make_shared<const PackedPools>(op, setup);
+    return [=, batch = batch_of(op, setup, *pools, in_place)](gh::Launch&) {
       for (std::size_t q = 0; q < batch.motions.count; ++q) {
-        const Query query = batch.job(q).query;
+        const Query query = batch.prepare(q).query;
         batch.safe[q] = 1;
         for (const Vec4& vertex : pools->vertices.entries) {
           for (const Vec4& face : pools->faces.entries) {
@@ -41,13 +41,13 @@ bool is_clear_by_monic_roots(const Cubic& p, float limit) {
 }
 
 // Right, except for the knobs' field of the last record and their flag.
-gh::Launcher spoiling_one(const Check& check, gh::Setup& setup) {
-  const auto pools = std::make_shared<const PackedPools>(check, setup);
-  const DebugBatch batch{batch_of(check, setup, *pools, in_place), check, setup};
+gh::Launcher mutating_one(const CertOp& op, gh::Setup& setup) {
+  const auto pools = std::make_shared<const PackedPools>(op, setup);
+  const DebugBatch batch{batch_of(op, setup, *pools, in_place), op, setup};
   return [pools, batch, field = setup.knob("field"), flag = setup.knob("flag")](gh::Launch&) {
     for (std::size_t q = 0; q < batch.motions.count; ++q) {
-      batch.write_the_rest(q, batch.job(q), {0, 1});
-      batch.safe[q] = batch.flag_by_pairs(q, batch.job(q), {0, 1}) ? 0 : 1;
+      batch.write_records_and_padding(q, batch.prepare(q), {0, 1});
+      batch.safe[q] = batch.flag_by_pairs(q, batch.prepare(q), {0, 1}) ? 0 : 1;
     }
     if (field >= 0) batch.records[(recorded_pairs - 1) * record_floats + field] += 1e-5F;
     if (flag >= 0) batch.flags[flag] ^= 1;
@@ -56,7 +56,7 @@ gh::Launcher spoiling_one(const Check& check, gh::Setup& setup) {
 
 void add_wrong_variants(gh::Plugin& plugin, const char* name, Form form) {
   const auto by = testing_pairs_by;
-  plugin.operation<Check>(name, state_answers, name, form, false)
+  plugin.operation<CertOp>(name, expect_answers, name, form, false)
       .inputs(generate)
       .host("right", by([](const Cubic& p, float limit) { return maximum(p) < limit; }))
       .host("end_poses_only", by(ends_are_clear))
@@ -76,7 +76,7 @@ GPUHARNESS_PLUGIN(plugin, "unsound") {
   using namespace cert;
   add_wrong_variants(plugin, "check_cert", Form::around_body);
   add_wrong_variants(plugin, "check_cert2", Form::stored);
-  plugin.operation<Check>("dbg", state_answers, "dbg", Form::around_body, true)
+  plugin.operation<CertOp>("dbg", expect_answers, "dbg", Form::around_body, true)
       .inputs(generate)
-      .host("spoils", spoiling_one, {.knobs = {{"field", -1, {-1, 69}}, {"flag", -1, {-1, 9}}}});
+      .host("mutates", mutating_one, {.knobs = {{"field", -1, {-1, 69}}, {"flag", -1, {-1, 9}}}});
 }

@@ -1,4 +1,4 @@
-// The reference's own chains pass the checks that judge a variant's, and spoiled ones do not.
+// The reference's own chains pass the checks that judge a variant's, and mutated ones do not.
 #include <boost/random/poisson_distribution.hpp>
 #include <boost/test/unit_test.hpp>
 #include <numeric>
@@ -52,14 +52,16 @@ const Simulated& simulated() {
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_recovers_what_its_foci_were_simulated_from) {
-  const Simulated& it = simulated();
-  BOOST_TEST(hmc::check_recovery(it.record, it.plan, it.truth) < 5);
-  hmc::Point other = it.truth;
+  const Simulated& simulation = simulated();
+  BOOST_TEST(hmc::check_recovery(simulation.record, simulation.plan, simulation.truth) < 5);
+  hmc::Point other = simulation.truth;
   other.beta[1] = -0.5;
-  BOOST_CHECK_THROW(hmc::check_recovery(it.record, it.plan, other), std::runtime_error);
-  other = it.truth;
+  BOOST_CHECK_THROW(hmc::check_recovery(simulation.record, simulation.plan, other),
+                    std::runtime_error);
+  other = simulation.truth;
   other.sigma[0] = 0.1;
-  BOOST_CHECK_THROW(hmc::check_recovery(it.record, it.plan, other), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::check_recovery(simulation.record, simulation.plan, other),
+                    std::runtime_error);
 }
 
 // Each series is worth about 20 draws. Its own deviation is then too rough a unit for a fixed
@@ -72,17 +74,18 @@ BOOST_AUTO_TEST_CASE(a_short_correlated_series_is_not_failed_by_its_own_distribu
     while (series.size() < 400) {
       series.push_back(0.9 * series.back() + std::sqrt(1 - 0.9 * 0.9) * normal(generator));
     }
-    return hmc::demand_typical("the mean", series, offset + normal(generator));
+    return hmc::require_typical("the mean", series, offset + normal(generator));
   };
   for (int i = 0; i < 10'000; ++i) BOOST_REQUIRE_NO_THROW(score(0));
   for (int i = 0; i < 100; ++i) BOOST_CHECK_THROW(score(25), std::runtime_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_chain_that_hardly_moves_earns_no_allowance) {
+BOOST_AUTO_TEST_CASE(a_chain_that_hardly_moves_gets_no_wider_tolerance) {
   hmc::Reals creeping(400);
   std::iota(creeping.begin(), creeping.end(), 0);
-  BOOST_CHECK_THROW(hmc::demand_typical("the mean", creeping, 2000), std::runtime_error);
-  BOOST_CHECK_THROW(hmc::demand_typical("the mean", hmc::Reals(400, 1), 1.001), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::require_typical("the mean", creeping, 2000), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::require_typical("the mean", hmc::Reals(400, 1), 1.001),
+                    std::runtime_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_stall_is_counted_in_the_sample_alone) {
@@ -95,35 +98,39 @@ BOOST_AUTO_TEST_CASE(a_stall_is_counted_in_the_sample_alone) {
 
 // The steps are short and never adapted, so that the plain mean has no long tail.
 BOOST_AUTO_TEST_CASE(at_equilibrium_the_mean_of_exp_minus_delta_h_is_one) {
-  const Simulated& it = simulated();
+  const Simulated& simulation = simulated();
   const hmc::ChainPlan plan{0, 50, 600, 12, 0.05, 1};
-  hmc::ChainRecord record = hmc::run_chain(it.data, it.truth, hmc::Reals(6, 1), it.mass, plan);
+  hmc::ChainRecord record =
+      hmc::run_chain(simulation.data, simulation.truth, hmc::Reals(6, 1), simulation.mass, plan);
   double sum = 0;
   for (const hmc::TraceRow& row : std::span{record.trace}.last(600)) sum += std::exp(-row.delta_h);
   BOOST_TEST(std::abs(sum / 600 - 1) < 0.05);
   BOOST_TEST(hmc::check_energy_balance(record, plan) < 5);
-  BOOST_TEST(hmc::check_energy_balance(it.record, it.plan) < 5);
+  BOOST_TEST(hmc::check_energy_balance(simulation.record, simulation.plan) < 5);
   for (hmc::TraceRow& row : record.trace) row.delta_h -= 0.1;
   BOOST_CHECK_THROW(hmc::check_energy_balance(record, plan), std::runtime_error);
 }
 
 BOOST_AUTO_TEST_CASE(gibbs_draws_have_their_mean_and_variance) {
-  const Simulated& it = simulated();
-  hmc::ChainRecord record = it.record;
-  BOOST_TEST(hmc::check_gibbs_draws(record, it.data) < 5);
+  const Simulated& simulation = simulated();
+  hmc::ChainRecord record = simulation.record;
+  BOOST_TEST(hmc::check_gibbs_draws(record, simulation.data) < 5);
   for (hmc::Reals& rates : record.alpha_rates) {
     for (double& rate : rates) rate *= 1.05;
   }
-  BOOST_CHECK_THROW(hmc::check_gibbs_draws(record, it.data), std::runtime_error);
+  BOOST_CHECK_THROW(hmc::check_gibbs_draws(record, simulation.data), std::runtime_error);
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_that_accepts_everything_or_never_adapts_is_noticed) {
-  const Simulated& it = simulated();
-  BOOST_CHECK_NO_THROW(hmc::check_bookkeeping(it.record, it.plan, it.start, it.mass));
-  BOOST_TEST(hmc::check_acceptance(it.record) < 5);
-  hmc::ChainRecord record = it.record;
-  for (hmc::TraceRow& row : record.trace) row.epsilon = it.plan.epsilon;
-  BOOST_CHECK_THROW(hmc::check_bookkeeping(record, it.plan, it.start, it.mass), std::runtime_error);
+  const Simulated& simulation = simulated();
+  BOOST_CHECK_NO_THROW(hmc::check_bookkeeping(simulation.record, simulation.plan, simulation.start,
+                                              simulation.mass));
+  BOOST_TEST(hmc::check_acceptance(simulation.record) < 5);
+  hmc::ChainRecord record = simulation.record;
+  for (hmc::TraceRow& row : record.trace) row.epsilon = simulation.plan.epsilon;
+  BOOST_CHECK_THROW(
+      hmc::check_bookkeeping(record, simulation.plan, simulation.start, simulation.mass),
+      std::runtime_error);
   for (hmc::TraceRow& row : record.trace) row.accepted = 1;
   BOOST_CHECK_THROW(hmc::check_acceptance(record), std::runtime_error);
 }

@@ -3,11 +3,11 @@
 #include <bit>
 
 #include "gpuharness/plugin.hpp"
-#include "plugins/hmc/depths.hpp"
-#include "plugins/hmc/device/host.hpp"
-#include "plugins/hmc/judge/judge.hpp"
-#include "plugins/hmc/problem/inputs.hpp"
-#include "plugins/hmc/spectral/set_up.hpp"
+#include "plugins/hmc/check/depths.hpp"
+#include "plugins/hmc/check/expectations.hpp"
+#include "plugins/hmc/common/device/host.hpp"
+#include "plugins/hmc/common/spectral/set_up.hpp"
+#include "plugins/hmc/operation/inputs.hpp"
 
 namespace hmc {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 template <class Self>
 struct FaultyDevice : HostDevice {
   template <class Side, class Main>
-  void together(const Side& side, const Main& main) const {
+  void in_parallel(const Side& side, const Main& main) const {
     side(static_cast<const Self&>(*this));
     main(static_cast<const Self&>(*this));
   }
@@ -29,10 +29,10 @@ struct FaultyDevice : HostDevice {
 struct WithoutRhoTerm : FaultyDevice<WithoutRhoTerm> {
   explicit WithoutRhoTerm(const gh::Launch& on) : FaultyDevice{on} {}
 
-  template <unsigned width, class Job>
-  void sum(const char* name, const Totals<width>& totals, const Job& job) const {
-    HostDevice::sum(name, totals, job);
-    if constexpr (std::is_base_of_v<ForceSpectra, Job>) {
+  template <unsigned width, class Functor>
+  void sum(const char* name, const Totals<width>& totals, const Functor& functor) const {
+    HostDevice::sum(name, totals, functor);
+    if constexpr (std::is_base_of_v<ForceSpectra, Functor>) {
       for (unsigned row = 0; row < totals.rows; ++row) totals.values[2 * row + 1] = 0;
     }
   }
@@ -70,32 +70,32 @@ struct Misreading : FaultyDevice<Misreading<damage>> {
     unsigned count;
   };
 
-  template <class Job>
-  void each(const char* name, unsigned items, Job job) const {
+  template <class Functor>
+  void each(const char* name, unsigned items, Functor functor) const {
     std::vector<float> copy;
-    if constexpr (requires { job.effect_at(0); }) {
-      if (job.residual == nullptr) {  // the field is then an input
-        copy = read(job.field, job.sizes.stack());
-        job.field = copy.data();
+    if constexpr (requires { functor.effect_at(0); }) {
+      if (functor.residual == nullptr) {  // the field is then an input
+        copy = read(functor.field, functor.sizes.stack());
+        functor.field = copy.data();
       }
     }
-    HostDevice::each(name, items, job);
+    HostDevice::each(name, items, functor);
   }
 
-  template <unsigned width, class Job>
-  void sum(const char* name, const Totals<width>& totals, Job job) const {
+  template <unsigned width, class Functor>
+  void sum(const char* name, const Totals<width>& totals, Functor functor) const {
     std::vector<float> copy;
-    if constexpr (std::is_same_v<Job, SumSquares>) {
-      copy = read(job.values, job.count);
-      job.values = copy.data();
+    if constexpr (std::is_same_v<Functor, SumSquares>) {
+      copy = read(functor.values, functor.count);
+      functor.values = copy.data();
     }
-    HostDevice::sum(name, totals, job);
+    HostDevice::sum(name, totals, functor);
   }
 };
 
 // Adds the squares of each block in a float32 tree, and then the blocks one after another.
 gh::Launcher sum_in_float(const Kinetic& op, const gh::Setup& setup, std::size_t block) {
-  setup.depth(std::min(std::bit_width(block) + op.sizes.stack() / block, deepest_sum_of_squares));
+  setup.depth(std::min(std::bit_width(block) + op.sizes.stack() / block, max_kinetic_depth));
   return [&op, block](gh::Launch& on) {
     const std::span<const float> values{on[op.momentum], op.sizes.stack()};
     std::vector<float> tree(block);
@@ -131,7 +131,7 @@ gh::Launcher on_device(const Op& op, gh::Setup& setup) {
 
 template <class Op>
 gh::Operation<Op> add(gh::Plugin& plugin, const char* name) {
-  return plugin.operation<Op>(name, [](const Op& op, gh::Reference& ref) { state(op, ref); })
+  return plugin.operation<Op>(name, [](const Op& op, gh::Reference& ref) { expect(op, ref); })
       .inputs([](const Op& op, gh::Inputs& in) { generate(op, in); })
       .host("right", on_device<HostDevice, Op>)
       .host("reads_halves", on_device<Misreading<round_to_half>, Op>);

@@ -10,9 +10,9 @@ Ran run_faults(const std::string& benchmarks, int right, int wrong) {
   BOOST_TEST_REQUIRE(exits_with(ran, 1));
   BOOST_TEST(ran.results["summary"]["passed"] == right);
   BOOST_TEST(ran.results["summary"]["failed"] == wrong);
-  for (const auto& it : ran.results["cases"]) {
-    const bool is_right = it["variant"].get<std::string>().starts_with("right");
-    BOOST_TEST(it["status"] == (is_right ? "passed" : "failed"), it["id"]);
+  for (const auto& record : ran.results["cases"]) {
+    const bool is_right = record["variant"].get<std::string>().starts_with("right");
+    BOOST_TEST(record["status"] == (is_right ? "passed" : "failed"), record["id"]);
   }
   return ran;
 }
@@ -26,9 +26,9 @@ BOOST_AUTO_TEST_CASE(a_lost_study_focus_warp_or_term_and_half_precision_fail) {
     - {op: hmc_faults/gradient, params: *sizes}
     - {op: hmc_faults/trajectory, params: {<<: *sizes, steps: 4}})",
                              4, 17);
-  for (const auto& it : ran.results["cases"]) {
-    if (!it["variant"].get<std::string>().starts_with("drops")) continue;
-    BOOST_TEST(it["accuracy"]["bound_used"].get<double>() > 10, it["id"]);
+  for (const auto& record : ran.results["cases"]) {
+    if (!record["variant"].get<std::string>().starts_with("drops")) continue;
+    BOOST_TEST(record["accuracy"]["bound_used"].get<double>() > 10, record["id"]);
   }
 }
 

@@ -18,28 +18,28 @@ using Files = std::map<std::string, std::string>;
 
 // The known problem in the original program's layout.
 Files known_files() {
-  const KnownProblem it;
+  const KnownProblem problem;
   const auto lines = [](const auto& values) {
     return fmt::format("{}\n", fmt::join(values, "\n"));
   };
   std::vector<int> mask(120);
-  for (const std::size_t voxel : it.data.mask) mask[voxel] = 1;
+  for (const std::size_t voxel : problem.data.mask) mask[voxel] = 1;
   Files files{{"mask.txt", lines(mask)},
               {"inputs/setup.txt", "120\n40\n6\n4\n3\n4\n77\n9\n16\n25\n20\n1\n"},
               {"inputs/counts.txt", "7\n7\n7\n7\n6\n6\n"},
-              {"inputs/paper.txt", lines(it.data.publication)},
-              {"inputs/beta.txt", lines(it.at.beta)},
-              {"inputs/sigma.txt", lines(it.at.sigma)},
-              {"inputs/rho.txt", lines(it.at.rho)},
-              {"inputs/gamma.txt", lines(it.at.gamma)},
+              {"inputs/paper.txt", lines(problem.data.publication)},
+              {"inputs/beta.txt", lines(problem.at.beta)},
+              {"inputs/sigma.txt", lines(problem.at.sigma)},
+              {"inputs/rho.txt", lines(problem.at.rho)},
+              {"inputs/gamma.txt", lines(problem.at.gamma)},
               {"inputs/seed.dat", "4000000000 2 3\n"}};
-  for (const auto& [voxel, study] : it.data.foci) {
-    const auto [x, y, z] = hmc::coordinates_of(voxel, it.data.box);
+  for (const auto& [voxel, study] : problem.data.foci) {
+    const auto [x, y, z] = hmc::coordinates_of(voxel, problem.data.box);
     files["inputs/foci.txt"] += fmt::format("{} {} {} {}\n", x + 1, y + 1, z + 1, study + 1);
   }
   for (std::size_t i = 0; i < 6; ++i) {
     files["inputs/Z.txt"] +=
-        fmt::format("{}\n", fmt::join(std::span{it.data.z}.subspan(4 * i, 4), " "));
+        fmt::format("{}\n", fmt::join(std::span{problem.data.z}.subspan(4 * i, 4), " "));
   }
   return files;
 }
@@ -64,18 +64,19 @@ TEST_ON_EACH_DEVICE(every_variant_gives_the_known_gradient) {
   const KnownProblem known;
   const Ran ran = run_on(folder, known_files(), device);
   BOOST_TEST_REQUIRE(ran.results["summary"]["passed"] == (device == "cuda" ? 3 : 1));
-  for (const auto& it : ran.results["cases"]) {
+  for (const auto& record : ran.results["cases"]) {
     const auto expect = [&](const char* file, const hmc::Reals& values) {
-      const std::vector<float> found = dumped(folder, it, file);
+      const std::vector<float> found = dumped(folder, record, file);
       for (std::size_t i = 0; i < values.size(); ++i)
         BOOST_TEST(std::abs(found.at(i) - values[i]) < 1e-4);
     };
     expect("out.grad_beta.npy", known.gradient.beta);
     expect("out.grad_sigma.npy", known.gradient.sigma);
     expect("out.grad_rho.npy", known.gradient.rho);
-    BOOST_TEST(std::abs(dumped(folder, it, "out.grad_gamma.npy").at(1) -
+    BOOST_TEST(std::abs(dumped(folder, record, "out.grad_gamma.npy").at(1) -
                         known.second_gamma_gradient) < 1e-5);
-    BOOST_TEST(std::abs(it["metrics"]["log_posterior"].get<double>() - known.log_posterior) < 1e-4);
+    BOOST_TEST(std::abs(record["metrics"]["log_posterior"].get<double>() - known.log_posterior) <
+               1e-4);
   }
 }
 
@@ -83,11 +84,11 @@ BOOST_AUTO_TEST_CASE(a_chain_takes_its_settings_from_the_folder_and_dumps_its_ma
   const Folder folder;
   const Ran ran = run_on(folder, known_files(), "host", "chain");
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
-  const auto& it = ran.only_case();
-  BOOST_TEST(it["params"]["steps"] == 5);
-  BOOST_TEST(dumped(folder, it, "in.mass.npy") ==
+  const auto& record = ran.only_case();
+  BOOST_TEST(record["params"]["steps"] == 5);
+  BOOST_TEST(dumped(folder, record, "in.mass.npy") ==
              (std::vector<float>{9, 9, 9, 20, 16, 16, 16, 25, 25, 25}));
-  const std::vector<float> mean = dumped(folder, it, "out.mean.npy");
+  const std::vector<float> mean = dumped(folder, record, "out.mean.npy");
   BOOST_TEST_REQUIRE(mean.size() == 6U * 120);
   BOOST_TEST(std::abs(mean[5 * 120 + 7] - (mean[120 + 7] - mean[240 + 7])) < 1e-5);
 }

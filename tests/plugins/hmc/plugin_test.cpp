@@ -7,14 +7,26 @@ BOOST_AUTO_TEST_SUITE(plugin)
 
 TEST_ON_EACH_DEVICE(every_edge_case_passes) { expect_edges_pass("hmc", device); }
 
+BOOST_AUTO_TEST_CASE(cufft_is_the_vendors_only_where_it_transforms) {
+  const auto is_vendors = [](const std::string& operation) {
+    return contains(run_program(Folder{}, {"list", "hmc/" + operation}).out, "vendor");
+  };
+  for (const char* operation : {"fields", "log_posterior", "gradient", "trajectory", "chain"}) {
+    BOOST_TEST(is_vendors(operation), operation);
+  }
+  for (const char* operation : {"eigenvalues", "random_effects", "accumulate"}) {
+    BOOST_TEST(!is_vendors(operation), operation);
+  }
+}
+
 // Every case of the config passes, and has this metric.
 void expect_scores(const std::string& config, const std::string& filter, const std::string& device,
                    const char* metric) {
   const Ran ran = run_program(
       Folder{}, {"run", shipped_config(config), "--filter", filter, "--device", device});
   BOOST_TEST(exits_with(ran, 0));
-  for (const auto& it : ran.results["cases"]) {
-    if (it["backend"] == device) BOOST_TEST(it["metrics"].contains(metric), it["id"]);
+  for (const auto& record : ran.results["cases"]) {
+    if (record["backend"] == device) BOOST_TEST(record["metrics"].contains(metric), record["id"]);
   }
 }
 
@@ -75,9 +87,9 @@ TEST_ON_EACH_DEVICE(a_trajectory_is_reflected_and_its_tolerance_is_marked_as_an_
       "benchmarks: [{op: hmc/trajectory, params: {grid: 6x8x4, studies: 9, all_rho: 0.35}}]",
       {"--device", device, "--check-only"});
   BOOST_TEST(exits_with(ran, 0));
-  const auto& it = ran.only_case(device == "host" ? "/host/" : "/cufft/");
-  BOOST_TEST(it["metrics"]["reflections"].get<double>() >= 1);
-  BOOST_TEST(it["accuracy"]["allowance"] == "estimated");
+  const auto& record = ran.only_case(device == "host" ? "/host/" : "/cufft/");
+  BOOST_TEST(record["metrics"]["reflections"].get<double>() >= 1);
+  BOOST_TEST(record["accuracy"]["allowance"] == "estimated");
 }
 
 TEST_ON_EACH_DEVICE(print_shows_each_iterations_scalars) {

@@ -125,14 +125,15 @@ BOOST_AUTO_TEST_CASE(a_trajectory_is_reversible_with_and_without_a_reflection) {
   hmc::Noise none;
   for (const double rho_momentum : {0.1, 4.0}) {
     hmc::Phase phase = start_of(*this, rho_momentum);
-    const hmc::Flight out = hmc::fly(posterior, phase, alpha, mass, {20, 0.01}, none);
+    const hmc::TrajectoryResult out =
+        hmc::run_trajectory(posterior, phase, alpha, mass, {20, 0.01}, none);
     BOOST_TEST(out.reflections == (rho_momentum > 1 ? 1U : 0U));
     BOOST_TEST(std::abs(phase.position.rho[2] - at.rho[2]) > 0.01);
     hmc::Point& momentum = phase.momentum;
     for (hmc::Reals* block : {&momentum.gamma, &momentum.beta, &momentum.sigma, &momentum.rho}) {
       for (double& value : *block) value = -value;
     }
-    hmc::fly(posterior, phase, alpha, mass, {20, 0.01}, none);
+    hmc::run_trajectory(posterior, phase, alpha, mass, {20, 0.01}, none);
     BOOST_TEST(hmc::scalars_of(phase.position) == hmc::scalars_of(at), tolerance(1e-12)
                                                                            << per_element());
     for (std::size_t i = 0; i < at.gamma.size(); ++i) phase.position.gamma[i] -= at.gamma[i];
@@ -145,7 +146,8 @@ BOOST_AUTO_TEST_CASE(halving_the_step_quarters_the_change_of_h) {
     hmc::Posterior posterior{data};
     hmc::Noise none;
     hmc::Phase phase = start_of(*this, 0.1);
-    return hmc::fly(posterior, phase, alpha, mass, {steps, 0.2 / static_cast<double>(steps)}, none)
+    return hmc::run_trajectory(posterior, phase, alpha, mass,
+                               {steps, 0.2 / static_cast<double>(steps)}, none)
         .delta_h[0];
   };
   BOOST_TEST(change(20) / change(40) == 4.0, tolerance(0.002));

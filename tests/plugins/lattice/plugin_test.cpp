@@ -15,16 +15,16 @@ TEST_ON_EACH_DEVICE(narrowing_keeps_links_within_the_first_order_bounds) {
       " params: {dims: 4x3x2x6, colors: [2, 3, 6], distribution: [warm, hot, pure_gauge]}}]",
       {"--device", device});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
-  for (const auto& it : ran.results["cases"]) {
-    const auto metric = [&](const char* name) { return it["metrics"][name].get<double>(); };
-    BOOST_TEST_CONTEXT(it["id"]) {
+  for (const auto& record : ran.results["cases"]) {
+    const auto metric = [&](const char* name) { return record["metrics"][name].get<double>(); };
+    BOOST_TEST_CONTEXT(record["id"]) {
       BOOST_TEST(metric("unitarity_in") < 1e-14);
       BOOST_TEST(metric("determinant_in") < 1e-14);
       BOOST_TEST(metric("unitarity_out") > u / 10);
       BOOST_TEST(metric("unitarity_out") < 2 * u);
-      BOOST_TEST(metric("determinant_out") < it["params"]["colors"].get<double>() * u);
+      BOOST_TEST(metric("determinant_out") < record["params"]["colors"].get<double>() * u);
       BOOST_TEST(std::abs(metric("plaquette_out") - metric("plaquette_in")) < 4 * u);
-      if (it["params"]["distribution"] == "pure_gauge") {
+      if (record["params"]["distribution"] == "pure_gauge") {
         BOOST_TEST(std::abs(metric("plaquette_in") - 1) < 1e-14);
       }
     }

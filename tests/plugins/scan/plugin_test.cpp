@@ -20,9 +20,9 @@ TEST_ON_EACH_DEVICE(every_variant_gives_the_textbook_sums) {
     - {<<: *it, op: scan/reduce})",
                              {"--device", device, "--check-only", "--dump", "."});
   BOOST_TEST_REQUIRE(ran.results["summary"]["passed"] == (device == "cuda" ? 15 : 3));
-  for (const auto& it : ran.results["cases"]) {
-    const std::string output = contents_of(folder / it["dump"] / "out.output.npy");
-    BOOST_TEST(npy_elements<std::int32_t>(output) == sums.at(it["op"]));
+  for (const auto& record : ran.results["cases"]) {
+    const std::string output = contents_of(folder / record["dump"] / "out.output.npy");
+    BOOST_TEST(npy_elements<std::int32_t>(output) == sums.at(record["op"]));
   }
 }
 

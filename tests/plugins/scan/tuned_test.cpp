@@ -1,5 +1,5 @@
 // What a case cannot show of the tuned scan: one state serving many sizes, graphs and competition.
-#include "plugins/scan/tuned.hpp"
+#include "plugins/scan/tuned/tuned.hpp"
 
 #include <numeric>
 #include <random>
@@ -24,9 +24,10 @@ struct Scanner {
   }
 
   void queue() {
-    queue_tuned_scan(Job<T>{reinterpret_cast<T*>(input.get()), reinterpret_cast<T*>(output.get()),
-                            items.size(), 7, Kind::exclusive},
-                     state.get(), stream);
+    queue_tuned_scan(
+        ScanArgs<T>{reinterpret_cast<T*>(input.get()), reinterpret_cast<T*>(output.get()),
+                    items.size(), 7, Kind::exclusive},
+        state.get(), stream);
   }
 
   bool is_right() {

@@ -1,8 +1,8 @@
 // The spline plugin's operations, with variants that make one small mistake each.
 #include "gpuharness/plugin.hpp"
-#include "plugins/spline/job/expectations.hpp"
-#include "plugins/spline/job/inputs.hpp"
-#include "plugins/spline/job/sweep_check.hpp"
+#include "plugins/spline/check/expectations.hpp"
+#include "plugins/spline/check/sweep.hpp"
+#include "plugins/spline/operation/inputs.hpp"
 #include "tests/plugins/spline/rounded_terms.hpp"
 
 namespace spline {
@@ -10,17 +10,17 @@ namespace {
 
 enum class PairFault : unsigned char { none, lost_pair, wrong_spin, missed_image, unwrapped };
 
-void faulty_grad_lapl(const GradLapl& job, gh::Launch& on, PairFault fault) {
-  const host::Model model{job};
-  const auto spin = [&](std::size_t i) { return std::cmp_less(i, job.system.up) ? 0 : 1; };
-  for (std::size_t w = 0; w < job.walkers; ++w) {
-    std::vector<Vec> x = host::Walker{job, model, on[job.electrons], w}.placed;
-    for (std::size_t i = 0; i < job.n && fault == PairFault::unwrapped; ++i) {
-      x[i] = model.brick.turned_in(load(on[job.electrons], w * job.n + i));
+void faulty_grad_lapl(const GradLapl& op, gh::Launch& on, PairFault fault) {
+  const host::Model model{op};
+  const auto spin = [&](std::size_t i) { return std::cmp_less(i, op.system.up) ? 0 : 1; };
+  for (std::size_t w = 0; w < op.walkers; ++w) {
+    std::vector<Vec> x = host::Walker{op, model, on[op.electrons], w}.placed;
+    for (std::size_t i = 0; i < op.n && fault == PairFault::unwrapped; ++i) {
+      x[i] = model.brick.to_brick_axes(load(on[op.electrons], w * op.n + i));
     }
-    for (std::size_t i = 0; i < job.n; ++i) {
+    for (std::size_t i = 0; i < op.n; ++i) {
       Field field;
-      for (std::size_t j = 0; j < job.n; ++j) {
+      for (std::size_t j = 0; j < op.n; ++j) {
         const Vec d = x[i] - x[j];
         const Pair pair{
             fault == PairFault::missed_image ? model.brick.wrapped(d) : model.brick.nearest(d),
@@ -36,8 +36,8 @@ void faulty_grad_lapl(const GradLapl& job, gh::Launch& on, PairFault fault) {
         }
         field.add(knots, model.tables.cubics.data(), pair);
       }
-      float* const row = on[job.grad_lapl] + 4 * (w * job.n + i);
-      store(row, -1 * model.brick.turned_out(field.gradient));
+      float* const row = on[op.grad_lapl] + 4 * (w * op.n + i);
+      store(row, -1 * model.brick.from_brick_axes(field.gradient));
       row[3] = -field.laplacian;
     }
   }
@@ -52,21 +52,21 @@ struct SweepFault {
 };
 
 template <class Narrow = float>
-void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
-  const host::Model model{job};
-  for (std::size_t w = 0; w < job.walkers; ++w) {
-    host::Walker walker{job, model, on[job.electrons], w};
-    for (std::size_t i = 0; i < job.n; ++i) {
-      const std::size_t k = w * job.n + i;
-      const Vec to = model.brick.place(load(on[job.proposals], k));
+void faulty_sweep(const Sweep& op, gh::Launch& on, SweepFault fault) {
+  const host::Model model{op};
+  for (std::size_t w = 0; w < op.walkers; ++w) {
+    host::Walker walker{op, model, on[op.electrons], w};
+    for (std::size_t i = 0; i < op.n; ++i) {
+      const std::size_t k = w * op.n + i;
+      const Vec to = model.brick.place(load(on[op.proposals], k));
       std::array<float, 4> row = RoundedTerms<Narrow>::ratio_grad(model, walker, i, to);
       row[0] += fault.bias;
       const bool accepts =
-          metropolis_accepts(row[0], on[job.uniforms][k]) != (fault.reverses && i + 1 == job.n);
+          metropolis_accepts(row[0], on[op.uniforms][k]) != (fault.reverses && i + 1 == op.n);
       if (accepts && (!fault.forgets || i != 5)) walker.placed[i] = to;
-      std::ranges::copy(row, on[job.ratio_grad] + 4 * k);
-      on[job.accepted][k] = accepts ? 1 : 0;
-      store(on[job.moved] + 3 * k, load(on[accepts ? job.proposals : job.electrons], k));
+      std::ranges::copy(row, on[op.ratio_grad] + 4 * k);
+      on[op.accepted][k] = accepts ? 1 : 0;
+      store(on[op.moved] + 3 * k, load(on[accepts ? op.proposals : op.electrons], k));
     }
   }
 }
@@ -74,19 +74,19 @@ void faulty_sweep(const Sweep& job, gh::Launch& on, SweepFault fault) {
 template <class Op, class... Arguments>
 gh::Operation<Op> add(gh::Plugin& plugin, const std::string& name, Arguments... arguments) {
   auto operation = plugin.operation<Op>(
-      name.c_str(), [](const Op& job, gh::Reference& ref) { expect(job, ref); }, arguments...);
-  operation.inputs([](const Op& job, gh::Inputs& in) { generate(job, in); });
+      name.c_str(), [](const Op& op, gh::Reference& ref) { expect(op, ref); }, arguments...);
+  operation.inputs([](const Op& op, gh::Inputs& in) { generate(op, in); });
   return operation;
 }
 
 template <class Op>
 void add_rounded_terms(gh::Operation<Op> operation) {
   const auto with = []<class Narrow>(Narrow) {
-    return [](const Op& job, gh::Launch& on) {
+    return [](const Op& op, gh::Launch& on) {
       if constexpr (std::is_same_v<Op, Sweep>) {
-        faulty_sweep<Narrow>(job, on, {});
+        faulty_sweep<Narrow>(op, on, {});
       } else {
-        RoundedTerms<Narrow>::run(job, on);
+        RoundedTerms<Narrow>::run(op, on);
       }
     };
   };
@@ -101,10 +101,10 @@ void add_rounded_terms(gh::Operation<Op> operation) {
 GPUHARNESS_PLUGIN(plugin, "spline_faults") {
   using namespace spline;
   const auto pairs = [](PairFault fault) {
-    return [=](const GradLapl& job, gh::Launch& on) { faulty_grad_lapl(job, on, fault); };
+    return [=](const GradLapl& op, gh::Launch& on) { faulty_grad_lapl(op, on, fault); };
   };
   const auto sweeps = [](SweepFault fault) {
-    return [=](const Sweep& job, gh::Launch& on) { faulty_sweep(job, on, fault); };
+    return [=](const Sweep& op, gh::Launch& on) { faulty_sweep(op, on, fault); };
   };
   add<GradLapl>(plugin, "grad_lapl", Body::two)
       .host("right", pairs(PairFault::none))
@@ -124,8 +124,8 @@ GPUHARNESS_PLUGIN(plugin, "spline_faults") {
   for (const Body body : {Body::two, Body::one}) {
     const std::string prefix = body == Body::two ? "two_body_" : "one_body_";
     add_rounded_terms(add<Sum>(plugin, prefix + "sum", body));
-    add_rounded_terms(add<Move>(plugin, prefix + "ratio", body, Wanted{true, false}, "ratio"));
-    add_rounded_terms(add<Move>(plugin, prefix + "grad", body, Wanted{false, true}, "grad"));
+    add_rounded_terms(add<Move>(plugin, prefix + "ratio", body, MoveOutputs{true, false}, "ratio"));
+    add_rounded_terms(add<Move>(plugin, prefix + "grad", body, MoveOutputs{false, true}, "grad"));
     add_rounded_terms(add<GradLapl>(plugin, prefix + "grad_lapl", body));
     add_rounded_terms(add<NlRatio>(plugin, prefix + "nl_ratio", body));
     add_rounded_terms(add<Derivs>(plugin, prefix + "derivs", body));

@@ -1,8 +1,8 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "gpuharness/error.hpp"
-#include "plugins/spline/system/choice.hpp"
-#include "plugins/spline/system/qmcpack.hpp"
+#include "plugins/spline/io/qmcpack.hpp"
+#include "plugins/spline/operation/system_choice.hpp"
 #include "tests/plugins/spline/known_file.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/program.hpp"
@@ -25,7 +25,7 @@ System read_edited(const Edits& edits, spline::Copies supercell = {1, 1, 1}) {
 BOOST_AUTO_TEST_CASE(the_reference_gets_the_ions_in_float32_as_the_kernels_do) {
   System system;
   system.species.emplace_back().ions = {{0.1, 0.2, 0.3}};
-  spline::settle_ions(system);
+  spline::round_ions_into_cell(system);
   BOOST_TEST((system.species[0].ions[0] == Point{0x1.99999ap-4, 0x1.99999ap-3, 0x1.333334p-2}));
 }
 

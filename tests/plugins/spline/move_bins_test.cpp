@@ -1,5 +1,5 @@
 // The search of the tuned sweep, which the host variant does not use.
-#include "plugins/spline/math/move_bins.hpp"
+#include "plugins/spline/tuned/move_bins.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -16,7 +16,7 @@ void write_floats(const Folder& folder, const std::string& name, const std::stri
 
 void write_walker(const Folder& folder, const std::string& name, const Points& points) {
   std::vector<float> xyz;
-  for (const Point& it : points) xyz.insert(xyz.end(), it.begin(), it.end());
+  for (const Point& point : points) xyz.insert(xyz.end(), point.begin(), point.end());
   write_floats(folder, name, fmt::format("(1, {}, 3)", points.size()), xyz);
 }
 
@@ -102,8 +102,8 @@ TEST_ON_EACH_DEVICE(a_users_electrons_give_the_known_sum) {
                              " params: {system: known.xml, walkers: 1}}]",
                              {"--device", device, "--check-only", "--dump", "."});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
-  for (const auto& it : ran.results["cases"]) {
-    const auto sum = npy_elements<float>(contents_of(folder / it["dump"] / "out.sum.npy"));
+  for (const auto& record : ran.results["cases"]) {
+    const auto sum = npy_elements<float>(contents_of(folder / record["dump"] / "out.sum.npy"));
     TEST_NEAR(sum.at(0), 19.0582625179, 2e-5);
   }
 }
@@ -138,8 +138,9 @@ BOOST_AUTO_TEST_CASE(sixteen_bit_terms_fail_in_every_operation) {
   add("two_body_sum", "walkers: 6, electrons: 768", "bfloat16");
   const Ran ran = run_faults(Folder{}, entries);
   BOOST_TEST_REQUIRE(ran.results["cases"].size() == 14 * 3 + 2);
-  for (const auto& it : ran.results["cases"]) {
-    BOOST_TEST(it["status"] == (it["variant"] == "float" ? "passed" : "failed"), it["id"]);
+  for (const auto& record : ran.results["cases"]) {
+    BOOST_TEST(record["status"] == (record["variant"] == "float" ? "passed" : "failed"),
+               record["id"]);
   }
 }
 
@@ -176,10 +177,10 @@ BOOST_AUTO_TEST_CASE(a_borderline_move_neither_fails_a_right_sweep_nor_hides_a_w
                              "{op: spline_faults/sweep, params: {system: known.xml, walkers: 1},"
                              " inputs: {electrons: x.npy, proposals: y.npy, uniforms: u.npy}}");
   for (const auto& [name, decision] : {std::pair{"eager", 1}, {"shy", 0}}) {
-    const auto& it = ran.only_case(name);
-    BOOST_TEST_REQUIRE(it["status"] == "passed", it["reason"]);
-    BOOST_TEST(it["metrics"]["borderline_moves"] == 1);
-    const std::string accepted = contents_of(folder / it["dump"] / "out.accepted.npy");
+    const auto& record = ran.only_case(name);
+    BOOST_TEST_REQUIRE(record["status"] == "passed", record["reason"]);
+    BOOST_TEST(record["metrics"]["borderline_moves"] == 1);
+    const std::string accepted = contents_of(folder / record["dump"] / "out.accepted.npy");
     BOOST_TEST(npy_elements<int>(accepted).at(0) == decision);
   }
   BOOST_TEST(contains(ran.only_case("reverses")["reason"], "move 40: the decision"));

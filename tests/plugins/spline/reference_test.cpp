@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "plugins/spline/math/cubics.hpp"
+#include "plugins/spline/common/cubics.hpp"
 #include "references/spline/sweep.hpp"
 #include "tests/plugins/spline/systems.hpp"
 #include "tests/support/folder.hpp"
@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(recursion_agrees_with_the_uniform_cubic_basis) {
     TEST_NEAR(u.at(0.045 * step, 0).value[0], value / 6, 1e-14);
   }
   TEST_NEAR(u.at(0, 0).value[1], functor.cusp, 1e-14);
-  for (const double it : u.at(functor.cutoff - 1e-9, 0).value) TEST_NEAR(it, 0, 1e-8);
+  for (const double value : u.at(functor.cutoff - 1e-9, 0).value) TEST_NEAR(value, 0, 1e-8);
 }
 
 BOOST_AUTO_TEST_CASE(known_answers_are_reproduced) {
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(points_that_share_a_search_get_what_each_would_alone) {
   const exact::Walker walker{system, Body::both, electrons};
   for (const double spread : {1.0, 30.0}) {
     const Points points = scattered_in({{{spread, 0, 0}, {0, spread, 0}, {0, 0, spread}}}, 9);
-    std::vector<exact::Tally> values(points.size());
+    std::vector<exact::TermSum> values(points.size());
     walker.values(4, points, values);
     for (std::size_t p = 0; p < points.size(); ++p) {
       TEST_NEAR(values[p].value, walker.field(4, points[p]).value.value, 1e-13);
@@ -180,7 +180,8 @@ BOOST_AUTO_TEST_CASE(identities_hold_to_round_off) {
 
   system.species.clear();
   spline::Vec64 force{};
-  for (const Point& it : Local{system, electrons}.gradients) force = force + spline::vector_of(it);
+  for (const Point& point : Local{system, electrons}.gradients)
+    force = force + spline::vector_of(point);
   TEST_NEAR(norm(force), 0, 1e-12);
 }
 
@@ -193,7 +194,7 @@ BOOST_AUTO_TEST_CASE(only_a_borderline_move_may_go_either_way) {
 
 BOOST_AUTO_TEST_CASE(the_figures_of_qmcpack_are_reproduced, NEEDS_DATA) {
   const auto file = nlohmann::json::parse(contents_of(data_file("spline/j2_bspline.json")));
-  const auto number = [](const nlohmann::json& it) { return it.get<double>(); };
+  const auto number = [](const nlohmann::json& entry) { return entry.get<double>(); };
   const exact::Functor functor{file["params"], file["rcut"], file["tables"][0]["cusp"]};
   for (const auto& row : file["tables"][0]["rows"]) {
     const exact::Radial u = exact::BSpline{functor}.at(row[0], 0);
@@ -208,9 +209,9 @@ BOOST_AUTO_TEST_CASE(the_figures_of_qmcpack_are_reproduced, NEEDS_DATA) {
   const Point hessian = pair["hessian_diagonal"][0];
   TEST_NEAR(local.laplacians[0], hessian[0] + hessian[1] + hessian[2], 1e-6);
   for (int k = 0; k < 2; ++k) {
-    const auto& it = pair[k == 0 ? "dlogpsi_dparam" : "dkinetic_dparam"][0];
-    TEST_NEAR(by_parameter(system, Body::two, electrons, 1, it["index"])[k], number(it["value"]),
-              1e-10);
+    const auto& record = pair[k == 0 ? "dlogpsi_dparam" : "dkinetic_dparam"][0];
+    TEST_NEAR(by_parameter(system, Body::two, electrons, 1, record["index"])[k],
+              number(record["value"]), 1e-10);
   }
   for (const auto& move : pair["moves"]) {
     const auto row =

@@ -22,7 +22,7 @@ struct RoundedTerms {
       sum.gradient = sum.gradient + slope * pair.per_r * pair.d;
       sum.laplacian += bend + 2 * slope * pair.per_r;
     });
-    sum.gradient = model.brick.turned_out(sum.gradient);
+    sum.gradient = model.brick.from_brick_axes(sum.gradient);
     return sum;
   }
 
@@ -33,75 +33,73 @@ struct RoundedTerms {
     return {after.value - field(model, walker, i, walker.placed[i]).value, x, y, z};
   }
 
-  static void run(const EvalVgl& job, gh::Launch& on) {
-    const Tables tables{{job.functor}};
-    for (std::size_t i = 0; i < job.radii.count; ++i) {
-      store(on[job.vgl] + 3 * i,
-            rounded(evaluate(tables.knots[0], tables.cubics.data(), on[job.radii][i])));
+  static void run(const EvalVgl& op, gh::Launch& on) {
+    const Tables tables{{op.functor}};
+    for (std::size_t i = 0; i < op.radii.count; ++i) {
+      store(on[op.vgl] + 3 * i,
+            rounded(evaluate(tables.knots[0], tables.cubics.data(), on[op.radii][i])));
     }
   }
 
-  template <class Job>
-  static void run(const Job& job, gh::Launch& on) {
-    const host::Model model{job};
-    for (std::size_t w = 0; w < job.walkers; ++w) {
-      run(job, on, model, host::Walker{job, model, on[job.electrons], w}, w);
+  template <class Op>
+  static void run(const Op& op, gh::Launch& on) {
+    const host::Model model{op};
+    for (std::size_t w = 0; w < op.walkers; ++w) {
+      run(op, on, model, host::Walker{op, model, on[op.electrons], w}, w);
     }
   }
 
-  static void run(const Sum& job, gh::Launch& on, const host::Model& model,
+  static void run(const Sum& op, gh::Launch& on, const host::Model& model,
                   const host::Walker& walker, std::size_t w) {
     float total = 0;
-    for (std::size_t i = 0; i < job.n; ++i)
-      total += field(model, walker, i, walker.placed[i]).value;
-    on[job.sum][w] = job.body == Body::two ? total / 2 : total;
+    for (std::size_t i = 0; i < op.n; ++i) total += field(model, walker, i, walker.placed[i]).value;
+    on[op.sum][w] = op.body == Body::two ? total / 2 : total;
   }
 
-  static void run(const Move& job, gh::Launch& on, const host::Model& model,
+  static void run(const Move& op, gh::Launch& on, const host::Model& model,
                   const host::Walker& walker, std::size_t w) {
-    const Vec to = job.wanted.change ? model.brick.place(load(on[job.proposals], w))
-                                     : walker.placed[job.electron];
-    const std::array<float, 4> row = ratio_grad(model, walker, job.electron, to);
-    std::copy_n(&row[job.wanted.first()], job.wanted.width(),
-                on[job.result] + w * job.wanted.width());
+    const Vec to = op.wanted.change ? model.brick.place(load(on[op.proposals], w))
+                                    : walker.placed[op.electron];
+    const std::array<float, 4> row = ratio_grad(model, walker, op.electron, to);
+    std::copy_n(&row[op.wanted.first()], op.wanted.width(), on[op.result] + w * op.wanted.width());
   }
 
-  static void run(const GradLapl& job, gh::Launch& on, const host::Model& model,
+  static void run(const GradLapl& op, gh::Launch& on, const host::Model& model,
                   const host::Walker& walker, std::size_t w) {
-    for (std::size_t i = 0; i < job.n; ++i) {
+    for (std::size_t i = 0; i < op.n; ++i) {
       const Field sum = field(model, walker, i, walker.placed[i]);
-      float* const row = on[job.grad_lapl] + 4 * (w * job.n + i);
+      float* const row = on[op.grad_lapl] + 4 * (w * op.n + i);
       store(row, -1 * sum.gradient);
       row[3] = -sum.laplacian;
     }
   }
 
-  static void run(const NlRatio& job, gh::Launch& on, const host::Model& model,
+  static void run(const NlRatio& op, gh::Launch& on, const host::Model& model,
                   const host::Walker& walker, std::size_t w) {
-    for (std::size_t p = 0; p < job.job_count * job.per_job; ++p) {
-      const int* const row = on[job.jobs] + 2 * (p / job.per_job);
+    for (std::size_t p = 0; p < op.job_count * op.per_job; ++p) {
+      const int* const row = on[op.jobs] + 2 * (p / op.per_job);
       if (std::cmp_not_equal(row[0], w)) continue;
-      const Vec point = model.brick.place(load(on[job.points], p));
-      on[job.ratios][p] *= std::exp(-ratio_grad(model, walker, row[1], point)[0]);
+      const Vec point = model.brick.place(load(on[op.points], p));
+      on[op.ratios][p] *= std::exp(-ratio_grad(model, walker, row[1], point)[0]);
     }
   }
 
-  static void run(const Derivs& job, gh::Launch& on, const host::Model& model,
+  static void run(const Derivs& op, gh::Launch& on, const host::Model& model,
                   const host::Walker& walker, std::size_t w) {
-    std::vector<float> totals(job.derivs.count / job.walkers);
-    for (std::size_t i = 0; i < job.n; ++i) {
+    std::vector<float> totals(op.derivs.count / op.walkers);
+    for (std::size_t i = 0; i < op.n; ++i) {
       std::vector<float> own(totals.size());
-      const Vec gradient = model.brick.turned_in(load(on[job.gradients], w * job.n + i));
+      const Vec gradient = model.brick.to_brick_axes(load(on[op.gradients], w * op.n + i));
       walker.for_each_pair(i, walker.placed[i], [&](int functor, const Pair& pair) {
-        float* const rows = &own[2 * (functor - job.first_functor()) * job.coefficients];
+        float* const rows = &own[2 * (functor - op.first_functor()) * op.coefficients];
         add_derivatives(model.tables.knots[functor], pair, gradient, [&](int q, float b, float e) {
-          rows[2 * q] -= rounded(job.body == Body::two ? b / 2 : b);
+          rows[2 * q] -= rounded(op.body == Body::two ? b / 2 : b);
           rows[2 * q + 1] += rounded(e);
         });
       });
       std::ranges::transform(totals, own, totals.begin(), std::plus{});
     }
-    std::ranges::copy(totals, on[job.derivs] + w * totals.size());
+    std::ranges::copy(totals, on[op.derivs] + w * totals.size());
   }
 };
 

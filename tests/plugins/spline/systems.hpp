@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "plugins/spline/math/cell.hpp"
+#include "plugins/spline/common/cell.hpp"
 #include "references/spline/jastrow.hpp"
 
 namespace test {
@@ -49,7 +49,7 @@ inline System known_system() {
 
 inline double total(const System& system, Body body, const Points& electrons) {
   const exact::Walker walker{system, body, electrons};
-  std::vector<exact::Tally> values(electrons.size());
+  std::vector<exact::TermSum> values(electrons.size());
   for (int i = 0; i < std::ssize(electrons); ++i) values[i] = walker.value(i);
   return walker.sum(values).value;
 }

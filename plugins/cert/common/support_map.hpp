@@ -1,0 +1,66 @@
+// One face against a whole body at once. The largest value of a Bernstein row over the vertices is
+// the body's support in the row's direction, and a table of directions bounds that on both sides.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "plugins/cert/common/bernstein.hpp"
+
+namespace cert {
+
+// A direction d is scaled onto the octahedron |x| + |y| + |z| = 1. Each half of that is a square in
+// the coordinates x + y and x - y, and is cut into cells.
+inline constexpr std::uint32_t map_side = 32;
+inline constexpr std::uint32_t map_cells = 2 * map_side * map_side;
+
+// Each cell holds a vertex v and a slack w such that, for every d of the cell,
+//   v . d  <=  the body's support in d  <=  v . d + w (|d.x| + |d.y| + |d.z|).
+std::vector<Vec4> support_map_of(std::span<const Vec4> vertices, float radius);
+
+// The cell along a side, in the low bits, of the coordinate `part / whole` from -1 to 1. Adding
+// 2^23 rounds to an integer without a conversion, which a GPU runs at a fraction of the rate.
+GH_HOST_DEVICE inline std::uint32_t cell_bits(float part, float whole) {
+  constexpr float last = map_side - 1;
+  constexpr float scale = map_side / (2 * last);
+  const float unclamped = part * fast_divide(scale, whole) + 0.5F;
+#ifdef __CUDA_ARCH__
+  const float share = __saturatef(unclamped);
+#else
+  const float share = unclamped > 0 ? std::min(unclamped, 1.0F) : 0;
+#endif
+  return std::bit_cast<std::uint32_t>(share * last + 0x1p23F);
+}
+
+struct Bounds {
+  float low, high;
+};
+
+GH_HOST_DEVICE inline Bounds bounds_of_largest(Vec4 row, const Vec4* map) {
+  constexpr std::uint32_t half = map_cells / 2;
+  const Vec d = row.xyz;
+  const float norm = std::abs(d.x) + std::abs(d.y) + std::abs(d.z);
+  const std::uint32_t place = cell_bits(d.x + d.y, norm) * map_side + cell_bits(d.x - d.y, norm);
+  const Vec4 cell = map[place % half + (std::bit_cast<std::uint32_t>(d.z) >> 31) * half];
+  const float low = affine(row, cell.xyz);
+  return {low, low + cell.w * norm};
+}
+
+// If neither holds, only the vertices themselves can tell.
+struct Screening {
+  bool is_clear;
+  bool makes_contact;  // a real vertex does, in an end pose
+};
+
+GH_HOST_DEVICE inline Screening screen(const Rows& rows, float limit, const Vec4* map) {
+  const Bounds b0 = bounds_of_largest(rows.b0, map);
+  const Bounds b1 = bounds_of_largest(rows.b1, map);
+  const Bounds b2 = bounds_of_largest(rows.b2, map);
+  const Bounds b3 = bounds_of_largest(rows.b3, map);
+  return {std::fmax(std::fmax(b0.high, b1.high), std::fmax(b2.high, b3.high)) < limit,
+          std::fmax(b0.low, b3.low) >= limit};
+}
+
+}  // namespace cert

@@ -1,0 +1,165 @@
+// SpectralPosterior's job, on transforms that visit only the box. A step is five passes, none of
+// which makes a whole field, and one small kernel for the scalars.
+#pragma once
+
+#include "plugins/hmc/common/spectral/posterior.hpp"
+#include "plugins/hmc/tuned/residual.cuh"
+#include "plugins/hmc/tuned/transforms.cuh"
+
+namespace hmc::pruned {
+
+inline constexpr unsigned max_scalars = max_covariates + 2 * max_fields;
+
+// A warp finishes the sum that each scalar's gradient needs, and then a thread calls job(scalar).
+template <class Functor>
+__global__ void __launch_bounds__(32 * max_scalars)
+    with_sums(Totals<1> counts, Totals<2> overlaps, Functor functor) {
+  const unsigned warp = threadIdx.x / 32;
+  const bool is_count = warp < counts.rows;
+  const unsigned row = is_count ? warp : warp - counts.rows;
+  const unsigned blocks = is_count ? counts.blocks : overlaps.blocks;
+  const double* partials = (is_count ? counts.partials : overlaps.partials) + row * blocks;
+  double total = 0;
+  for (unsigned first = threadIdx.x % 32; first < blocks; first += 32 * 16) {
+    std::array<double, 16> terms;
+#pragma unroll
+    for (unsigned n = 0; n < 16; ++n)
+      terms[n] = first + 32 * n < blocks ? partials[first + 32 * n] : 0;
+#pragma unroll
+    for (const double term : terms) total += term;
+  }
+  total = warp_sum(total);
+  if (threadIdx.x % 32 == 0) (is_count ? counts.values : overlaps.values)[row] = total;
+  __syncthreads();
+  if (threadIdx.x < blockDim.x / 32) functor(threadIdx.x);
+}
+
+template <class S>
+class PrunedPosterior : public Likelihood<CudaDevice> {
+ public:
+  PrunedPosterior(const Design& design, const gh::Setup& setup, const float* random_effects)
+      : Likelihood{design, setup, random_effects, items_for(S::tiles)},
+        transforms_{setup, sizes},
+        table_{EigenTable::make<CudaDevice>(sizes, setup, S::octant_places())},
+        roots_{setup.scratch<Root>(sizes.fields * S::places)},
+        gamma_{setup.scratch<Complex>(spectrum_size(sizes))},
+        groups_{setup.scratch<Group<max_fields, max_covariates>>(intensities.studies().groups)},
+        q_sums_{setup, sizes.covariates, items_for(RowPairs{sizes.box, sizes.fields}.blocks)},
+        mask_{upload_mask(design, setup)} {
+    setup.depth(0);  // the correlation is transformed in double
+  }
+
+  [[nodiscard]] Complex* gamma() const { return gamma_; }
+  [[nodiscard]] unsigned norm_items() const { return TileNorms<S>::items; }
+  [[nodiscard]] TileNorms<S> norms(const Complex* momentum) const { return {gamma_, momentum}; }
+
+  void to_spectrum(const CudaDevice& device, const float* stack, Complex* spectra) const {
+    transforms_.forward(device, stack, spectra);
+  }
+
+  void to_space(const CudaDevice& device, const Complex* spectra, float* stack) const {
+    transforms_.inverse(device, spectra, nullptr, stack);
+  }
+
+  void load(const CudaDevice& device, const Point<const float*>& at) const {
+    load_scalars(device, at);
+    to_spectrum(device, at.gamma, gamma_);
+  }
+
+  // Only on the box.
+  void make_fields(const CudaDevice& device) const {
+    make_rows(device);
+    transforms_.on_box(device).along_x("fields", x_inverse<S>, nullptr, field);
+  }
+
+  // Beyond a step's work, the energy and the Gibbs step need each study's expected count.
+  void evaluate(const CudaDevice& device) const {
+    find_residual(device, [&](const CudaDevice& on) { make_fields(on); });
+    intensities.find_levels(device, terms.scalars, alpha);
+    intensities.find_residual(device, sigma(), field, nullptr);
+    find_counts(device);
+  }
+
+  void advance(const CudaDevice& device, const Kick& kick, const MoveScalars& move) const {
+    transforms_.on_box(device).along_z("z_kick_and_drift", z_apply_forces<S, true>, forces(), kick);
+    finish(device, "move_scalars", move);
+  }
+
+  void step(const CudaDevice& device, const Kick& kick, const MoveScalars& move) const {
+    find_residual(device, [&](const CudaDevice& on) { make_rows(on); });
+    advance(device, kick, move);
+  }
+
+  void write_gradient(const CudaDevice& device, const float* at, const Point<float*>& out) const {
+    find_residual(device, [&](const CudaDevice& on) { make_rows(on); });
+    transforms_.on_box(device).along_z("z_smooth_residual", z_apply_forces<S, false>, forces(),
+                                       Kick{});
+    transforms_.inverse(device, gamma_, at, out.gamma);
+    finish(device, "finish", WriteGradient{terms, out});
+  }
+
+ private:
+  // The Totals of so many items have a partial sum for each block of a pass.
+  static constexpr unsigned items_for(unsigned blocks) { return blocks * block_items; }
+
+  Mask upload_mask(const Design& design, const gh::Setup& setup) const {
+    const MaskByBlock by_block{design, {S::X::site_threads, S::X::row, S::X::pitch}};
+    return {setup.upload(by_block.voxels),
+            setup.upload(by_block.first_voxel),
+            setup.upload(by_block.inside),
+            intensities.studies().foci,
+            sigma(),
+            intensities.studies().groups,
+            sizes.covariates,
+            q_sums_.partials};
+  }
+
+  void make_rows(const CudaDevice& device) const {
+    const Passes<S> passes = transforms_.on_box(device);
+    passes.along_z("z_apply_roots", z_apply_roots<S>, table_, rho(), gamma_, roots_);
+    passes.along_y("y_inverse", y_inverse<S>);
+  }
+
+  // `make` leaves the fields in the rows, and this the residual in the columns.
+  template <class Make>
+  void find_residual(const CudaDevice& device, const Make& make) const {
+    if (sizes.fields <= 3 && sizes.covariates <= 4) {
+      find_residual_for<3, 4>(device, make);
+    } else {
+      find_residual_for<max_fields, max_covariates>(device, make);
+    }
+  }
+
+  template <unsigned used, unsigned wide, class Make>
+  void find_residual_for(const CudaDevice& device, const Make& make) const {
+    const WeighGroups<used, wide> weigh{intensities.studies(), terms.scalars, alpha,
+                                        static_cast<Group<used, wide>*>(groups_)};
+    device.in_parallel([&](const CudaDevice& on) { on.each("levels", weigh.groups * wide, weigh); },
+                       make);
+    const Passes<S> passes = transforms_.on_box(device);
+    passes.along_x("x_residual", x_residual<S, used, wide>, mask_, weigh.out);
+    passes.along_y("y_forward", y_forward<S>);
+  }
+
+  [[nodiscard]] Forces forces() const { return {sigma(), roots_, gamma_, overlaps}; }
+
+  template <class Functor>
+  void finish(const CudaDevice& device, const char* name, Functor functor) const {
+    functor.counts = q_sums_.values;
+    const Totals<1> q_sums = q_sums_;
+    const Totals<2> sums = overlaps;
+    device.stage(name, [&] {
+      with_sums<<<1, 32 * sizes.scalars(), 0, device.stream()>>>(q_sums, sums, functor);
+    });
+  }
+
+  Transforms<S> transforms_;
+  EigenTable table_;
+  Root* roots_;  // those of the last fields
+  Complex* gamma_;
+  void* groups_;  // with room for the widest kind
+  Totals<1> q_sums_;
+  Mask mask_;
+};
+
+}  // namespace hmc::pruned

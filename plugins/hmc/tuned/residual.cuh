@@ -1,0 +1,156 @@
+// The middle of a step, in one kernel: the fields' rows go to real space, become the residual
+// there, and come back, without leaving shared memory. Summing Q_j for every covariate, not only
+// for the fields, gives the gradient in beta without a second pass over the mask.
+#pragma once
+
+#include "plugins/hmc/common/device/cuda.cuh"
+#include "plugins/hmc/common/spectral/intensity_functors.hpp"
+#include "plugins/hmc/tuned/x_passes.cuh"
+
+namespace hmc::pruned {
+
+// A group of studies, for at most `used` fields and `wide` covariates.
+template <unsigned used, unsigned wide>
+struct Group {
+  FieldVector<used> z;
+  alignas(16) std::array<float, wide> weights;  // the sums of z_ij A alpha_p(i) exp(z_i . beta)
+};
+
+template <unsigned used, unsigned wide>
+struct WeighGroups : Studies {
+  const float* beta;
+  const float* alpha;
+  Group<used, wide>* out;
+
+  __device__ void operator()(unsigned item) const {
+    const unsigned group = item / wide;
+    const unsigned j = item % wide;
+    double total = 0;
+    for (unsigned member = first_member[group]; member < first_member[group + 1]; ++member) {
+      const unsigned i = members[member];
+      if (j < sizes.covariates)
+        total += level(i, beta) * alpha[publication[i]] * z[i * sizes.covariates + j];
+    }
+    out[group].weights[j] = static_cast<float>(total);
+    if (j < padded(used)) {
+      out[group].z.of[j] = j < sizes.fields ? group_z[group * padded(sizes.fields) + j] : 0;
+    }
+  }
+};
+
+struct Mask {
+  const MaskVoxel* voxels;
+  const unsigned* first_voxel;
+  const std::uint32_t* inside;
+  const float* foci;
+  const float* sigma;
+  unsigned groups;
+  unsigned covariates;
+  double* partials;  // of the sums of Q_j: [j][block]
+};
+
+// The voxels of one thread, which share the loads of each group.
+template <class S, unsigned used, unsigned wide>
+class Voxels {
+ public:
+  static constexpr unsigned per_thread = 3;
+
+  // A warp's voxels are consecutive, so that as few warps as possible have any.
+  __device__ Voxels(const Mask& mask, unsigned fields, unsigned first, unsigned end, float* lines)
+      : fields_{fields}, lines_{lines} {
+    first += threadIdx.x / 32 * 32 * per_thread + threadIdx.x % 32;
+    count_ = first < end ? (end - first + 31) / 32 : 0;
+#pragma unroll
+    for (unsigned n = 0; n < per_thread; ++n) {
+      if (n < count_) voxels_[n] = mask.voxels[first + 32 * n];
+    }
+    for_each([&](unsigned n, unsigned k, float field) {
+      effects_[n].of[k] = mask.sigma[k] * field * 1.442695041F;
+      foci_[n].of[k] = mask.foci[voxels_[n].number * padded(fields) + k];
+    });
+  }
+
+  __device__ void add(const Group<used, wide>* groups, unsigned count) {
+    if (count_ == 0) return;
+#pragma unroll 4
+    for (unsigned g = 0; g < count; ++g) {
+      const Group<used, wide> group = groups[g];
+#pragma unroll
+      for (unsigned n = 0; n < per_thread; ++n) {
+        const float power = group.z.power(effects_[n]);
+#pragma unroll
+        for (unsigned j = 0; j < wide; ++j) q_[n][j] += group.weights[j] * power;
+      }
+    }
+  }
+
+  __device__ void finish(Sums<wide>& sums) const {
+    for_each(
+        [&](unsigned n, unsigned k, float& residual) { residual = foci_[n].of[k] - q_[n][k]; });
+#pragma unroll
+    for (unsigned n = 0; n < per_thread; ++n) {
+#pragma unroll
+      for (unsigned j = 0; j < wide; ++j) sums[j] += n < count_ ? q_[n][j] : 0;
+    }
+  }
+
+ private:
+  template <class Body>
+  __device__ void for_each(const Body& body) const {
+#pragma unroll
+    for (unsigned n = 0; n < per_thread; ++n) {
+#pragma unroll
+      for (unsigned k = 0; k < used; ++k) {
+        if (n < count_ && k < fields_) body(n, k, lines_[voxels_[n].offset + 2 * k * S::X::pitch]);
+      }
+    }
+  }
+
+  unsigned fields_;
+  float* lines_;
+  unsigned count_;  // may be more than `together`
+  std::array<MaskVoxel, per_thread> voxels_{};
+  std::array<FieldVector<used>, per_thread> effects_{};
+  std::array<FieldVector<used>, per_thread> foci_{};
+  std::array<std::array<float, wide>, per_thread> q_{};
+};
+
+template <class S, unsigned used, unsigned wide>
+__global__ void __launch_bounds__(XLines<S>::threads, wide <= 4 ? 3 : 1)
+    x_residual(Pass pass, Mask mask, const Group<used, wide>* groups) {
+  using Own = Voxels<S, used, wide>;
+  constexpr unsigned threads = XLines<S>::threads;
+  constexpr unsigned batch = threads < 128 ? threads : 128;
+  __shared__ XMemory<S> memory;
+  __shared__ Group<used, wide> staged[batch];
+  const auto stage = [&](unsigned first) {
+    if (threadIdx.x < batch && first + threadIdx.x < mask.groups) {
+      staged[threadIdx.x] = groups[first + threadIdx.x];
+    }
+  };
+
+  const unsigned begin = mask.first_voxel[blockIdx.x];
+  const unsigned end = mask.first_voxel[blockIdx.x + 1];
+  const XLines<S> lines{pass, memory};
+  const std::uint32_t inside = lines.own_word(mask.inside);
+  stage(0);
+  lines.inverse_from_rows();
+
+  Sums<wide> sums{};
+  for (unsigned first = begin; first < end; first += Own::per_thread * threads) {
+    Own own{mask, pass.fields, first, end, reinterpret_cast<float*>(memory.values)};
+    for (unsigned group = 0; group < mask.groups; group += batch) {
+      own.add(staged, min(mask.groups - group, batch));
+      if (mask.groups <= batch) break;
+      __syncthreads();
+      stage(group + batch < mask.groups ? group + batch : 0);
+      __syncthreads();
+    }
+    own.finish(sums);
+  }
+  const double total = block_sum<wide, threads>(sums);  // whose barrier the residual needs too
+  if (threadIdx.x < mask.covariates) mask.partials[threadIdx.x * gridDim.x + blockIdx.x] = total;
+  lines.forward_to_rows(inside);
+}
+
+}  // namespace hmc::pruned

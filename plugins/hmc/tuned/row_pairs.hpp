@@ -1,0 +1,47 @@
+// How the rows along x are dealt to blocks. Two real rows, at y and y + 1, make one complex line.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "plugins/hmc/operation/design.hpp"
+
+namespace hmc::pruned {
+
+inline constexpr unsigned x_block_lines = 24;
+
+// A block has every field of its pairs. They are dealt like cards, so that the blocks get nearly
+// equal shares of the mask.
+struct RowPairs {
+  constexpr RowPairs(Extents kept, unsigned fields)
+      : in_plane{(kept.y + 1) / 2},
+        count{in_plane * kept.z},
+        blocks{(count + x_block_lines / fields - 1) / (x_block_lines / fields)} {}
+
+  unsigned in_plane;
+  unsigned count;
+  unsigned blocks;
+};
+
+struct MaskVoxel {
+  unsigned number;  // in the mask
+  unsigned offset;  // of its first field in the block's shared memory, in floats
+};
+
+// How a line lies in shared memory: site t + j * site_threads is at t + j * row.
+struct LineLayout {
+  unsigned site_threads;
+  unsigned row;
+  unsigned pitch;
+};
+
+// The mask, as the blocks see it.
+struct MaskByBlock {
+  MaskByBlock(const Design& design, LineLayout line);
+
+  std::vector<MaskVoxel> voxels;      // block by block
+  std::vector<unsigned> first_voxel;  // of each block, and of one more
+  std::vector<std::uint32_t> inside;  // [pair][t]: bits 2 j and 2 j + 1 are the two rows' site j
+};
+
+}  // namespace hmc::pruned

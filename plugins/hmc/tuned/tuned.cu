@@ -1,0 +1,34 @@
+// The variant on pruned, fused transforms, which are compiled for each grid that they serve.
+#include "plugins/hmc/common/spectral/set_up.hpp"
+#include "plugins/hmc/tuned/posterior.cuh"
+#include "plugins/hmc/variants.hpp"
+
+namespace hmc {
+namespace {
+
+using pruned::Line;
+using PublishedShape = pruned::Shape<Line<12, 12>, Line<12, 16>, Line<12, 12>>;
+using SmallShape = pruned::Shape<Line<4, 3>, Line<2, 16>, Line<3, 4>>;  // for tests and sanitizers
+
+template <class Shape, class Op>
+gh::Launcher set_up_pruned(const Op& op, const gh::Setup& setup) {
+  return spectral::set_up<CudaDevice, pruned::PrunedPosterior<Shape>>(op, Design{op, setup}, setup);
+}
+
+}  // namespace
+
+template <class Op>
+gh::Launcher set_up_tuned(const Op& op, gh::Setup& setup) {
+  if (op.sizes.grid == PublishedShape::grid()) return set_up_pruned<PublishedShape>(op, setup);
+  if (op.sizes.grid == SmallShape::grid()) return set_up_pruned<SmallShape>(op, setup);
+  return [launch = set_up_cufft(op, setup)](gh::Launch& on) {
+    const auto stage = on.stage("falls_back_to_cufft");
+    launch(on);
+  };
+}
+
+template gh::Launcher set_up_tuned(const Gradient&, gh::Setup&);
+template gh::Launcher set_up_tuned(const Trajectory&, gh::Setup&);
+template gh::Launcher set_up_tuned(const Chain&, gh::Setup&);
+
+}  // namespace hmc

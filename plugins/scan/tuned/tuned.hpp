@@ -1,0 +1,21 @@
+// The tuned scan outside the harness's set-up, for callers that manage its state themselves.
+#pragma once
+
+#include "plugins/scan/variants.hpp"
+
+namespace scan {
+
+struct TunedScanNeeds {
+  std::size_t state_bytes;  // always under 1% of the input
+  std::size_t depth;
+};
+
+// T is std::uint32_t, std::uint64_t, float or double.
+template <class T>
+TunedScanNeeds tuned_scan_needs(std::size_t n);
+
+// `state` is a board: see tile_board.cuh.
+template <class T>
+void queue_tuned_scan(const ScanArgs<T>& args, void* state, cudaStream_t stream);
+
+}  // namespace scan

@@ -1,0 +1,55 @@
+// Ions never move, so each bin of a grid over the brick lists, once and for all, the images that
+// can reach it. The one-body field at a point then costs the same in a cell of any size.
+#pragma once
+
+#include <vector>
+
+#include "plugins/spline/common/brick.hpp"
+#include "plugins/spline/common/cubics.hpp"
+#include "plugins/spline/common/grid.hpp"
+
+namespace spline {
+
+struct IonLists {
+  Grid grid;
+  const int* starts;  // of each bin's list, and the end of the last
+  const Site* ions;   // tagged with their species
+
+  [[nodiscard]] GH_HOST_DEVICE static int number(const Grid& grid, Vector3<int> bin) {
+    return (bin.x * grid.bins.y + bin.y) * grid.bins.z + bin.z;
+  }
+
+  // Calls visit(species, point - ion). The point is placed in the brick.
+  template <class Visit>
+  GH_HOST_DEVICE void for_each_near(Vec point, const Visit& visit) const {
+    const int bin = number(grid, grid.bin_of(point));
+    const int end = starts[bin + 1];
+    for (int k = starts[bin]; k < end; k += batch) {
+      std::array<Site, batch> loaded;
+      for (int j = 0; j < batch; ++j) loaded[j] = ions[k + j];
+      for (const Site& ion : loaded) visit(ion.tag, point - ion.at);
+    }
+  }
+
+  [[nodiscard]] GH_HOST_DEVICE Field field(const Splines& splines, Vec point) const {
+    Field sum;
+    for_each_near(point, [&](int species, Vec d) {
+      sum.add(splines.knots[first_species + species], splines.cubics, Pair{d});
+    });
+    return sum;
+  }
+
+  static constexpr int batch = 4;  // lists are padded to a multiple, so that loads overlap
+};
+
+struct IonListStore {
+  explicit IonListStore(const System& system);
+
+  [[nodiscard]] IonLists view() const { return {grid, starts.data(), ions.data()}; }
+
+  Grid grid;
+  std::vector<int> starts;
+  std::vector<Site> ions;
+};
+
+}  // namespace spline

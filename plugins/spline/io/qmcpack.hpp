@@ -1,0 +1,26 @@
+// Reads the cell, the particles and the B-spline Jastrow factors of a QMCPACK input file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "plugins/spline/common/cell.hpp"
+
+namespace spline {
+
+using Copies = std::array<std::int64_t, 3>;
+
+inline constexpr int max_particles = 1 << 20;
+
+struct NotedSystem : System {
+  std::vector<std::string> notes;  // a sentence for each part of the file that was left out
+};
+
+// Repeats the cell along each lattice vector. A factor that is `needed` must be one that can be
+// evaluated; any other is left out if it is not. `particles` names another file to take the cell
+// and the particle sets from.
+NotedSystem read_qmcpack(const std::string& path, Copies supercell, std::optional<Body> needed,
+                         const std::string& particles = {});
+
+}  // namespace spline

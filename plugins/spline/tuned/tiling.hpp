@@ -1,0 +1,42 @@
+// How a walker's electrons are sorted so that neighbours in memory are neighbours in space. Each
+// spin fills tiles of its own, in the order of a path that snakes up and down columns of the brick.
+// A search skips a tile by its bounding box. The order affects the speed alone.
+#pragma once
+
+#include "plugins/spline/common/grid.hpp"
+
+namespace spline {
+
+inline constexpr int tile_size = 32;
+inline constexpr int cluster_size = 8;      // consecutive electrons that share one search
+inline constexpr int max_sort_bins = 4096;  // for each spin
+
+struct Tiling {
+  explicit Tiling(const System& system);
+
+  [[nodiscard]] GH_HOST_DEVICE int tiles() const { return first_tile[2]; }
+  [[nodiscard]] GH_HOST_DEVICE int slots() const { return tiles() * tile_size; }
+
+  [[nodiscard]] GH_HOST_DEVICE int electrons() const { return first_electron[2]; }
+  [[nodiscard]] GH_HOST_DEVICE int spin_of(int electron) const {
+    return electron < first_electron[1] ? 0 : 1;
+  }
+  [[nodiscard]] GH_HOST_DEVICE int spin_of_tile(int tile) const {
+    return tile < first_tile[1] ? 0 : 1;
+  }
+
+  // Where the path passes a placed position.
+  [[nodiscard]] GH_HOST_DEVICE int key(Vec point) const {
+    const auto snake = [](int lane, int step, int steps) {
+      return lane * steps + (lane % 2 == 0 ? step : steps - 1 - step);
+    };
+    const Vector3<int> bin = grid.bin_of(point);
+    return snake(snake(bin.x, bin.y, grid.bins.y), bin.z, grid.bins.z);
+  }
+
+  Grid grid;
+  std::array<int, 3> first_electron;  // of each spin, and the end
+  std::array<int, 3> first_tile;
+};
+
+}  // namespace spline
