@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t chunk_elements = 1 << 13;
 
-// Both a path and a member's name may hold colons, so the file is the part that exists.
+// Splits FILE:MEMBER. Both parts may contain colons, so it splits where the first part is a file.
 std::pair<fs::path, std::optional<std::string>> split_member(const std::string& source) {
   std::error_code unreachable;
   if (fs::exists(source, unreachable)) return {source, std::nullopt};
@@ -34,7 +34,7 @@ void swap_bytes(std::span<std::byte> elements, gh_type type) {
     std::ranges::reverse(elements.subspan(i, part_bytes));
 }
 
-// The indices of the element at this position in the file.
+// Formats the indices of the element at this position in the file, as in "[2, 5]".
 std::string spell_indices(const StoredArray& array, std::uint64_t position) {
   std::vector<std::uint64_t> indices = array.layout.shape;
   for (std::size_t i = 0; i < indices.size(); ++i) {
@@ -46,7 +46,7 @@ std::string spell_indices(const StoredArray& array, std::uint64_t position) {
   return fmt::format("[{}]", fmt::join(indices, ", "));
 }
 
-// Hands the elements to `take` a chunk at a time, as the wanted type and in the file's order.
+// Passes the elements to `take` one chunk at a time, converted to `wanted`, in the file's order.
 void for_each_chunk(const StoredArray& array, gh_type wanted,
                     const std::function<void(std::span<const std::byte>)>& take) {
   const gh_type type = array.layout.type;
@@ -104,11 +104,11 @@ StoredArray open_array(const fs::path& source, const std::string& buffer) {
     if (member) refuse_array(file, fmt::format(R"(holds one array; leave out ":{}")", *member));
     return open_npy(file, fs::file_size(file), read_from(file, 0));
   }
-  // A .safetensors file starts with a length, whose first bytes can be any.
+  // A .safetensors file has no magic number, only a length and then "{", so it is tested last.
   if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6"))
     return open_npz(file, {member, buffer});
   if (start.back() == '{') return open_safetensors(file, {member, buffer});
-  refuse_array(file, "is no .npy, .npz or .safetensors file; write it with numpy.save");
+  refuse_array(file, "is not a .npy, .npz or .safetensors file; write it with numpy.save");
 }
 
 void check_array_shape(const StoredArray& array, const ArrayLayout& wanted) {

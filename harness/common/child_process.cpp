@@ -31,7 +31,7 @@ Stream open_stream(const std::filesystem::path& file, const char* mode) {
   throw BadInput{fmt::format("{}: cannot be opened: {}.", file.string(), std::strerror(errno))};
 }
 
-// This runs between fork and exec, so it makes only system calls. It returns if exec fails.
+// This runs between fork and exec, so it makes only system calls. It returns only if exec fails.
 void become_child(char* const* arguments, const ChildProcess::Descriptors& descriptors,
                   bool has_own_group, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

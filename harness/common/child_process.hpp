@@ -28,9 +28,9 @@ class ChildProcess {
   // Each pair is a descriptor of this process, and the number that it has in the child.
   using Descriptors = std::vector<std::pair<int, int>>;
 
-  // The program is looked for on the PATH. Interrupts are left to the parent. A child with a
-  // process group of its own is killed together with its own children. Throws BadInput if it cannot
-  // start.
+  // The program is searched for on the PATH. The parent handles interrupts. With `has_own_group`,
+  // the child gets its own process group, and is killed together with its descendants. Throws
+  // BadInput if the program cannot be started.
   ChildProcess(const Words& command, const Descriptors& descriptors, bool has_own_group = false);
   ~ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
@@ -44,8 +44,8 @@ class ChildProcess {
   bool has_own_group_;
 };
 
-// Runs a command with both of its standard streams in the file. Returns the exit status, or 128
-// plus the signal, or nothing if it had to be stopped for lack of time. Throws Interrupted.
+// Runs a command with its standard output and error in `log`. Returns the exit status, or 128 plus
+// the signal, or nothing if it timed out. Throws Interrupted.
 std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
                               double timeout_s);
 

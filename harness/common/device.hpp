@@ -1,4 +1,4 @@
-// What is known of the processor that a backend runs on.
+// Describes the GPU or CPU on which a backend runs.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ constexpr const char* name_of(BackendKind kind) {
   return kind == BackendKind::cuda ? "cuda" : "host";
 }
 
-// Measured on the device at hand.
+// The device's peak rates, as measured in this run.
 struct Limits {
   double copy_bytes_per_s = 0;  // read plus written
   double f32_flops_per_s = 0;
@@ -31,9 +31,9 @@ struct DeviceInfo {
   BackendKind backend = BackendKind::host;
   int index = 0;
   std::string name;
-  int processors = 0;  // multiprocessors, or threads
+  int processors = 0;  // the SMs of a GPU, or the threads in use on a CPU
   std::uint64_t memory_bytes = 0;
-  std::uint64_t cache_bytes = 0;  // the last level
+  std::uint64_t cache_bytes = 0;  // the size of the last-level cache
   std::optional<std::string> compute_capability;
   std::optional<std::string> cuda_runtime;
   std::optional<std::string> driver;
@@ -42,7 +42,7 @@ struct DeviceInfo {
   std::optional<bool> other_processes;
   std::optional<Limits> limits;
   std::optional<std::string> pci_bus_id;
-  std::optional<std::string> uuid;  // as nvidia-smi spells it
+  std::optional<std::string> uuid;  // as nvidia-smi prints it
 };
 
 }  // namespace gpuharness

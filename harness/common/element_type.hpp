@@ -15,7 +15,7 @@ struct ElementType {
   std::size_t bytes;
 };
 
-// Indexed by gh_type. NumPy has no bfloat16: it saves that of ml_dtypes as two opaque bytes.
+// Indexed by gh_type. NumPy has no bfloat16, and saves ml_dtypes.bfloat16 as two opaque bytes.
 inline constexpr std::array<ElementType, 14> element_types{{{"i8", "i1", 1},
                                                             {"u8", "u1", 1},
                                                             {"i16", "i2", 2},
@@ -34,13 +34,13 @@ inline constexpr std::array<ElementType, 14> element_types{{{"i8", "i1", 1},
 constexpr bool is_integer(gh_type type) { return type <= GH_U64; }
 constexpr bool is_complex(gh_type type) { return type == GH_C64 || type == GH_C128; }
 
-// What a reference states the elements in.
+// The type in which a reference gives the expected values for a buffer of this type.
 constexpr gh_type wide_type(gh_type type) {
   if (is_integer(type)) return type;
   return is_complex(type) ? gh_type{GH_C128} : gh_type{GH_F64};
 }
 
-// The real numbers that a reference's value consists of.
+// The components of an expected value: itself, or its real and imaginary parts.
 inline std::array<double, 1> parts_of(double value) { return {value}; }
 inline std::array<double, 2> parts_of(std::complex<double> value) {
   return {value.real(), value.imag()};

@@ -1,4 +1,4 @@
-// The ways in which a run or a case ends early. Each has its own status or exit status.
+// The exceptions that end a run or a case early. Each maps to a case status or an exit status.
 #pragma once
 
 #include <stdexcept>
@@ -14,7 +14,8 @@ class BadInput : public std::runtime_error {
   explicit BadInput(const std::string& message, std::string setting = {})
       : std::runtime_error{message}, setting_{std::move(setting)} {}
 
-  // The parameter, knob or input at fault, if there is one: the config knows its line.
+  // The name of the parameter, knob or input at fault, if any. It is used to find the line in the
+  // config.
   [[nodiscard]] const std::string& setting() const { return setting_; }
 
  private:

@@ -35,7 +35,7 @@ ExactValue exact_value(T element) {
   }
 }
 
-// The value itself if T holds it, and otherwise any other.
+// Converts to T. If T cannot hold the value, the result differs from it, which the caller detects.
 template <class T>
 T narrowed(const ExactValue& value) {
   if constexpr (gh::is_complex<T>) {

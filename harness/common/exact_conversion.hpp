@@ -10,8 +10,9 @@
 
 namespace gpuharness {
 
-// Stops at the first element whose value `to_type` does not hold, and returns its index.
-// A NaN stays a NaN, and a complex number without an imaginary part is a real one.
+// Stops at the first element that `to_type` cannot hold exactly, and returns its index. Returns
+// nothing if all were converted. A NaN stays a NaN, and a complex number whose imaginary part is
+// zero converts to a real.
 std::optional<std::size_t> convert_exactly(gh_type from_type, std::span<const std::byte> from,
                                            gh_type to_type, std::span<std::byte> to);
 

@@ -56,7 +56,7 @@ TemporaryFolder::TemporaryFolder() {
   std::error_code error;
   std::string name = fs::temp_directory_path(error) / "gpuharness-XXXXXX";
   if (error || mkdtemp(name.data()) == nullptr) {
-    throw BadInput{fmt::format("cannot make a temporary folder: {}. TMPDIR says where.",
+    throw BadInput{fmt::format("cannot make a temporary folder: {}. Set TMPDIR to a writable one.",
                                error ? error.message() : std::strerror(errno))};
   }
   path_ = name;

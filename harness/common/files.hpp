@@ -10,13 +10,13 @@ namespace gpuharness {
 
 std::ifstream open_for_reading(const std::filesystem::path& file);
 
-// Creates the folder if need be, and makes sure that files can be made in it.
+// Creates the folder if necessary, and checks that it is writable.
 void prepare_folder(const std::filesystem::path& folder);
 
-// The file appears whole or not at all; an earlier one survives a failure.
+// Writes to a temporary file and renames it, so a failure leaves any earlier file intact.
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
-// A new folder that only this user can enter. It is removed with all that it holds.
+// A new folder that only this user can access. The destructor removes it and its contents.
 class TemporaryFolder {
  public:
   TemporaryFolder();

@@ -17,34 +17,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where a version of control groups keeps its figures.
-struct GroupFiles {
+// The names of the memory controller's files, which differ between cgroup v1 and v2.
+struct CgroupFiles {
   std::string_view controller;  // in a line of /proc/self/cgroup, before the group's path
   const char* mount;
   const char* limit;
-  std::string_view prefix;  // of the statistics that include the groups below
+  std::string_view prefix;  // of the counters that include child groups
 };
 
-constexpr std::array group_versions{
-    GroupFiles{":memory:/", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_"},
-    GroupFiles{"::/", "sys/fs/cgroup", "memory.max", ""}};
+constexpr std::array cgroup_versions{
+    CgroupFiles{":memory:/", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_"},
+    CgroupFiles{"::/", "sys/fs/cgroup", "memory.max", ""}};
 
-// Each line has a name and a number, and perhaps a unit.
-std::map<std::string, std::size_t> figures_in(const fs::path& file) {
-  std::map<std::string, std::size_t> figures;
+// Reads a file such as /proc/meminfo, whose lines have a name, a number and perhaps a unit.
+std::map<std::string, std::size_t> read_memory_counters(const fs::path& file) {
+  std::map<std::string, std::size_t> counters;
   std::ifstream in{file};
   std::string name;
   std::string unit;
-  for (std::size_t figure = 0; in >> name >> figure; std::getline(in, unit)) figures[name] = figure;
-  return figures;
+  for (std::size_t value = 0; in >> name >> value; std::getline(in, unit)) counters[name] = value;
+  return counters;
 }
 
-// Cached files are not counted as used, since the kernel drops them before it kills.
-std::size_t room_in_group(const fs::path& folder, const GroupFiles& files, std::size_t limit) {
-  auto figures = figures_in(folder / "memory.stat");
+// The page cache does not count as used, because Linux frees it before it kills a process.
+std::size_t available_in_cgroup(const fs::path& folder, const CgroupFiles& files,
+                                std::size_t limit) {
+  auto counters = read_memory_counters(folder / "memory.stat");
   std::size_t used = 0;
   for (const char* kind : {"active_anon", "inactive_anon", "unevictable"}) {
-    used += figures[std::string{files.prefix} + kind];
+    used += counters[std::string{files.prefix} + kind];
   }
   return limit - std::min(limit, used);
 }
@@ -52,28 +53,29 @@ std::size_t room_in_group(const fs::path& folder, const GroupFiles& files, std::
 }  // namespace
 
 std::size_t available_host_bytes(const fs::path& root) {
-  const auto kib = figures_in(root / "proc/meminfo");
-  const auto of_machine = [&](const char* name) {
+  const auto kib = read_memory_counters(root / "proc/meminfo");
+  const auto meminfo_bytes = [&](const char* name) {
     return kib.contains(name) ? kib.at(name) * 1024 : std::numeric_limits<std::size_t>::max();
   };
-  const std::size_t total = of_machine("MemTotal:");
-  std::size_t available = of_machine("MemAvailable:");
-  const auto heed = [&](const fs::path& folder, const GroupFiles& files) {
+  const std::size_t total = meminfo_bytes("MemTotal:");
+  std::size_t available = meminfo_bytes("MemAvailable:");
+  const auto apply_limit = [&](const fs::path& folder, const CgroupFiles& files) {
     if (std::size_t limit = 0; std::ifstream{folder / files.limit} >> limit && limit < total) {
-      available = std::min(available, room_in_group(folder, files, limit));
+      available = std::min(available, available_in_cgroup(folder, files, limit));
     }
   };
 
   std::ifstream groups{root / "proc/self/cgroup"};
   for (std::string line; std::getline(groups, line);) {
     line.erase(0, line.find(':'));
-    const auto* files = std::ranges::find_if(
-        group_versions, [&](const GroupFiles& each) { return line.starts_with(each.controller); });
-    if (files == group_versions.end()) continue;
+    const auto* files = std::ranges::find_if(cgroup_versions, [&](const CgroupFiles& each) {
+      return line.starts_with(each.controller);
+    });
+    if (files == cgroup_versions.end()) continue;
     fs::path folder = root / files->mount;
-    heed(folder, *files);
+    apply_limit(folder, *files);
     for (const fs::path& name : fs::path{line.substr(files->controller.size())}) {
-      heed(folder /= name, *files);
+      apply_limit(folder /= name, *files);
     }
   }
   return available;

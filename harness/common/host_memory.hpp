@@ -7,11 +7,11 @@
 
 namespace gpuharness {
 
-// Zeroed, page-aligned memory that costs nothing until it is written.
+// Zeroed, page-aligned memory. A page takes no physical memory until it is written.
 class HostMemory {
  public:
   HostMemory() = default;
-  // Throws CaseFailure if the system refuses.
+  // Throws CaseFailure if the allocation fails.
   explicit HostMemory(std::size_t bytes);
 
   [[nodiscard]] std::byte* data() const { return pages_.get(); }
@@ -22,7 +22,8 @@ class HostMemory {
     return reinterpret_cast<T*>(data());
   }
 
-  // Makes it read-only, so that a host variant's wild write faults instead of changing the verdict.
+  // Makes the memory read-only, so that a host variant's stray write faults instead of changing the
+  // verdict.
   void seal() const;
 
  private:

@@ -5,7 +5,8 @@
 namespace gpuharness {
 namespace {
 
-// The linker may have found the library by a relative path, so this is settled as it is loaded.
+// The dynamic linker may have found this library by a relative path, so the path is resolved at
+// load time, before the working folder can change.
 const std::filesystem::path own_file = [] {
   Dl_info library{};
   dladdr(&own_file, &library);
@@ -16,7 +17,7 @@ const std::filesystem::path own_file = [] {
 
 std::filesystem::path harness_library() { return own_file; }
 
-// The library lies in lib/gpuharness.
+// The library is in lib/gpuharness.
 std::filesystem::path installation() { return own_file.parent_path().parent_path().parent_path(); }
 
 }  // namespace gpuharness

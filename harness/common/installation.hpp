@@ -1,4 +1,4 @@
-// The build tree or installed copy that holds libgpuharness.so. Both have one layout.
+// Paths in the build tree or installed copy that holds libgpuharness.so. Both have the same layout.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Ctrl-C and its kin end a run early, with its results written.
+// Catches Ctrl-C and similar signals, so that an interrupted run can still write its results.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ inline constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP};
 
 struct Interrupted : std::exception {};
 
-// The first signal is noted. With `second_is_fatal` a second one ends the process at once.
+// The first signal is only recorded. With `second_is_fatal`, a second one ends the process at once.
 void watch_for_interrupts(bool second_is_fatal);
 
 // The signal that arrived, or 0.

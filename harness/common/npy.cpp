@@ -19,10 +19,10 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::uint32_t longest_header = 1 << 16;
+constexpr std::uint32_t max_header_bytes = 1 << 16;
 
-// The Python dictionary that describes the array, without blanks and with one kind of quote.
-// Takes what it reads off `bytes_left`.
+// Reads the Python dictionary that describes the array. Spaces are removed, and double quotes
+// become single ones. The bytes read are subtracted from `bytes_left`.
 std::string read_dictionary(const StoredArray& array, std::uint64_t& bytes_left) {
   const auto next = [&](std::size_t count) {
     if (count > bytes_left) refuse_array(array.name, "is cut short in its header");
@@ -32,13 +32,13 @@ std::string read_dictionary(const StoredArray& array, std::uint64_t& bytes_left)
     return text;
   };
   if (next(magic.size()) != magic)
-    refuse_array(array.name, "is no .npy file; write it with numpy.save");
+    refuse_array(array.name, "is not a .npy file; write it with numpy.save");
   const int version = static_cast<unsigned char>(next(2).front());
   if (version < 1 || version > 3)
     refuse_array(array.name, fmt::format("has unknown .npy version {}", version));
   std::uint32_t length = 0;
   std::ranges::copy(next(version == 1 ? 2 : 4), reinterpret_cast<char*>(&length));
-  if (length > longest_header) refuse_array(array.name, "has a damaged header");
+  if (length > max_header_bytes) refuse_array(array.name, "has a damaged header");
   std::string dictionary = next(length);
   std::erase(dictionary, ' ');
   std::ranges::replace(dictionary, '"', '\'');

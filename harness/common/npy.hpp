@@ -16,7 +16,7 @@ struct ArrayLayout {
   bool operator==(const ArrayLayout&) const = default;
 };
 
-// The elements follow, in C order.
+// The caller then writes the elements, in C order.
 void write_npy_header(std::ostream& out, const ArrayLayout& layout);
 
 }  // namespace gpuharness

@@ -11,7 +11,7 @@
 namespace gpuharness {
 namespace {
 
-// The member is closed before its archive.
+// The order of the fields matters: the member must be closed before its archive.
 struct ZipReader {
   std::unique_ptr<zip_t, void (*)(zip_t*)> archive{nullptr, zip_discard};
   std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member{nullptr, zip_fclose};
@@ -72,7 +72,7 @@ ReadBytes unzip(const std::shared_ptr<ZipReader>& zip, std::uint64_t size,
     };
     if (read(to) != to.size()) refuse_array(name, "is damaged: its data ends early");
     bytes_left -= to.size();
-    // libzip verifies the checksum when it is asked for more than there is.
+    // libzip verifies the checksum only on a read past the end of the member.
     if (std::byte beyond{}; bytes_left == 0 && read({&beyond, 1}) != 0)
       refuse_array(name, "is damaged: it has more data than it claims");
   };

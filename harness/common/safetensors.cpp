@@ -11,19 +11,19 @@
 namespace gpuharness {
 namespace {
 
-// Room for about 80,000 arrays, each with three brackets and five commas. The limits keep the time
-// and the memory that a damaged header takes small.
-constexpr std::uint64_t longest_json = 8 << 20;
-constexpr std::ptrdiff_t most_brackets = 1 << 18;
-constexpr std::ptrdiff_t most_commas = 1 << 19;
+// These limits allow about 80,000 arrays, each with three brackets and five commas. They bound the
+// time and memory that parsing a damaged header can take.
+constexpr std::uint64_t max_json_bytes = 8 << 20;
+constexpr std::ptrdiff_t max_brackets = 1 << 18;
+constexpr std::ptrdiff_t max_commas = 1 << 19;
 
 nlohmann::json parse_tensor_table(const std::string& text, const std::string& file) {
-  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > most_brackets ||
-      std::ranges::count(text, ',') > most_commas) {
+  if (std::ranges::count(text, '[') + std::ranges::count(text, '{') > max_brackets ||
+      std::ranges::count(text, ',') > max_commas) {
     refuse_array(file, "has a damaged header, or too many arrays");
   }
   nlohmann::json table = nlohmann::json::parse(text, nullptr, false);
-  if (!table.is_object()) refuse_array(file, "has a damaged header: it is no JSON object");
+  if (!table.is_object()) refuse_array(file, "has a damaged header: it is not a JSON object");
   table.erase("__metadata__");
   return table;
 }
@@ -59,7 +59,7 @@ StoredArray open_safetensors(const std::filesystem::path& file, const MemberChoi
   read(std::as_writable_bytes(std::span{&length, 1}));
   const std::uint64_t rest = std::filesystem::file_size(file) - sizeof length;
   if (length > rest) refuse_array(file, "is cut short in its header");
-  if (length > longest_json) refuse_array(file, "has a header of over 8 MiB");
+  if (length > max_json_bytes) refuse_array(file, "has a header of over 8 MiB");
   std::string text(length, '\0');
   read(std::as_writable_bytes(std::span{text}));
   const nlohmann::json table = parse_tensor_table(text, file);

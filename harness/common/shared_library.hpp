@@ -9,7 +9,7 @@ namespace gpuharness {
 
 class SharedLibrary {
  public:
-  // A name without a slash is looked for as the dynamic linker does.
+  // A name without a slash is searched for on the dynamic linker's path.
   explicit SharedLibrary(const std::string& file)
       : handle_{dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)},
         error_{handle_ == nullptr ? dlerror() : ""} {}

@@ -27,7 +27,7 @@ std::size_t MemberChoice::among(const std::vector<std::string>& members,
                                 const std::string& file) const {
   if (members.empty()) refuse_array(file, "holds no array");
   if (!written && members.size() == 1) return 0;
-  // A zip file can be appended to, and NumPy then reads the last member of a name.
+  // A zip file can hold several members of one name. NumPy reads the last, and so do we.
   const auto found = std::find(members.rbegin(), members.rend(), written.value_or(buffer));
   if (found != members.rend()) return static_cast<std::size_t>(members.rend() - found) - 1;
   if (written) {
@@ -50,9 +50,9 @@ ReadBytes read_from(const std::filesystem::path& file, std::uint64_t offset) {
 }
 
 void check_data_size(const StoredArray& array, std::uint64_t present) {
-  constexpr std::size_t most_axes = 64;  // NumPy's own limit
+  constexpr std::size_t max_axes = 64;  // NumPy's own limit
   const auto& shape = array.layout.shape;
-  if (shape.size() > most_axes) refuse_array(array.name, "has a damaged shape, of over 64 axes");
+  if (shape.size() > max_axes) refuse_array(array.name, "has a damaged shape, of over 64 axes");
   double bound = 1;
   for (const auto extent : shape) bound *= std::max(1.0, static_cast<double>(extent));
   if (bound > 0x1p52) refuse_array(array.name, "has a damaged shape, of over 2^52 elements");

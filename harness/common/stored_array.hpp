@@ -21,28 +21,28 @@ struct StoredArray {
   ArrayLayout layout;  // a boolean is a u8
   bool big_endian = false;
   bool fortran_order = false;
-  bool has_checksum = false;  // which reading the last element verifies
+  bool has_checksum = false;  // verified when the last element is read
   ReadBytes read;             // starts at the first element
 };
 
-// Which array of a file with members is meant.
+// Selects one array of a .npz or .safetensors file.
 struct MemberChoice {
   std::optional<std::string> written;
-  std::string buffer;  // without a written name, a member of this name is taken from among several
+  std::string buffer;  // the member to take if the config names none and the file has several
 
   // Returns an index into `members`, or throws BadInput that lists them.
   [[nodiscard]] std::size_t among(const std::vector<std::string>& members,
                                   const std::string& file) const;
 };
 
-// Each reads the header alone, and throws BadInput unless the stored size agrees with it.
+// Each reads only the header, and throws BadInput if the size of the data does not match it.
 StoredArray open_npy(const std::string& name, std::uint64_t size, ReadBytes read);
 StoredArray open_npz(const std::filesystem::path& file, const MemberChoice& choice);
 StoredArray open_safetensors(const std::filesystem::path& file, const MemberChoice& choice);
 
 ReadBytes read_from(const std::filesystem::path& file, std::uint64_t offset);
 
-// Throws BadInput unless the array's shape and type take exactly so many bytes.
+// Throws BadInput unless the array's shape and type need exactly `present` bytes.
 void check_data_size(const StoredArray& array, std::uint64_t present);
 
 [[noreturn]] void refuse_array(const std::string& name, const std::string& cause);

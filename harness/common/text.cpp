@@ -24,8 +24,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::string scaled(double value, double step, std::initializer_list<std::string_view> prefixes,
-                   std::string_view unit) {
+std::string with_unit_prefix(double value, double step,
+                             std::initializer_list<std::string_view> prefixes,
+                             std::string_view unit) {
   const auto* prefix = prefixes.begin();
   for (; value >= 999.5 && prefix + 1 != prefixes.end(); ++prefix) value /= step;
   const int decimals = static_cast<int>(value < 99.95) + static_cast<int>(value < 9.995);
@@ -95,16 +96,16 @@ std::string glob_literal(std::string_view text) {
 }
 
 std::string format_seconds(double seconds) {
-  return scaled(seconds * 1e9, 1000, {"n", "µ", "m", ""}, "s");
+  return with_unit_prefix(seconds * 1e9, 1000, {"n", "µ", "m", ""}, "s");
 }
 
 std::string format_rate(double per_second, std::string_view unit) {
-  return scaled(per_second, 1000, {"", "k", "M", "G", "T", "P"}, unit);
+  return with_unit_prefix(per_second, 1000, {"", "k", "M", "G", "T", "P"}, unit);
 }
 
 std::string format_bytes(double bytes) {
   if (bytes < 1000) return fmt::format("{:.0f} B", bytes);
-  return scaled(bytes, 1024, {"", "Ki", "Mi", "Gi", "Ti", "Pi"}, "B");
+  return with_unit_prefix(bytes, 1024, {"", "Ki", "Mi", "Gi", "Ti", "Pi"}, "B");
 }
 
 }  // namespace gpuharness

@@ -10,19 +10,20 @@ namespace gpuharness {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-// The cure for an unknown name: the nearest valid one if any is near, else all of them.
+// Returns a hint for an unknown name: "Did you mean ...?" if a valid one is close, and otherwise
+// the list of valid names.
 std::string suggest(std::string_view unknown, const std::vector<std::string>& valid);
 
-// Control characters spelled out, so that a terminal shows the text and obeys none of it.
+// Escapes control characters, so that a terminal displays them instead of acting on them.
 std::string printable(std::string_view text);
 
-// One word of a POSIX shell command.
+// Quotes the text, if necessary, as one word of a POSIX shell command.
 std::string shell_word(std::string_view text);
 
 // `*` also matches `/`.
 bool glob_matches(const std::string& pattern, const std::string& text);
 
-// The pattern that matches `text` alone.
+// Escapes wildcards, giving a pattern that matches only `text`.
 std::string glob_literal(std::string_view text);
 
 // Three significant digits and a unit: "12.9 µs", "3.01 TB/s", "512 MiB".

@@ -18,15 +18,15 @@ using Wide = long double;
 static_assert(std::numeric_limits<Wide>::digits >= 64);
 
 // Removes a leading sign, and returns it.
-int take_sign(std::string_view& text) {
+int consume_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   return negative ? -1 : 1;
 }
 
 template <class T>
-std::optional<T> take(std::string_view& text) {
-  const int sign = take_sign(text);
+std::optional<T> consume_number(std::string_view& text) {
+  const int sign = consume_sign(text);
   if (text.starts_with('-')) return std::nullopt;
   T number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -42,12 +42,12 @@ std::optional<T> parse_number(std::string_view written) {
   if (compact.find('^') != std::string::npos) std::erase(compact, ' ');
   std::string_view text = compact;
 
-  auto number = take<T>(text);
+  auto number = consume_number<T>(text);
   if (number && text.starts_with('^')) {
     text.remove_prefix(1);
-    const auto exponent = take<int>(text);
+    const auto exponent = consume_number<int>(text);
     const bool has_addend = text.starts_with('+') || text.starts_with('-');
-    const auto addend = has_addend ? take<T>(text) : T{0};
+    const auto addend = has_addend ? consume_number<T>(text) : T{0};
     if (!exponent || !addend) return std::nullopt;
     number =
         std::copysign(std::pow(std::abs(*number), static_cast<T>(*exponent)), *number) + *addend;

@@ -13,7 +13,7 @@ namespace gpuharness {
 
 using Value = std::variant<bool, std::int64_t, double, std::string>;
 
-// Entries in a meaningful order. A JSON object in reports.
+// A map that keeps its insertion order. Reports write it as a JSON object.
 template <class T>
 using Named = std::vector<std::pair<std::string, T>>;
 
@@ -32,19 +32,21 @@ constexpr const char* word_of(Enum value) {
   return words_of(value).at(static_cast<std::size_t>(value));
 }
 
-// The one spelling that ids use.
+// Formats a value in the canonical form that case ids use.
 std::string spell(const Value& value);
 
-// 1000, 1_000, 1e3, 1000.0, 2^20, 2^32+1, -2^31. Nothing if the text is no exact 64-bit integer.
+// Accepts 1000, 1_000, 1e3, 1000.0, 2^20, 2^32+1 and -2^31. Returns nothing unless the text is
+// exactly a 64-bit integer.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-// The same forms, fractions and 2^-24. Nothing if the text is no finite number.
+// Accepts the same forms, and also fractions and 2^-24. Returns nothing unless the text is a finite
+// number.
 std::optional<double> parse_real(std::string_view text);
 
-// true, yes, on and their opposites, in any case.
+// Accepts true, yes, on, false, no and off, in upper or lower case.
 std::optional<bool> parse_boolean(std::string_view text);
 
-// These throw BadInput about the setting `name`, saying what it accepts.
+// These parse the setting `name`. For a bad value they throw a BadInput that says what is accepted.
 std::int64_t integer_setting(const std::string& name, std::string_view text, std::int64_t min,
                              std::int64_t max);
 double real_setting(const std::string& name, std::string_view text, double min, double max);

@@ -1,4 +1,4 @@
-// What this program was built from. The build writes the definition.
+// The version and commit of this program. The build generates the definition.
 #pragma once
 
 namespace gpuharness {
@@ -7,7 +7,7 @@ struct BuildInfo {
   const char* version;
   const char* commit;
   bool dirty;
-  const char* cuda = "";  // the toolkit's version; empty for the host backend alone
+  const char* cuda = "";  // the toolkit's version, or empty in a build without CUDA
 };
 
 extern const BuildInfo build_info;

@@ -1,4 +1,4 @@
-// wordexp cannot serve: it also splits at blanks, removes quotes and expands wildcards.
+// This does not use wordexp, which would also split at spaces, remove quotes and expand wildcards.
 #include "harness/common/written_path.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ std::string variable_in_path(std::string_view name, std::string_view written) {
       name, value == nullptr ? "not set" : "empty")};
 }
 
-// The variable's name with which the text starts, or nothing.
+// Returns the variable name at the start of the text, which is empty if there is none.
 std::string_view leading_name(std::string_view text) {
   if (text.empty() || std::isdigit(static_cast<unsigned char>(text.front())) != 0) return {};
   const auto is_in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };

@@ -1,4 +1,4 @@
-// Paths as a config writes them.
+// Expands `~` and environment variables in the paths of a config.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace gpuharness {
 // and `$$` with `$`. Throws BadInput for a variable that is unset or empty.
 std::string expand_path(std::string_view written);
 
-// The text that expand_path turns into `path`.
+// Escapes `path`, so that expand_path returns it unchanged.
 std::string literal_path(std::string_view path);
 
 }  // namespace gpuharness

@@ -99,8 +99,8 @@ BOOST_AUTO_TEST_CASE(an_unfit_npy_file_is_refused_with_its_name_and_the_cause) {
        {rows_npy.substr(0, 20), "a: is cut short in its header"},
        {npy_file("<i2", "(2, 3)", data, false, 4), "a: has unknown .npy version 4"},
        {lfs_pointer, "a: this is a Git LFS pointer"},
-       {"1,2,3\n4,5,6\n", "a: is no .npy, .npz or .safetensors file"},
-       {"", "a: is no .npy, .npz or .safetensors file"}});
+       {"1,2,3\n4,5,6\n", "a: is not a .npy, .npz or .safetensors file"},
+       {"", "a: is not a .npy, .npz or .safetensors file"}});
 }
 
 BOOST_AUTO_TEST_CASE(a_damaged_npz_file_is_refused_with_its_name_and_the_cause) {
@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_damaged_npz_file_is_refused_with_its_name_and_the_cause) 
                     "a:w: is damaged: the file has no room"},
                    {holding(rows_npy, {.flags = 1}), "a:w: is encrypted"},
                    {holding(rows_npy, {.method = 14}), "a:w: is neither stored nor deflated"},
-                   {holding("not an array"), "a:w: is no .npy file"},
+                   {holding("not an array"), "a:w: is not a .npy file"},
                    {zip_file({{"data.pkl", "x"}}), "a: holds no array"}});
 }
 
