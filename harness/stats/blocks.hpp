@@ -1,4 +1,4 @@
-// Samples in consecutive blocks whose lengths differ by at most one.
+// Splits samples into consecutive blocks whose lengths differ by at most one.
 #pragma once
 
 #include <span>

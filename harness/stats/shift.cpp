@@ -1,7 +1,7 @@
 // A trimmed t test (Yuen and Dixon) on the logarithms of block medians.
 //
-// A rank test cannot serve: six samples a side give no p-value below 1/924, however far apart they
-// lie, and among 10,000 cases a p-value must be far smaller to count.
+// A rank test would not do. With six samples from each run its p-value is at least 1/924, however
+// far apart they are, and a comparison of 10,000 cases needs a far smaller one.
 #include "harness/stats/shift.hpp"
 
 #include <algorithm>
@@ -16,8 +16,8 @@
 namespace gpuharness {
 namespace {
 
-constexpr std::size_t fewest_to_judge = 5;
-constexpr std::size_t most_blocks = 10;
+constexpr std::size_t min_samples_to_compare = 5;
+constexpr std::size_t max_blocks = 10;
 constexpr double gross_margin = 0.1;
 constexpr double shortest_s = 1e-12;  // keeps a logarithm finite
 
@@ -27,10 +27,10 @@ struct TrimmedMean {
   double squares;  // the winsorised values' squared deviations, summed
 };
 
-// Neighbouring samples drift together. Medians of consecutive blocks are nearer to independent and
-// to normal, and their scatter includes the drift.
+// Neighbouring samples are correlated by drift. The medians of consecutive blocks are closer to
+// independent and normal, and their variance includes the drift.
 TrimmedMean trimmed_log_mean(std::span<const double> samples) {
-  std::vector<double> logs(std::min(samples.size(), most_blocks));
+  std::vector<double> logs(std::min(samples.size(), max_blocks));
   for (std::size_t i = 0; i < logs.size(); ++i) {
     logs[i] = std::log(std::max(median(block_of(samples, i, logs.size())), shortest_s));
   }
@@ -47,9 +47,9 @@ TrimmedMean trimmed_log_mean(std::span<const double> samples) {
   return {mean_of(kept), static_cast<double>(kept.size()), squares};
 }
 
-// What scatters widely within a process also differs between processes, by more than many samples
-// suggest. So a shift must also be larger than the scatter.
-bool middle_halves_overlap(std::span<const double> a, std::span<const double> b) {
+// A time that varies widely within a process also differs between processes, by more than a test on
+// many samples suggests. So a shift counts only if the interquartile ranges do not overlap.
+bool interquartile_ranges_overlap(std::span<const double> a, std::span<const double> b) {
   const auto quartiles = [](std::span<const double> samples) {
     std::vector<double> ordered{samples.begin(), samples.end()};
     std::ranges::sort(ordered);
@@ -64,37 +64,40 @@ bool middle_halves_overlap(std::span<const double> a, std::span<const double> b)
 
 Shift judge_shift(std::span<const double> before, std::span<const double> after,
                   const ShiftRule& rule) {
-  if (std::min(before.size(), after.size()) < fewest_to_judge) return {};
+  if (std::min(before.size(), after.size()) < min_samples_to_compare) return {};
   const double before_s = std::max(median(before), shortest_s);
   const double after_s = std::max(median(after), shortest_s);
   const TrimmedMean a = trimmed_log_mean(before);
   const TrimmedMean b = trimmed_log_mean(after);
 
-  // Unchanged code scatters alike both times, so the variance is pooled. Samples that a coarse
-  // timer makes equal have none.
-  const double freedom = a.kept + b.kept - 2;
-  const double error =
-      std::max(std::sqrt((a.squares + b.squares) / freedom * (1 / a.kept + 1 / b.kept)), 1e-9);
-  const boost::math::students_t student{freedom};
+  // Unchanged code has the same variance in both runs, so the variance is pooled. The error has a
+  // lower bound, because a coarse timer can make all samples equal.
+  const double degrees_of_freedom = a.kept + b.kept - 2;
+  const double error = std::max(
+      std::sqrt((a.squares + b.squares) / degrees_of_freedom * (1 / a.kept + 1 / b.kept)), 1e-9);
+  const boost::math::students_t student{degrees_of_freedom};
   const double moved = after_s > before_s ? b.mean - a.mean : a.mean - b.mean;
   const double floor = std::log1p(rule.floor_s / std::min(before_s, after_s));
   const double p_value = cdf(complement(student, (moved - floor) / error));
 
   const double ratio = after_s / before_s;
-  const double reach = std::exp(quantile(student, 0.975) * error);
-  const std::array interval{ratio / reach, ratio * reach};
-  const double tolerance = std::max(rule.threshold, rule.floor_s / before_s);
+  const double half_width_factor = std::exp(quantile(student, 0.975) * error);
+  const std::array interval{ratio / half_width_factor, ratio * half_width_factor};
+  const double margin = std::max(rule.threshold, rule.floor_s / before_s);
 
-  // A gross shift needs neither the shared level nor separate middle halves. It must be twice the
-  // interval's reach, and the whole interval must lie far beyond the tolerance.
+  // A gross shift counts regardless of the p-value and the interquartile ranges. In logarithms it
+  // must be at least twice the interval's half-width, and the whole interval must lie well beyond
+  // the margin.
   const double factor = std::max(ratio, 1 / ratio);
-  const bool is_gross = factor >= reach * reach && factor / reach > 1 + tolerance + gross_margin;
+  const bool is_gross = factor >= half_width_factor * half_width_factor &&
+                        factor / half_width_factor > 1 + margin + gross_margin;
 
   ShiftVerdict verdict = ShiftVerdict::too_noisy;
-  if (interval[0] >= 1 - tolerance && interval[1] <= 1 + tolerance) {
+  if (interval[0] >= 1 - margin && interval[1] <= 1 + margin) {
     verdict = ShiftVerdict::same;
-  } else if (std::abs(ratio - 1) > tolerance &&
-             (is_gross || (p_value <= rule.level && !middle_halves_overlap(before, after)))) {
+  } else if (std::abs(ratio - 1) > margin &&
+             (is_gross ||
+              (p_value <= rule.level && !interquartile_ranges_overlap(before, after)))) {
     verdict = ratio > 1 ? ShiftVerdict::slower : ShiftVerdict::faster;
   }
   return {verdict, interval, p_value};

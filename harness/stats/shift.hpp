@@ -12,9 +12,9 @@ namespace gpuharness {
 inline constexpr double process_floor_s = 0.5e-6;
 
 struct ShiftRule {
-  double threshold;  // a share of the earlier median
-  double floor_s;    // what two processes may differ by, though their samples do not show it
-  double level;      // the largest p-value that counts
+  double threshold;  // the smallest change that counts, as a fraction of the earlier median
+  double floor_s;    // the offset that two processes may have, which their samples do not show
+  double level;      // the significance level
 };
 
 enum class ShiftVerdict : std::uint8_t { too_noisy, slower, faster, same };

@@ -22,8 +22,8 @@ double median(std::span<const double> samples) {
   return (ordered[(ordered.size() - 1) / 2] + ordered[ordered.size() / 2]) / 2;
 }
 
-// The number of samples below the true median is binomial. Leaving k samples out at each end misses
-// the median with a chance of 2 P(number <= k).
+// The number of samples below the true median is binomial. An interval that leaves out k samples at
+// each end misses the median with probability 2 P(number <= k).
 std::array<double, 2> median_interval(std::span<const double> samples) {
   const std::vector<double> ordered = sorted(samples);
   const boost::math::binomial below{static_cast<double>(ordered.size()), 0.5};

@@ -8,8 +8,8 @@ namespace gpuharness {
 
 double median(std::span<const double> samples);
 
-// Holds the true median with a chance of at least 95%, whatever the distribution, if the samples
-// are independent and there are at least six. Both ends are samples.
+// A confidence interval of at least 95% for the median, whatever the distribution. It needs six or
+// more independent samples. Both of its ends are samples.
 std::array<double, 2> median_interval(std::span<const double> samples);
 
 }  // namespace gpuharness
