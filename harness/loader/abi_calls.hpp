@@ -12,7 +12,8 @@
 
 namespace gpuharness {
 
-// A plugin's struct as this version knows it: the fields that the plugin's version lacks are zero.
+// Copies a struct from a plugin, which may have been built with an older or a newer header. Fields
+// that the plugin's version lacks are zero.
 template <class T>
 T read_sized(const T* theirs) {
   T ours{};
@@ -22,7 +23,7 @@ T read_sized(const T* theirs) {
 
 inline std::string text_of(const char* text) { return text == nullptr ? "" : text; }
 
-// Runs call(&error), and throws what a status other than GH_OK stands for.
+// Runs call(&error), and turns any status but GH_OK into the matching exception.
 template <class Call>
 void call_plugin(const Call& call) {
   gh_error error{};
@@ -42,8 +43,9 @@ void call_plugin(const Call& call) {
   }
 }
 
-// Keeps the harness's exceptions from unwinding through a plugin. The first that a callback throws
-// is held, and thrown when the plugin has returned, in place of whatever followed from it.
+// Stops the harness's exceptions from unwinding through a plugin. The first exception from a
+// callback is stored, and is rethrown when the plugin returns. Later errors are dropped, since they
+// usually follow from the first.
 class CallbackErrors {
  public:
   template <class Body>

@@ -17,7 +17,8 @@ struct Knob {
   std::int64_t fallback = 0;
   std::int64_t min = 0;
   std::int64_t max = 0;
-  // To search: those declared, else the whole of a small range, else the fallback alone.
+  // The values that `tune` searches: the declared ones, or else the whole range if it is small, or
+  // else only the default.
   std::vector<std::int64_t> values;
 };
 
@@ -27,7 +28,7 @@ struct Variant {
   std::vector<Knob> knobs;
   std::string alias;        // under which its plugin was loaded, or empty
   std::uint32_t flags = 0;  // as in gh_variant
-  bool is_built = false;    // false if this build of its plugin lacks it
+  bool is_built = false;    // false if its plugin was built without it, as without nvcc
 
   [[nodiscard]] bool is_vendor() const { return (flags & GH_VARIANT_VENDOR) != 0; }
   [[nodiscard]] bool is_baseline() const { return (flags & GH_VARIANT_BASELINE) != 0; }
@@ -39,12 +40,12 @@ struct Operation {
   std::string name;  // plugin/name
   std::string summary;
   std::vector<Variant> variants;
-  std::string plugin;  // whose build is in use: the one without an alias, else the first
+  std::string plugin;  // the build in use: the one without an alias, or else the first
 
-  // Throws BadInput, naming the nearest one.
+  // For an unknown name, throws a BadInput that suggests the nearest one.
   [[nodiscard]] const Variant& variant(const std::string& wanted) const;
 
-  // The variant of that name from every build, whatever its alias. Throws likewise.
+  // Returns the variant of that name from every build, whatever its alias. Throws BadInput too.
   [[nodiscard]] std::vector<const Variant*> builds_of(const std::string& wanted) const;
 };
 
@@ -62,7 +63,7 @@ struct Catalog {
   // The files of the other shared libraries in the plugins' process. Kernels may live there too.
   std::vector<std::string> other_libraries;
 
-  // Throws BadInput, naming the nearest one.
+  // For an unknown name, throws a BadInput that suggests the nearest one.
   [[nodiscard]] const Operation& operation(const std::string& wanted) const;
 };
 

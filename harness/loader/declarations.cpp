@@ -15,8 +15,8 @@
 namespace gpuharness {
 namespace {
 
-// No machine holds more, and sums of such sizes cannot overflow.
-constexpr double most_elements = 0x1p52;
+// This is more than any machine holds, and small enough that sums of sizes cannot overflow.
+constexpr double max_elements = 0x1p52;
 
 struct Collector {
   const ProblemRequest& request;
@@ -27,7 +27,7 @@ struct Collector {
 
 Collector& collector(void* context) { return *static_cast<Collector*>(context); }
 
-// Notes a parameter, and returns parse(text) if the config gives it, else the fallback.
+// Records a parameter. Returns parse(text) if the config sets it, and otherwise `value`.
 template <class T, class Parse>
 T declare(void* context, const char* name, const char* help, const std::string& accepts, T value,
           const Parse& parse, bool is_path = false) {
@@ -142,7 +142,7 @@ BufferSpec checked_buffer(const gh_buffer& abi, const std::vector<BufferSpec>& e
   if (abi.type >= element_types.size()) refuse("has an unknown element type");
   double count = 1;
   for (const auto extent : buffer.layout.shape) count *= static_cast<double>(extent);
-  if (count + static_cast<double>(abi.offset) > most_elements) refuse("has over 2^52 elements");
+  if (count + static_cast<double>(abi.offset) > max_elements) refuse("has over 2^52 elements");
   buffer.count = static_cast<std::size_t>(count);
   for (const BufferSpec& other : earlier) {
     if (other.name == buffer.name && other.is_output == buffer.is_output)

@@ -1,5 +1,5 @@
-// The harness's side of gh_problem: answers an operation's questions from a request, and notes
-// what the operation declares.
+// The harness's side of gh_problem. It gives an operation's constructor the parameter values of a
+// request, and records the parameters and buffers that the constructor declares.
 #pragma once
 
 #include <cstdint>
@@ -14,12 +14,13 @@ namespace gpuharness {
 
 struct Declarations {
   ProblemSpec spec;
-  // By parameter: the words of a choice; the value of an integer, or the values of extents.
+  // By parameter name: the options of each choice, and the values of each integer or extents.
   std::map<std::string, std::vector<std::string>> choices;
   std::map<std::string, std::vector<std::int64_t>> integers;
 };
 
-// Returns the plugin's instance. If it throws, `declared` holds what came before the refusal.
+// Returns the plugin's instance of the operation. If it throws, `declared` holds what was declared
+// before the error.
 std::shared_ptr<void> open_operation(const LoadedOperation& operation,
                                      const ProblemRequest& request, Declarations& declared);
 

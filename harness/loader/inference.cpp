@@ -9,7 +9,7 @@
 namespace gpuharness {
 namespace {
 
-// Trials that set one open choice to the name of an array's type.
+// Returns the trials that set one unset choice to the name of an array's type.
 std::vector<TrialProblem> with_type_names(const TrialProblem& trial) {
   std::vector<TrialProblem> trials;
   for (const auto& [parameter, choices] : trial.declared().choices) {
@@ -25,7 +25,8 @@ std::vector<TrialProblem> with_type_names(const TrialProblem& trial) {
   return trials;
 }
 
-// Trials in which one open integer, set to an array's length, gives its buffer that length.
+// Returns the trials in which one unset integer, given an array's length as its value, makes that
+// array's buffer equally long.
 std::vector<TrialProblem> with_lengths(const TrialProblem& trial) {
   std::vector<TrialProblem> trials;
   for (const Parameter& parameter : trial.open_parameters()) {
@@ -41,9 +42,9 @@ std::vector<TrialProblem> with_lengths(const TrialProblem& trial) {
   return trials;
 }
 
-// A written value may suit the array and not the defaults, as `init: 0.5` needs a real type and a
-// `position` needs a size above it. The search then starts from the array's type, its length or
-// both.
+// Finds a trial that the operation accepts, as the start of the search. A value in the config may
+// suit the array but not the defaults: `init: 0.5` needs a floating-point type, and a `position`
+// needs a larger size. In that case it tries the array's type, its length, or both.
 std::optional<TrialProblem> first_that_opens(const TrialProblem& written) {
   if (written.opens()) return written;
   std::vector<TrialProblem> starts = with_type_names(written);
@@ -59,7 +60,7 @@ std::optional<TrialProblem> first_that_opens(const TrialProblem& written) {
 }
 
 template <class Body>
-void blaming_input(const std::string& input, const Body& body) {
+void attribute_errors_to_input(const std::string& input, const Body& body) {
   try {
     body();
   } catch (const BadInput& error) {
@@ -73,7 +74,8 @@ Problem open_for_arrays(const LoadedOperation& operation, ProblemRequest request
   GivenArrays arrays;
   for (const auto& given : request.inputs) {
     const std::string& input = given.first;
-    blaming_input(input, [&] { arrays[input] = open_array(request.resolve(given.second), input); });
+    attribute_errors_to_input(
+        input, [&] { arrays[input] = open_array(request.resolve(given.second), input); });
   }
   if (!arrays.empty()) {
     if (const auto start = first_that_opens({operation, request, arrays}))
@@ -82,7 +84,8 @@ Problem open_for_arrays(const LoadedOperation& operation, ProblemRequest request
   Problem problem{operation, std::move(request)};
   for (const BufferSpec& buffer : problem.spec().buffers) {
     if (buffer.is_output || !arrays.contains(buffer.name)) continue;
-    blaming_input(buffer.name, [&] { verify_array(arrays.at(buffer.name), buffer.layout); });
+    attribute_errors_to_input(buffer.name,
+                              [&] { verify_array(arrays.at(buffer.name), buffer.layout); });
   }
   return problem;
 }

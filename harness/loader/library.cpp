@@ -20,7 +20,7 @@ bool is_name(const std::string& text) {
   });
 }
 
-// A path may hold a `=` too, so one that exists is taken whole.
+// Splits ALIAS=PATH. A path may contain `=` too, so text that names an existing file is not split.
 Library split_alias(const fs::path& source) {
   const std::string& text = source.native();
   const std::size_t sign = text.find('=');
@@ -63,7 +63,8 @@ gh_plugin open_library(const fs::path& file) {
   if (!library.is_open()) throw BadInput{fmt::format("cannot be loaded: {}.", library.error())};
   auto* entry_point = library.function<decltype(gpuharness_plugin)>(GH_ENTRY_POINT);
   if (entry_point == nullptr) {
-    throw BadInput{"is no plugin: it does not export " GH_ENTRY_POINT ". Use GPUHARNESS_PLUGIN."};
+    throw BadInput{"is not a plugin: it does not export " GH_ENTRY_POINT
+                   ". Use GPUHARNESS_PLUGIN."};
   }
   const gh_plugin* published = nullptr;
   call_plugin([&](gh_error* error) { return entry_point(&published, error); });

@@ -14,13 +14,15 @@ struct Library {
   std::string alias;           // may be empty
 };
 
-// From PATH or ALIAS=PATH, where PATH is a library or a folder of them. Throws BadInput.
+// Lists the plugin files of `source`, which is PATH or ALIAS=PATH. PATH is a library or a folder of
+// them. Throws BadInput.
 std::vector<Library> libraries_at(const std::filesystem::path& source);
 
-// The source that stands for a path under an alias.
+// Returns ALIAS=PATH.
 std::filesystem::path aliased(const std::string& alias, const std::filesystem::path& path);
 
-// The library stays open until the process ends. Throws what follows the file's name in a message.
+// The library stays open until the process ends. An error's message omits the file's name, which
+// the caller puts in front.
 gh_plugin open_library(const std::filesystem::path& file);
 
 // Names go into ids and file names, so they hold only letters, digits, `_` and `-`.

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t most_values_of_a_range = 16;
+constexpr std::uint64_t max_searched_range = 16;
 
 template <class Items>
 auto find_named(Items& items, const std::string& name) {
@@ -24,7 +24,7 @@ auto find_named(Items& items, const std::string& name) {
 }
 
 template <class Body>
-void blaming(const Library& library, const Body& body) {
+void attribute_errors_to(const Library& library, const Body& body) {
   try {
     body();
   } catch (const std::runtime_error& error) {
@@ -47,14 +47,14 @@ Knob checked_knob(const gh_knob& abi) {
   if (!knob.values.empty()) return knob;
 
   const auto last = static_cast<std::uint64_t>(knob.max) - static_cast<std::uint64_t>(knob.min);
-  knob.values = {last < most_values_of_a_range ? knob.min : knob.fallback};
-  while (last < most_values_of_a_range && knob.values.back() < knob.max) {
+  knob.values = {last < max_searched_range ? knob.min : knob.fallback};
+  while (last < max_searched_range && knob.values.back() < knob.max) {
     knob.values.push_back(knob.values.back() + 1);
   }
   return knob;
 }
 
-std::vector<std::string> libraries_besides(const std::vector<PluginInfo>& plugins) {
+std::vector<std::string> loaded_libraries_except(const std::vector<PluginInfo>& plugins) {
   std::vector<std::string> files;
   dl_iterate_phdr(
       [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
@@ -79,13 +79,13 @@ struct LoadedPlugins::Opened {
   std::vector<LoadedOperation> operations;
 };
 
-// Variants come last, so that the order of loading does not matter to them.
+// Variants are added after all operations, so a plugin can extend one that is loaded later.
 LoadedPlugins::LoadedPlugins(const std::vector<fs::path>& sources, const Listener& on_loading) {
   std::vector<Opened> opened;
   for (const fs::path& source : sources) {
     for (const Library& library : libraries_at(source)) {
       if (on_loading) on_loading(library.file);
-      blaming(library, [&] { open(library, opened); });
+      attribute_errors_to(library, [&] { open(library, opened); });
     }
   }
   std::ranges::stable_partition(opened,
@@ -100,11 +100,12 @@ LoadedPlugins::LoadedPlugins(const std::vector<fs::path>& sources, const Listene
   for (const bool is_own : {true, false}) {
     for (const Opened& plugin : opened) {
       for (const auto* theirs : std::span{plugin.abi.variants, plugin.abi.variant_count}) {
-        blaming(plugin.library, [&] { add_variant(plugin, read_sized(theirs), is_own); });
+        attribute_errors_to(plugin.library,
+                            [&] { add_variant(plugin, read_sized(theirs), is_own); });
       }
     }
   }
-  catalog_.other_libraries = libraries_besides(catalog_.plugins);
+  catalog_.other_libraries = loaded_libraries_except(catalog_.plugins);
 }
 
 const LoadedOperation& LoadedPlugins::operation(const std::string& name) const {
@@ -121,12 +122,12 @@ void LoadedPlugins::open(const Library& library, std::vector<Opened>& opened) {
   const gh_plugin abi = open_library(file);
   const std::string own_name = checked_name(abi.name, "plugin");
   const std::string name = with_alias(own_name, library.alias);
-  if (const auto twin = find_named(catalog_.plugins, name); twin != catalog_.plugins.end()) {
-    if (twin->file == file.string()) return;
+  if (const auto loaded = find_named(catalog_.plugins, name); loaded != catalog_.plugins.end()) {
+    if (loaded->file == file.string()) return;
     throw BadInput{fmt::format(
-        R"(the plugin name "{}" is taken by {}. To race two builds, give each an alias of its )"
+        R"(the plugin name "{}" is taken by {}. To compare two builds, give each an alias of its )"
         "own, as in --plugin old=PATH.",
-        name, twin->file)};
+        name, loaded->file)};
   }
 
   std::vector<LoadedOperation> operations;

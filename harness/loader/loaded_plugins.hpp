@@ -16,29 +16,30 @@ namespace gpuharness {
 
 struct LoadedOperation {
   std::string name;    // plugin/name
-  std::string plugin;  // whose build this is
+  std::string plugin;  // the name of the plugin build that it comes from
   gh_operation abi;
 };
 
 struct LoadedVariant : Variant {
   gh_variant abi{};
-  bool is_extension = false;  // of another plugin's operation, so that it is given no instance
-  // The operation as the variant's own build has it, where another build's is in use.
+  bool is_extension = false;  // extends another plugin's operation, and so gets no instance
+  // The operation from the variant's own build. It is set only if the problem's inputs and
+  // reference come from another build.
   std::optional<LoadedOperation> own_operation;
 };
 
 class LoadedPlugins {
  public:
-  // Told of each file before it is opened, so that a crash can be blamed on it.
+  // Called before each file is opened, so that a crash can be attributed to it.
   using Listener = std::function<void(const std::filesystem::path&)>;
 
-  // Each source is as libraries_at takes it. Throws BadInput for one that cannot be used.
+  // Each source is PATH or ALIAS=PATH. Throws BadInput for one that cannot be loaded.
   explicit LoadedPlugins(const std::vector<std::filesystem::path>& sources,
                          const Listener& on_loading = {});
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
 
-  // These throw BadInput, naming the nearest one.
+  // For an unknown name, these throw a BadInput that suggests the nearest one.
   [[nodiscard]] const LoadedOperation& operation(const std::string& name) const;
   [[nodiscard]] const LoadedVariant& variant(const std::string& operation,
                                              const std::string& name) const;
@@ -47,7 +48,8 @@ class LoadedPlugins {
   struct Opened;
 
   void open(const Library& library, std::vector<Opened>& opened);
-  // Only if `is_own` says truly whether the variant is for one of the plugin's own operations.
+  // Variants are added in two passes: those of the plugin's own operations, with `is_own`, and then
+  // extensions. This ignores a variant that belongs to the other pass.
   void add_variant(const Opened& plugin, const gh_variant& abi, bool is_own);
 
   Catalog catalog_;

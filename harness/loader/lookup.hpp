@@ -1,4 +1,4 @@
-// A problem's parameters and buffers by name, as gh_setup offers them.
+// Looks up a problem's parameters and buffers by name, for gh_setup.
 #pragma once
 
 #include <deque>
@@ -8,7 +8,8 @@
 
 namespace gpuharness {
 
-// Results last as long as the object. An unknown name or an unfit kind is a CaseFailure.
+// The returned references stay valid as long as this object. An unknown name, or a parameter of the
+// wrong kind, throws CaseFailure.
 class Lookup {
  public:
   explicit Lookup(const Problem& problem) : problem_{problem} {}

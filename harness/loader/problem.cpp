@@ -28,21 +28,21 @@ Problem::Problem(const LoadedOperation& operation, ProblemRequest request)
 
 Problem Problem::in_build(const LoadedOperation& other) const {
   const auto differs = [&](const char* what, const std::string& name) {
-    return CaseFailure{fmt::format(R"({} and {} differ in the {} "{}", so they cannot be raced)",
+    return CaseFailure{fmt::format(R"({} and {} differ in the {} "{}", so they cannot be compared)",
                                    other.plugin, operation_->plugin, what, name)};
   };
   try {
-    Problem twin{other, request_};
-    for (const Parameter& theirs : twin.spec_.parameters) {
+    Problem counterpart{other, request_};
+    for (const Parameter& theirs : counterpart.spec_.parameters) {
       const auto ours = std::ranges::find(spec_.parameters, theirs.name, &Parameter::name);
       if (ours != spec_.parameters.end() && ours->value != theirs.value) {
         throw differs("default of the parameter", theirs.name);
       }
     }
-    const auto [ours, theirs] = std::ranges::mismatch(spec_.buffers, twin.spec_.buffers);
+    const auto [ours, theirs] = std::ranges::mismatch(spec_.buffers, counterpart.spec_.buffers);
     if (ours != spec_.buffers.end()) throw differs("buffer", ours->name);
-    if (theirs != twin.spec_.buffers.end()) throw differs("buffer", theirs->name);
-    return twin;
+    if (theirs != counterpart.spec_.buffers.end()) throw differs("buffer", theirs->name);
+    return counterpart;
   } catch (const BadInput& error) {
     throw Unsupported{fmt::format("in {}, {}", other.plugin, error.what())};
   }

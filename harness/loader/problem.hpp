@@ -22,9 +22,9 @@ struct ProblemRequest {
   std::string op;
   std::map<std::string, std::string> params;
   std::map<std::string, std::string> inputs;  // buffer name, FILE or FILE:MEMBER
-  std::string folder;                         // what relative paths start from
+  std::string folder;                         // the base of relative paths
 
-  // Not shortened: `link/..` need not be the folder that holds the link.
+  // The result is not normalised, because `link/..` need not be the folder that holds the link.
   [[nodiscard]] std::filesystem::path resolve(const std::string& path) const {
     return std::filesystem::path{folder} / expand_path(path);
   }
@@ -60,7 +60,7 @@ struct ProblemSpec {
   std::uint64_t working_bytes = 0;
 };
 
-// What a planner needs to know of a problem. The request includes what was inferred from arrays.
+// What planning needs to know about a problem. The request includes the inferred parameters.
 struct OpenedProblem {
   ProblemRequest request;
   ProblemSpec spec;
@@ -68,7 +68,7 @@ struct OpenedProblem {
 
 class Problem {
  public:
-  // Throws BadInput for a parameter or input that is unknown or unfit.
+  // Throws BadInput for a parameter or input that is unknown or invalid.
   Problem(const LoadedOperation& operation, ProblemRequest request);
 
   [[nodiscard]] const LoadedOperation& operation() const { return *operation_; }
@@ -76,8 +76,8 @@ class Problem {
   [[nodiscard]] const ProblemSpec& spec() const { return spec_; }
   [[nodiscard]] const void* instance() const { return instance_.get(); }
 
-  // The same problem, as another build of the plugin holds it. Throws Unsupported if that build
-  // refuses it, and CaseFailure if it makes something else of it.
+  // Opens the same problem in another build of the plugin. Throws Unsupported if that build refuses
+  // it, and CaseFailure if it declares different defaults or buffers.
   [[nodiscard]] Problem in_build(const LoadedOperation& other) const;
 
  private:

@@ -1,6 +1,7 @@
-// Each axis of an array is an equation in the open integers. Changing one integer at a time shows
-// which axes depend on it. An axis that depends on one integer settles it, which may leave another
-// axis with only one. An axis that is left with several has no single answer.
+// Infers sizes. Each axis of an array is an equation in the integers that the config leaves unset.
+// Changing one integer at a time shows which axes depend on it. An axis that depends on only one
+// integer determines it, which may in turn leave another axis with only one unknown. An axis that
+// is left with several unknowns is ambiguous.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -42,7 +43,7 @@ std::vector<ArrayAxis> array_axes(const TrialProblem& trial) {
 }
 
 // An integer parameter, or one number of a parameter such as 64x64x32.
-struct OpenSize {
+struct UnknownSize {
   std::string parameter;
   std::size_t part;
   std::set<std::size_t> axes;  // those that depend on it
@@ -60,8 +61,8 @@ struct OpenSize {
     return trial.with(parameter, fmt::format("{}", fmt::join(parts, "x")));
   }
 
-  // A trial with another value that the operation accepts. Doubling comes first, since it keeps a
-  // multiple or a power of two, and shows through padding.
+  // Returns a trial with a different value that the operation accepts. Doubling is tried first: it
+  // preserves multiples and powers of two, and changes even a padded extent.
   [[nodiscard]] std::optional<TrialProblem> changed(const TrialProblem& trial) const {
     const auto value = value_in(trial);
     if (!value || *value > std::int64_t{1} << 52 || *value < -1) return std::nullopt;
@@ -74,12 +75,13 @@ struct OpenSize {
   }
 };
 
-std::vector<OpenSize> open_sizes(const TrialProblem& trial, const std::vector<ArrayAxis>& axes) {
-  std::vector<OpenSize> sizes;
+std::vector<UnknownSize> unknown_sizes(const TrialProblem& trial,
+                                       const std::vector<ArrayAxis>& axes) {
+  std::vector<UnknownSize> sizes;
   for (const auto& [parameter, parts] : trial.declared().integers) {
     if (trial.request().params.contains(parameter)) continue;
     for (std::size_t part = 0; part < parts.size(); ++part) {
-      OpenSize size{parameter, part, {}};
+      UnknownSize size{parameter, part, {}};
       const auto probe = size.changed(trial);
       if (!probe) continue;
       for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -92,7 +94,7 @@ std::vector<OpenSize> open_sizes(const TrialProblem& trial, const std::vector<Ar
 }
 
 // The values of n that give the wanted extent if that is n, a n + b, n^2, n^3 or 2^n.
-std::vector<double> size_guesses(const TrialProblem& trial, const OpenSize& size,
+std::vector<double> size_guesses(const TrialProblem& trial, const UnknownSize& size,
                                  const ArrayAxis& axis) {
   const auto real = [](std::optional<std::int64_t> number) {
     return static_cast<double>(number.value_or(0));
@@ -110,7 +112,7 @@ std::vector<double> size_guesses(const TrialProblem& trial, const OpenSize& size
   return guesses;
 }
 
-std::optional<TrialProblem> solve_axis(const TrialProblem& trial, const OpenSize& size,
+std::optional<TrialProblem> solve_axis(const TrialProblem& trial, const UnknownSize& size,
                                        const ArrayAxis& axis) {
   if (axis.fits(trial)) return trial;
   if (!size.value_in(trial)) return std::nullopt;
@@ -122,11 +124,11 @@ std::optional<TrialProblem> solve_axis(const TrialProblem& trial, const OpenSize
   return std::nullopt;
 }
 
-[[noreturn]] void refuse_open_sizes(const TrialProblem& trial, const ArrayAxis& axis,
-                                    const std::set<std::string>& parameters) {
+[[noreturn]] void refuse_ambiguous_sizes(const TrialProblem& trial, const ArrayAxis& axis,
+                                         const std::set<std::string>& parameters) {
   const StoredArray& array = trial.arrays().at(axis.input);
   throw BadInput{
-      fmt::format(R"({}: has shape {}, which does not settle "{}". Write {} under "params".)",
+      fmt::format(R"({}: has shape {}, which does not determine "{}". Write {} under "params".)",
                   array.name, spell_shape(array.layout.shape), fmt::join(parameters, R"(" and ")"),
                   parameters.size() == 1 ? "it" : "them"),
       axis.input};
@@ -139,44 +141,44 @@ bool all_fit(const std::vector<ArrayAxis>& axes, const TrialProblem& trial) {
 class SizeSolver {
  public:
   SizeSolver(TrialProblem trial, std::vector<ArrayAxis> axes)
-      : trial_{std::move(trial)}, axes_{std::move(axes)}, open_{open_sizes(trial_, axes_)} {}
+      : trial_{std::move(trial)}, axes_{std::move(axes)}, unknowns_{unknown_sizes(trial_, axes_)} {}
 
   TrialProblem solve() {
-    while (settle_one()) {
+    while (solve_one_unknown()) {
     }
     for (std::size_t i = 0; i < axes_.size(); ++i) {
-      if (axes_[i].fits(trial_) || count_open_on(i) < 2) continue;
+      if (axes_[i].fits(trial_) || count_unknowns_of(i) < 2) continue;
       std::set<std::string> parameters;
-      for (const OpenSize& size : open_) {
+      for (const UnknownSize& size : unknowns_) {
         if (size.axes.contains(i)) parameters.insert(size.parameter);
       }
-      refuse_open_sizes(trial_, axes_[i], parameters);
+      refuse_ambiguous_sizes(trial_, axes_[i], parameters);
     }
-    for (const OpenSize& size : inferred_) refuse_if_padded(size);
+    for (const UnknownSize& size : inferred_) refuse_if_padded(size);
     return trial_;
   }
 
  private:
-  [[nodiscard]] std::ptrdiff_t count_open_on(std::size_t axis) const {
-    return std::ranges::count_if(open_,
-                                 [&](const OpenSize& each) { return each.axes.contains(axis); });
+  [[nodiscard]] std::ptrdiff_t count_unknowns_of(std::size_t axis) const {
+    return std::ranges::count_if(unknowns_,
+                                 [&](const UnknownSize& each) { return each.axes.contains(axis); });
   }
 
-  bool settle_one() {
-    for (auto size = open_.begin(); size != open_.end(); ++size) {
+  bool solve_one_unknown() {
+    for (auto size = unknowns_.begin(); size != unknowns_.end(); ++size) {
       std::vector<ArrayAxis> own;
       for (const std::size_t axis : size->axes) {
-        if (count_open_on(axis) == 1) own.push_back(axes_[axis]);
+        if (count_unknowns_of(axis) == 1) own.push_back(axes_[axis]);
       }
       if (own.empty() || !(all_fit(own, trial_) || solve_for(*size, own))) continue;
-      open_.erase(size);
+      unknowns_.erase(size);
       return true;
     }
     return false;
   }
 
-  // Where the axes disagree, the first wins, so that the refusal is about the array that differs.
-  bool solve_for(const OpenSize& size, const std::vector<ArrayAxis>& own) {
+  // If the axes disagree, the first one wins, so that the error names the array that differs.
+  bool solve_for(const UnknownSize& size, const std::vector<ArrayAxis>& own) {
     std::optional<TrialProblem> best;
     for (const ArrayAxis& axis : own) {
       const auto solved = solve_axis(trial_, size, axis);
@@ -188,19 +190,19 @@ class SizeSolver {
     return true;
   }
 
-  // An extent that is rounded up is the same for neighbouring values.
-  void refuse_if_padded(const OpenSize& size) const {
+  // If a neighbouring value fits too, the extent is padded and does not determine the size.
+  void refuse_if_padded(const UnknownSize& size) const {
     const auto value = size.value_in(trial_);
     if (value && (all_fit(axes_, size.set(trial_, *value - 1)) ||
                   all_fit(axes_, size.set(trial_, *value + 1)))) {
-      refuse_open_sizes(trial_, axes_[*size.axes.begin()], {size.parameter});
+      refuse_ambiguous_sizes(trial_, axes_[*size.axes.begin()], {size.parameter});
     }
   }
 
   TrialProblem trial_;
   std::vector<ArrayAxis> axes_;
-  std::vector<OpenSize> open_;
-  std::vector<OpenSize> inferred_;
+  std::vector<UnknownSize> unknowns_;
+  std::vector<UnknownSize> inferred_;
 };
 
 }  // namespace

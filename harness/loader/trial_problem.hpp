@@ -29,7 +29,7 @@ class TrialProblem {
   // The parameters that the request gives no value.
   [[nodiscard]] std::vector<Parameter> open_parameters() const;
 
-  // Of an input that has an array, in a trial that opens.
+  // The buffer layout of an input that has an array. Call it only if opens() is true.
   [[nodiscard]] const ArrayLayout& layout_of(const std::string& input) const {
     return layouts_.at(input);
   }

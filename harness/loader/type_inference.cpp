@@ -1,5 +1,5 @@
-// Tries each value of each open choice, and keeps those that bring the buffers' element types
-// nearer to the arrays'.
+// Infers element types. It tries each value of each choice that the config leaves unset, and keeps
+// those that bring the buffers' element types closer to the arrays'.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,11 +12,12 @@
 namespace gpuharness {
 namespace {
 
-// Best is the array's own type; then the present type, if it holds every value of that; then the
-// narrowest that does; then the widest. An integer stays an integer and a real a real if it can.
+// Ranks the `offered` buffer type for an array of the `stored` type; lower is better. The order is:
+// the array's own type; the present type, if it holds every stored value; the narrowest type that
+// does; the widest type. Integers stay integers and reals stay reals where possible.
 int type_distance(gh_type stored, gh_type offered, gh_type present) {
   if (stored == offered) return 0;
-  // A uint16 array is read as the bits of bfloat16, but is no reason to choose that type.
+  // A uint16 array can be read as bfloat16 bits, but that is not a reason to choose bfloat16.
   if (needs_no_conversion(stored, offered)) return offered == present ? 0 : 1'000'000;
   const bool holds_all = holds_every_value(offered, stored);
   if (holds_all && offered == present) return 1;
@@ -42,7 +43,7 @@ struct TypeCandidate {
   bool is_type_name;
 };
 
-// The changes of one choice that help most. There are none if no change helps.
+// Returns the changes of a single choice that reduce the distance most, if any reduces it.
 std::vector<TypeCandidate> best_type_changes(const TrialProblem& present) {
   std::vector<TypeCandidate> best;
   int least = total_type_distance(present, present);
@@ -75,10 +76,10 @@ bool names_type(const std::string& choice, gh_type type) {
 
 TrialProblem infer_types(TrialProblem trial) {
   for (auto best = best_type_changes(trial); !best.empty(); best = best_type_changes(trial)) {
-    // A change to another input's type has its turn in the next round.
+    // Handle one input at a time. Changes to another input's type wait for the next round.
     const std::string input = best.front().input;
     std::erase_if(best, [&](const TypeCandidate& candidate) { return candidate.input != input; });
-    // Of "f32" and "tf32", which give the same buffers, a float32 array means the first.
+    // If "f32" and "tf32" give the same buffers, a float32 array selects "f32", its type's name.
     if (std::ranges::any_of(best, &TypeCandidate::is_type_name))
       std::erase_if(best, [](const TypeCandidate& candidate) { return !candidate.is_type_name; });
     if (best.size() > 1) {

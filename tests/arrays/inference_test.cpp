@@ -76,11 +76,12 @@ BOOST_AUTO_TEST_CASE(a_written_value_need_suit_only_the_array_and_not_the_defaul
 
 BOOST_AUTO_TEST_CASE(an_array_that_allows_two_answers_is_refused) {
   const Texts values{{"values", zeros("f4", {200})}};
-  BOOST_TEST(contains(resolved("shapes/sparse", values),
-                      R"(values: has shape (200,), which does not settle "per_row" and "rows")"));
+  BOOST_TEST(
+      contains(resolved("shapes/sparse", values),
+               R"(values: has shape (200,), which does not determine "per_row" and "rows")"));
   BOOST_TEST(resolved("shapes/sparse", values, {{"rows", "8"}}) == "per_row=25 rows=8");
   BOOST_TEST(contains(resolved("shapes/volume", {{"padded", zeros("f4", {8})}}),
-                      R"(does not settle "points")"));
+                      R"(does not determine "points")"));
   BOOST_TEST(contains(resolved("shapes/product", {{"a", zeros("f8", {2, 2})}}),
                       R"(suits both "precision: double" and "precision: emulated")"));
 }

@@ -13,7 +13,7 @@ BOOST_AUTO_TEST_CASE(an_unusable_plugin_exits_2_with_its_file_and_the_cause) {
       {"text.so", "text.so: cannot be loaded"},
       {"empty", "empty: this folder holds no plugin"},
       {"twin.so", R"(twin.so: the plugin name "timer" is taken by)"},
-      {test_plugin("no_entry_point"), "is no plugin: it does not export gpuharness_plugin"},
+      {test_plugin("no_entry_point"), "is not a plugin: it does not export gpuharness_plugin"},
       {test_plugin("future_abi"), "was built for plugin ABI version 999"}};
   for (const auto& [path, message] : causes) {
     const Ran ran = run_program(folder, {"list", "--plugin", path});
