@@ -14,7 +14,7 @@
 namespace gpuharness {
 namespace {
 
-constexpr std::uint32_t longest_message = 1 << 26;
+constexpr std::uint32_t max_message_bytes = 1 << 26;
 constexpr int poll_ms = 50;
 
 void write_all(int descriptor, const void* from, std::size_t bytes) {
@@ -37,11 +37,11 @@ void Channel::send(const Json& message) const {
   write_all(descriptor_, bytes.data(), bytes.size());
 }
 
-// A worker that sends nonsense has lost its memory, and counts as gone.
+// A malformed message means that the worker's memory is corrupt, so the channel counts as closed.
 Json Channel::receive(Clock::time_point deadline) const {
   std::uint32_t length = 0;
   read(&length, sizeof length, deadline);
-  if (length > longest_message) throw Closed{};
+  if (length > max_message_bytes) throw Closed{};
   std::vector<std::uint8_t> bytes(length);
   read(bytes.data(), length, deadline);
   Json message = Json::from_cbor(bytes, true, false);

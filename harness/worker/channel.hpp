@@ -1,4 +1,4 @@
-// Messages between the supervisor and its worker: CBOR, each behind its length, over a socket.
+// The socket between the supervisor and its worker. Each message is a length followed by CBOR.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,7 @@
 
 namespace gpuharness {
 
-// Where a worker finds its end of the socket.
+// The file descriptor of the worker's end of the socket.
 inline constexpr int worker_descriptor = 3;
 
 class Channel {
@@ -19,7 +19,7 @@ class Channel {
   struct Closed : std::exception {};
   struct TimedOut : std::exception {};
 
-  // The relay is served while a message is awaited.
+  // While waiting for a message, the channel also forwards the worker's output through `relay`.
   explicit Channel(int descriptor, OutputRelay* relay = nullptr)
       : descriptor_{descriptor}, relay_{relay} {}
   ~Channel();

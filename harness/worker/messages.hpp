@@ -1,4 +1,5 @@
-// The keys of what the supervisor and its worker send each other. Nothing stores them.
+// The fields of the messages between the supervisor and its worker. They are never stored, so they
+// may change freely.
 #pragma once
 
 #include "harness/engine/job.hpp"

@@ -1,4 +1,4 @@
-// Passes what a worker prints on to standard error, up to a limit for each request.
+// Forwards a worker's output to standard error, up to a limit for each request.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ class OutputRelay {
 
   struct Flooded : std::exception {};
 
-  // Takes over the reading end of a pipe that does not block.
+  // Takes ownership of the read end of a non-blocking pipe.
   explicit OutputRelay(int descriptor) : descriptor_{descriptor} {}
   ~OutputRelay();
   OutputRelay(const OutputRelay&) = delete;
@@ -22,7 +22,7 @@ class OutputRelay {
   [[nodiscard]] bool is_flooded() const { return relayed_ > most_bytes; }
   void start_count() { relayed_ = 0; }
 
-  // Passes on what is waiting, unless it is flooded.
+  // Forwards all pending output, or stops once the limit is exceeded.
   void drain();
 
  private:

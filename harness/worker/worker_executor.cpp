@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 // For loading the plugins, opening a GPU and measuring its limits.
 constexpr double start_timeout_s = 300;
 
-// The worker is gone.
+// The worker died, or had to be killed.
 struct WorkerLost : std::runtime_error {
   WorkerLost(Status how, const std::string& reason, std::optional<Ending> end = std::nullopt)
       : std::runtime_error{reason}, status{how}, ending{end} {}
@@ -25,7 +25,8 @@ struct WorkerLost : std::runtime_error {
     return ending && ending->status == exit_guard_page;
   }
 
-  // For plugin code outside any case, as in "libmine.so: the plugin" and "while it was loaded".
+  // Makes the error for a worker that was lost in plugin code outside any case. For example,
+  // `culprit` is "libmine.so: the plugin" and `when` is "while it was loaded".
   [[nodiscard]] BadInput blame(const std::string& culprit, const char* when) const {
     if (!ending) return BadInput{fmt::format("{} was stopped {}: {}.", culprit, when, what())};
     if (ending->signal == 0 && !touched_guard_page())
@@ -46,7 +47,7 @@ const char* during(Phase phase) {
   return phrases.at(static_cast<std::size_t>(phase));
 }
 
-Channel::Clock::time_point after(double seconds) {
+Channel::Clock::time_point deadline_in(double seconds) {
   return Channel::Clock::now() + std::chrono::duration_cast<Channel::Clock::duration>(
                                      std::chrono::duration<double>{seconds});
 }
@@ -87,7 +88,7 @@ class WorkerExecutor final : public Executor {
     try {
       auto results =
           decode<std::vector<JobResult>>(ask({{"jobs", encode(jobs)}}, jobs.size()).at("results"));
-      if (std::ranges::any_of(results, &JobResult::is_tainted)) dismiss(2s);
+      if (std::ranges::any_of(results, &JobResult::is_tainted)) stop_worker(2s);
       return results;
     } catch (const WorkerLost& lost) {
       result.outcome.status = lost.status;
@@ -103,11 +104,12 @@ class WorkerExecutor final : public Executor {
   }
 
  private:
-  Ending dismiss(std::chrono::milliseconds grace) {
+  Ending stop_worker(std::chrono::milliseconds grace) {
     return std::exchange(worker_, nullptr)->stop(grace);
   }
 
-  // Throws BadInput or NoDevice where the worker has met one, and WorkerLost.
+  // Sends a request and returns the reply. Rethrows a BadInput or NoDevice from the worker, and
+  // throws WorkerLost if the worker is lost.
   Json ask(const Json& request, std::size_t cases = 1) {
     Json reply;
     try {
@@ -134,7 +136,7 @@ class WorkerExecutor final : public Executor {
       }
       worker_->relay().start_count();
       worker_->channel().send(request);
-      for (auto deadline = after(allowed_s);;) {
+      for (auto deadline = deadline_in(allowed_s);;) {
         Json message = worker_->channel().receive(deadline);
         if (message.contains("loading")) {
           loading_ = message["loading"].get<std::string>();
@@ -143,22 +145,22 @@ class WorkerExecutor final : public Executor {
         if (!message.contains("phase")) return message;
         phase_ = decode<Phase>(message["phase"]);
         allowed_s = timeout_s_ * static_cast<double>(cases);
-        if (phase_ == Phase::inputs || phase_ == Phase::set_up) deadline = after(allowed_s);
+        if (phase_ == Phase::inputs || phase_ == Phase::set_up) deadline = deadline_in(allowed_s);
       }
     } catch (const Channel::Closed&) {
-      const Ending ending = dismiss(10s);
+      const Ending ending = stop_worker(10s);
       const std::string how =
           ending.status == exit_guard_page ? "an access to a guard page" : ending.text();
       throw WorkerLost{Status::crashed,
                        fmt::format("the process ended with {} {}", how, during(phase_)), ending};
     } catch (const OutputRelay::Flooded&) {
-      dismiss(0s);
+      stop_worker(0s);
       throw WorkerLost{
           Status::failed,
           fmt::format("a flood of output: over {} was printed {}; --in-process allows any amount",
                       format_bytes(OutputRelay::most_bytes), during(phase_))};
     } catch (const Channel::TimedOut&) {
-      dismiss(0s);
+      stop_worker(0s);
       throw WorkerLost{
           Status::timeout,
           fmt::format("timed out after {} s {}; --timeout allows more", allowed_s, during(phase_))};

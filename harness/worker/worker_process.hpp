@@ -1,4 +1,4 @@
-// A running worker, with the socket and the pipe that lead to it.
+// A running worker, with its message socket and the pipe that carries its output.
 #pragma once
 
 #include <chrono>
@@ -13,7 +13,7 @@ class WorkerProcess {
  public:
   // What the worker prints goes to standard error.
   explicit WorkerProcess(const Words& command);
-  // Lets it end by itself first, so that a profiler can write its report.
+  // Gives the worker time to exit by itself, so that a profiler can write its report.
   ~WorkerProcess();
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -21,7 +21,7 @@ class WorkerProcess {
   [[nodiscard]] const Channel& channel() const { return *channel_; }
   [[nodiscard]] OutputRelay& relay() const { return *relay_; }
 
-  // Hangs up, and kills the worker unless it ends within the grace period.
+  // Closes the socket, and kills the worker unless it exits within the grace period.
   Ending stop(std::chrono::milliseconds grace);
 
  private:

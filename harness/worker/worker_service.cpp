@@ -38,7 +38,7 @@ class Service {
   }
 
  private:
-  // The first request loads the plugins, so that its reply can carry a failure.
+  // The plugins are loaded on the first request, so that a failure can be reported in its reply.
   CaseRunner& runner() {
     if (runner_) return *runner_;
     const auto on_phase = [this](Phase phase) { channel_.send({{"phase", encode(phase)}}); };
@@ -67,7 +67,8 @@ class Service {
   std::unique_ptr<CaseRunner> runner_;
 };
 
-// Any other fault happens again when this returns, and then ends the process as usual.
+// Makes an access to a guard page exit with `exit_guard_page`. For any other fault the handler
+// returns, the fault repeats, and the default action ends the process.
 void watch_guard_pages() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | static_cast<int>(SA_RESETHAND);
