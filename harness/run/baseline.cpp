@@ -6,8 +6,8 @@
 namespace gpuharness {
 namespace {
 
-// Gives each case four times the budget and at least twice the samples that it had, but stays well
-// clear of its timeout.
+// For a retry, gives each case four times the time budget and at least twice the samples, but no
+// more than a quarter of its timeout.
 void lengthen_timing(Supervisor& supervisor, const Results& results) {
   std::map<std::string_view, const Timing*> timings;
   for (const CaseResult& result : results.cases) {
@@ -39,7 +39,7 @@ void check_baseline(const Results& baseline, const std::string& file,
 void hold_to_baseline(const Results& baseline, const CompareOptions& options,
                       Supervisor& supervisor, const Supervisor::Progress& progress,
                       Results& results) {
-  constexpr int most_tries = 3;
+  constexpr int max_tries = 3;
   for (int tries = 1;; ++tries) {
     std::set<std::string> suspects;
     for (const CaseChange& change :
@@ -47,7 +47,7 @@ void hold_to_baseline(const Results& baseline, const CompareOptions& options,
       if (change.verdict == Change::slower || change.verdict == Change::too_noisy)
         suspects.insert(change.id);
     }
-    if (suspects.empty() || tries == most_tries || results.environment.interrupted) return;
+    if (suspects.empty() || tries == max_tries || results.environment.interrupted) return;
     lengthen_timing(supervisor, results);
     supervisor.run_again(suspects, progress, results);
   }

@@ -1,4 +1,4 @@
-// run --baseline
+// The comparison of `run --baseline`, with its retries.
 #pragma once
 
 #include "harness/compare/compare.hpp"
@@ -6,7 +6,7 @@
 
 namespace gpuharness {
 
-// Throws BadInput, naming `file`, if the baseline cannot guard what the supervisor will run.
+// Throws BadInput, naming `file`, if the baseline is unsuitable for what the supervisor will run.
 void check_baseline(const Results& baseline, const std::string& file, const Supervisor& supervisor);
 
 // Sets the results' comparison. A case that is slower, or too noisy to tell, is measured again in

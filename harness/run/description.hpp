@@ -1,4 +1,4 @@
-// What a run's records say beside the outcomes of its cases.
+// Fills in the parts of the results that describe the build and the cases.
 #pragma once
 
 #include "harness/config/plan.hpp"
@@ -10,14 +10,14 @@ namespace gpuharness {
 Environment describe_build(const Catalog& catalog, const RunnerSettings& settings);
 CaseResult describe_case(const Case& planned);
 
-// Of this process, to the millisecond.
+// The time since this process started, rounded to a millisecond.
 double seconds_since_start();
 
-// The arguments of `gpuharness` that run this case alone, as this run does.
+// The arguments of `gpuharness` that run only this case, with the same settings as this run.
 std::vector<std::string> arguments_to_repeat(const Case& planned, const RunOptions& options,
                                              const Environment& environment);
 
-// As a POSIX shell takes it.
+// Joins the words into a command, quoted for a POSIX shell.
 std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace gpuharness

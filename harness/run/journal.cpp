@@ -27,13 +27,13 @@ namespace {
 
 constexpr const char* journal_key = "gpuharness_journal";
 
-// Null if the line is damaged, or was cut short of its line feed.
+// Returns null if the line is damaged or lacks its final line feed.
 Json read_journal_line(std::istream& in) {
-  constexpr int deepest = 16;  // the library copies values recursively
+  constexpr int max_depth = 16;  // nlohmann::json copies values recursively
   std::string line;
   if (!std::getline(in, line) || in.eof()) return {};
   Json json = Json::parse(
-      line, [](int depth, Json::parse_event_t, Json&) { return depth <= deepest; }, false);
+      line, [](int depth, Json::parse_event_t, Json&) { return depth <= max_depth; }, false);
   return json.is_discarded() ? Json{} : json;
 }
 
@@ -47,7 +47,7 @@ bool Journal::load() {
   std::ifstream in = open_for_reading(file_);
   const auto refuse = [&](const std::string& cause) {
     throw BadInput{
-        fmt::format("{}: cannot be resumed, because {}. Leave out --resume to start anew.",
+        fmt::format("{}: cannot be resumed, because {}. Leave out --resume to start over.",
                     file_.string(), cause)};
   };
   const Json header = read_journal_line(in);
@@ -63,7 +63,7 @@ bool Journal::load() {
         loaded_[finished.id] = finished;
     }
   } catch (const JsonTypeError&) {
-    return true;  // the end, or a damaged line, whose cases run again
+    return true;  // the end of the file, or a damaged line, whose cases run again
   }
 }
 
@@ -83,8 +83,9 @@ void Journal::open() {
 void Journal::append(const std::vector<FinishedCase>& cases) {
   if (!out_ || cases.empty()) return;
   if (out_ << json_text(encode(cases), -1) << '\n' << std::flush) return;
-  std::cerr << printable(fmt::format("{}: cannot be written: {}. --resume would go on from here.",
-                                     file_.string(), std::strerror(errno)))
+  std::cerr << printable(
+                   fmt::format("{}: cannot be written: {}. --resume would continue from here.",
+                               file_.string(), std::strerror(errno)))
             << '\n';
 }
 

@@ -1,5 +1,5 @@
-// The cases that a run has finished, appended to a file as it goes, so that --resume can go on.
-// The first line says which run it is. Each further line holds the cases of one problem.
+// A file to which a run appends its finished cases, so that --resume can continue it. The first
+// line identifies the run. Each further line holds the cases of one problem.
 #pragma once
 
 #include <filesystem>
@@ -18,11 +18,12 @@ struct FinishedCase {
   Outcome outcome;
   std::optional<std::string> dump;
   bool is_bad_input = false;
-  bool awaits_sanitizers = false;  // they come at the end of a run
+  bool awaits_sanitizers = false;  // the sanitizers run last, after all cases
   double launch_s = 0;
 };
 
-// All that must stay the same for a run to go on, each under the words that a refusal uses.
+// Everything that must be unchanged for a run to be resumed. Each entry's name is the phrase that
+// the error message uses for it.
 using RunIdentity = Named<std::string>;
 
 class Journal {
@@ -33,10 +34,10 @@ class Journal {
   // no journal. Throws BadInput if it is that of another run.
   bool load();
 
-  // Goes on after what was loaded, or else starts the file anew. Throws BadInput.
+  // Opens the file for appending after the loaded entries, or starts a new one. Throws BadInput.
   void open();
 
-  // A failure to write is told once and ends the journal, but not the run.
+  // A write error is reported once and stops the journal, but the run continues.
   void append(const std::vector<FinishedCase>& cases);
 
   // The last entry for each id that was loaded.

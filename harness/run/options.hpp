@@ -21,7 +21,7 @@ struct RunOptions {
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
   std::optional<int> gpu;
-  int local_rank = 0;  // without `gpu` it chooses one, modulo their number
+  int local_rank = 0;  // selects the GPU, modulo their number, if `gpu` is unset
   std::optional<Shard> shard;
   bool replicate = false;
   std::string out = "reports/latest";

@@ -17,8 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A file is known by its content, so that this holds for copies and for every release's files.
-// Each pattern is for the file's start, without its white space.
+// Files are recognised by their content, which also works for copies and for earlier releases. Each
+// pattern is matched against the start of the file, with its white space removed.
 bool was_written_by_gpuharness(const fs::path& file) {
   constexpr const char* results = R"({"schema_version":*,"environment":{*)";
   constexpr const char* journal = R"({"gpuharness_journal":*)";
@@ -40,7 +40,7 @@ bool was_written_by_gpuharness(const fs::path& file) {
   std::string start(1024, '\0');
   std::ifstream in = open_for_reading(file);
   start.resize(in.read(start.data(), std::ssize(start)).gcount());
-  if (start.empty()) return true;  // as a full disk leaves it, and there is nothing to lose
+  if (start.empty()) return true;  // a full disk can leave it empty, and nothing is lost
   std::erase_if(start, [](unsigned char letter) { return std::isspace(letter) != 0; });
   return glob_matches(patterns.at(file.filename()), start);
 }
@@ -64,7 +64,7 @@ fs::path without_final_slash(const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
-// Making the folder claims its name, so runs that start together get one each.
+// Creating a folder is atomic, so runs that start in the same second get different names.
 fs::path make_run_folder(const fs::path& parent, std::time_t time, const std::string& label) {
   const std::string name =
       fmt::format("{:%Y-%m-%dT%H-%M-%SZ}{}{}", fmt::gmtime(time), label.empty() ? "" : "-", label);
@@ -77,8 +77,8 @@ fs::path make_run_folder(const fs::path& parent, std::time_t time, const std::st
   }
 }
 
-// Where a real folder has the link's name, it becomes a run like the others.
-void keep_as_a_run(const fs::path& latest) {
+// If reports/latest is a real folder and not a link, this renames it like any other run's folder.
+void rename_real_latest_folder(const fs::path& latest) {
   struct stat found{};
   if (lstat(latest.c_str(), &found) != 0 || S_ISLNK(found.st_mode)) return;
   if (!S_ISDIR(found.st_mode)) {
@@ -88,7 +88,8 @@ void keep_as_a_run(const fs::path& latest) {
   }
   const fs::path kept = make_run_folder(latest.parent_path(), found.st_mtime, "");
   std::error_code error;
-  fs::rename(latest / "", kept, error);  // with the slash, a link that has just come is not moved
+  // The trailing slash keeps this from moving a link that another run has just made.
+  fs::rename(latest / "", kept, error);
   if (!error) return;
   std::error_code ignored;
   fs::remove(kept, ignored);
@@ -98,14 +99,14 @@ void keep_as_a_run(const fs::path& latest) {
   }
 }
 
-// Some file systems have no links, and the run is worth more than the link.
+// A failure is only a warning, because some file systems have no symbolic links.
 void point_link_at(const fs::path& latest, const fs::path& folder) {
   const fs::path fresh = folder / ".latest";
   std::error_code error;
   fs::create_directory_symlink(folder.filename(), fresh, error);
   if (!error) fs::rename(fresh, latest, error);
   if (!error) return;
-  std::cerr << printable(fmt::format("{}: cannot be made to lead to {}: {}.", latest.string(),
+  std::cerr << printable(fmt::format("{}: cannot be linked to {}: {}.", latest.string(),
                                      folder.string(), error.message()))
             << '\n';
   fs::remove(fresh, error);
@@ -136,15 +137,15 @@ bool is_latest_link(const fs::path& path) {
 }
 
 fs::path without_latest_link(const fs::path& path) {
-  fs::path lasting;
+  fs::path resolved;
   for (const fs::path& part : path) {
-    lasting /= part;
-    if (part != "latest" || !is_latest_link(lasting)) continue;
-    std::error_code is_no_link;
-    const fs::path target = fs::read_symlink(lasting, is_no_link);
-    if (!is_no_link) lasting = lasting.parent_path() / target;
+    resolved /= part;
+    if (part != "latest" || !is_latest_link(resolved)) continue;
+    std::error_code not_a_link;
+    const fs::path target = fs::read_symlink(resolved, not_a_link);
+    if (!not_a_link) resolved = resolved.parent_path() / target;
   }
-  return lasting;
+  return resolved;
 }
 
 fs::path open_folder_itself(const fs::path& folder, const FileNames& files, const Paths& inputs) {
@@ -158,7 +159,7 @@ fs::path open_output_folder(const fs::path& out, const std::string& label, const
   if (!is_latest_link(out)) return open_folder_itself(out, files, inputs);
   const fs::path latest = without_final_slash(out);
   prepare_folder(latest.parent_path());
-  keep_as_a_run(latest);
+  rename_real_latest_folder(latest);
   fs::path folder = make_run_folder(latest.parent_path(), std::time(nullptr), label);
   point_link_at(latest, folder);
   return folder;

@@ -15,7 +15,8 @@ inline constexpr const char* previous_journal_file = "journal.previous.jsonl";
 inline constexpr const char* previous_results_file = "results.previous.json";
 inline constexpr const char* unfinished_file = "UNFINISHED";
 
-// What `report` writes; those and results.json; those and what a run keeps while it is unfinished.
+// The files that `report` writes. Each later list adds to the one before: first results.json, and
+// then the files that a run keeps while it is unfinished.
 FileNames derived_report_files();
 FileNames report_files();
 FileNames run_files();
@@ -23,16 +24,16 @@ FileNames run_files();
 // Whether the path ends in reports/latest.
 bool is_latest_link(const std::filesystem::path& path);
 
-// The same file by a path that does not lead through reports/latest, and so stays true.
+// Resolves reports/latest in the path, so that the path stays valid when the link moves.
 std::filesystem::path without_latest_link(const std::filesystem::path& path);
 
-// Makes the folder if need be, and returns it. Refuses it if one of the `files` there is among the
+// Creates the folder if necessary, and returns it. Throws if one of the `files` in it is among the
 // `inputs`, or was not written by gpuharness.
 std::filesystem::path open_folder_itself(const std::filesystem::path& folder,
                                          const FileNames& files, const Paths& inputs = {});
 
-// The same, but reports/latest stands for a new folder beside it, named by the time and the label.
-// The link then leads there.
+// The same, except that for reports/latest it creates a new folder in reports/, named by the time
+// and the label, and points the link at it.
 std::filesystem::path open_output_folder(const std::filesystem::path& out, const std::string& label,
                                          const FileNames& files, const Paths& inputs = {});
 

@@ -11,7 +11,8 @@
 namespace gpuharness {
 namespace {
 
-// A figure, or why there is none.
+// A measured value, or the reason why there is none. A missing value fails the requirement, unless
+// it is excused.
 struct Reading {
   std::optional<double> value;
   std::string why_not;
@@ -19,7 +20,7 @@ struct Reading {
 };
 
 Reading excused(std::string reason) { return {std::nullopt, std::move(reason), true}; }
-Reading lacking(std::string reason) { return {std::nullopt, std::move(reason), false}; }
+Reading missing_value(std::string reason) { return {std::nullopt, std::move(reason), false}; }
 
 // Reads from a run the figures that requirements ask for.
 class RunFigures {
@@ -33,24 +34,25 @@ class RunFigures {
     for (const CaseResult& result : results.cases) by_id_.emplace(result.id, &result);
   }
 
-  // `figure` takes the demand's case, which has passed.
+  // Calls `figure` with the result of the requirement's case if that passed, and otherwise returns
+  // the reason why there is no value.
   template <class Figure>
   [[nodiscard]] Reading read(const Demand& demand, bool needs_timing, const Figure& figure) const {
-    if (auto reason = excuse_of(demand)) return excused(std::move(*reason));
+    if (auto reason = why_not_applicable(demand)) return excused(std::move(*reason));
     if (needs_timing && options_.check_only) return excused("--check-only times nothing");
     const Case& subject = plan_.cases[demand.subject];
     const CaseResult* result = result_of(subject);
     if (result == nullptr && is_in_another_shard(subject))
       return excused("another shard has the case");
-    if (result == nullptr || result->status == Status::skipped) return absence_of(subject);
-    // These two fail the run in their own right.
+    if (result == nullptr || result->status == Status::skipped) return explain_missing(subject);
+    // These two statuses already fail the run, so the requirement need not.
     if (result->status == Status::inconclusive) return excused("the case was inconclusive");
     if (result->is_failure()) return excused("the case failed");
-    if (needs_timing && !result->timing) return absence_of(subject);
+    if (needs_timing && !result->timing) return explain_missing(subject);
     return figure(*result);
   }
 
-  // Over the fastest of the rival's cases.
+  // The speed-up over the fastest case of the variant that `speedup_over` names.
   [[nodiscard]] Reading speed_up(const Demand& demand, double seconds) const {
     std::optional<double> ratio;
     std::optional<Reading> absence;
@@ -60,7 +62,7 @@ class RunFigures {
         const double own = result->timing->median_s / seconds;
         ratio = std::min(ratio.value_or(own), own);
       } else if (!absence || absence->is_excused) {
-        absence = absence_of(rival);
+        absence = explain_missing(rival);
       }
     }
     return ratio ? Reading{ratio, "", false} : absence.value_or(Reading{});
@@ -73,7 +75,7 @@ class RunFigures {
   }
 
   // Why the requirement does not apply to this run, if it does not.
-  [[nodiscard]] std::optional<std::string> excuse_of(const Demand& demand) const {
+  [[nodiscard]] std::optional<std::string> why_not_applicable(const Demand& demand) const {
     const auto& model = demand.requirement.gpu;
     if (model && (gpu_ == nullptr || !glob_matches(*model, gpu_->name)))
       return fmt::format(R"(it is for a GPU named "{}")", *model);
@@ -91,8 +93,8 @@ class RunFigures {
            (planned.variant->backend == backend_ || !planned.named_on.empty());
   }
 
-  // For a case that did not give its figure.
-  [[nodiscard]] Reading absence_of(const Case& planned) const {
+  // Explains why a case has no value, and decides whether that is excused.
+  [[nodiscard]] Reading explain_missing(const Case& planned) const {
     if (!matches_filters(planned, options_.filters)) return excused("--filter leaves the case out");
     if (planned.variant->backend == BackendKind::cuda && gpu_ == nullptr)
       return excused("this run has no GPU");
@@ -104,14 +106,14 @@ class RunFigures {
     const std::string& name = planned.variant->name;
     const CaseResult* result = result_of(planned);
     if (result == nullptr) {
-      return lacking(fmt::format(
+      return missing_value(fmt::format(
           R"({} is a host variant, which a run on a GPU leaves out. Name it in "variants", or )"
           R"(give the entry "when: host")",
           name));
     }
     if (result->status == Status::skipped)
-      return lacking(fmt::format("{} was skipped: {}", name, result->reason));
-    return lacking(name + (result->is_failure() ? " did not pass" : " was not timed"));
+      return missing_value(fmt::format("{} was skipped: {}", name, result->reason));
+    return missing_value(name + (result->is_failure() ? " did not pass" : " was not timed"));
   }
 
   const Plan& plan_;
@@ -122,7 +124,7 @@ class RunFigures {
   std::map<std::string_view, const CaseResult*> by_id_;
 };
 
-void settle(RequirementResult& result, const Reading& reading) {
+void set_verdict(RequirementResult& result, const Reading& reading) {
   result.measured = reading.value;
   if (reading.is_excused) {
     result.reason = reading.why_not;
@@ -130,8 +132,8 @@ void settle(RequirementResult& result, const Reading& reading) {
   }
   std::string cause = reading.why_not;
   if (const auto& value = reading.value) {
-    const bool is_ceiling = result.key.find("at_most") != std::string::npos;
-    if (is_ceiling ? *value <= result.wanted : *value >= result.wanted) {
+    const bool is_upper_bound = result.key.find("at_most") != std::string::npos;
+    if (is_upper_bound ? *value <= result.wanted : *value >= result.wanted) {
       result.status = Verdict::met;
       return;
     }
@@ -157,7 +159,7 @@ std::vector<RequirementResult> evaluate_requirements(const Plan& plan, const Run
                               const std::optional<std::string>& over = std::nullopt) {
       if (!wanted) return;
       all.push_back({demand.id, need.place, key, *wanted, over, {}, Verdict::not_evaluated, ""});
-      settle(all.back(), figures.read(demand, needs_timing, figure));
+      set_verdict(all.back(), figures.read(demand, needs_timing, figure));
     };
 
     evaluate(

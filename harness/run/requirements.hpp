@@ -1,4 +1,4 @@
-// Holds results to a config's `require` lines.
+// Checks the results against a config's `require` entries.
 #pragma once
 
 #include <vector>
@@ -9,8 +9,8 @@
 
 namespace gpuharness {
 
-// One result for each figure that each demand names. A requirement that applies to this run and
-// lacks its figure is missed.
+// Returns one result for each limit in each requirement. A requirement that applies to this run,
+// but whose value was not measured, counts as missed.
 std::vector<RequirementResult> evaluate_requirements(const Plan& plan, const RunOptions& options,
                                                      const Results& results);
 

@@ -14,7 +14,7 @@ std::string sha256_of_text(const std::string& text) {
   return SHA256Data(reinterpret_cast<const std::uint8_t*>(text.data()), text.size(), hash.data());
 }
 
-// Hashing a large file would delay every run.
+// Size and time stand in for a hash, because hashing a large file would delay every run.
 std::string size_and_time_of(const std::filesystem::path& file) {
   std::error_code absent;
   return fmt::format("{} {}\n", file_size(file, absent),
@@ -33,7 +33,8 @@ RunIdentity identify_run(const Plan& plan, const std::vector<Selected>& selected
   std::string shard;
   if (const auto& own = environment.shard) {
     shard = fmt::format("{}/{} {}", own->index, own->count, own->replicate);
-    if (own->replicate) device += own->node + own->device;  // it judges this very GPU
+    // A health check must resume on the same GPU.
+    if (own->replicate) device += own->node + own->device;
   }
 
   std::string cases = config_digest(plan, options, environment.seed);

@@ -1,4 +1,4 @@
-// What --resume holds a run to.
+// Collects what must be unchanged for --resume to continue a run.
 #pragma once
 
 #include "harness/run/journal.hpp"

@@ -1,5 +1,5 @@
-// Remembers the cases in which compute-sanitizer found nothing: an empty file for each, in the
-// user's cache folder. Where that cannot be written, nothing is remembered.
+// Caches the cases in which compute-sanitizer found nothing, as one empty file for each in the
+// user's cache folder. If that folder is not writable, nothing is cached.
 #pragma once
 
 #include <filesystem>

@@ -38,15 +38,15 @@ class SanitizerPass {
       return;
     }
     if (!found.has_timed_out && !run_without_cases().is_clean) {
-      leave_out(batch, run_without_cases().trouble);
+      mark_not_run(batch, run_without_cases().why_not_run);
     } else if (!found.has_timed_out && batch.size() > 1) {
       check(batch.first(batch.size() / 2));
       check(batch.subspan(batch.size() / 2));
-    } else if (found.is_the_kernels_fault()) {
+    } else if (found.found_kernel_error()) {
       revoke(*batch[0]->outcome, Status::failed,
              fmt::format("under {}, {}", name_, found.report.reason()), found.report.first_lines);
     } else {
-      leave_out(batch, found.trouble);
+      mark_not_run(batch, found.why_not_run);
     }
   }
 
@@ -55,15 +55,15 @@ class SanitizerPass {
     SanitizerReport report;
     bool is_clean;
     bool has_timed_out;
-    std::string trouble;
+    std::string why_not_run;
 
-    [[nodiscard]] bool is_the_kernels_fault() const {
+    [[nodiscard]] bool found_kernel_error() const {
       return !has_timed_out && report.findings &&
              report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
     }
   };
 
-  void leave_out(Batch batch, const std::string& reason) const {
+  void mark_not_run(Batch batch, const std::string& reason) const {
     for (const CaseToSanitize* pending : batch)
       entry(pending->outcome->defences_not_run, name_) = reason;
   }
@@ -92,7 +92,7 @@ class SanitizerPass {
       Json::to_cbor({{"settings", encode(settings_)}, {"jobs", encode(jobs)}}, out);
     });
 
-    // A library may try a call that fails, and go on, so such errors do not count.
+    // API errors do not count, because a library may try a call that fails and then recover.
     Words command{tool_.program(),
                   "--tool",
                   name_,
@@ -109,13 +109,13 @@ class SanitizerPass {
     const std::optional<int> status = run_logged(command, log, timeout_s_);
 
     const SanitizerReport report{tool_.report_in(folder.path())};
-    Words said = report.findings ? report.first_lines : log_lines(log);
-    said.insert(said.end(), report.first_lines.begin(), report.first_lines.end());
-    const std::string trouble =
+    Words messages = report.findings ? report.first_lines : log_lines(log);
+    messages.insert(messages.end(), report.first_lines.begin(), report.first_lines.end());
+    const std::string why_not_run =
         status ? "compute-sanitizer could not run it: " +
-                     (said.empty() ? "it gave no verdict" : said[0])
+                     (messages.empty() ? "it gave no verdict" : messages[0])
                : fmt::format("compute-sanitizer took over {} s; --timeout allows more", timeout_s_);
-    return {report, status == 0 && report.has_verdict && !report.findings, !status, trouble};
+    return {report, status == 0 && report.has_verdict && !report.findings, !status, why_not_run};
   }
 
   const char* name_;

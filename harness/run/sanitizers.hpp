@@ -12,11 +12,11 @@ namespace gpuharness {
 struct CaseToSanitize {
   Job job;
   double launch_s;
-  Outcome* outcome;  // it fails, or lists each tool as passed or as not run
+  Outcome* outcome;  // updated with a failure, or with each tool as passed or not run
 };
 
-// Each tool sees all the cases in one process. Only if it finds something are they split, until
-// each finding has its case. Throws Interrupted.
+// Each tool runs all the cases in one process. If it finds something, the batch is bisected until
+// each finding is traced to its case. Throws Interrupted.
 void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettings& settings,
                     const RunOptions& options, const SanitizerCache& cache);
 

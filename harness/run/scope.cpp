@@ -13,19 +13,20 @@ std::set<const Case*> smallest_real_cases(const std::vector<Selected>& selected)
   }
   std::set<const Case*> chosen;
   for (const auto& [kind, cases] : kinds) {
-    for (const std::size_t enough : {33, 4097}) {
+    for (const std::size_t min_elements : {33, 4097}) {
       chosen.insert(*std::ranges::min_element(cases, {}, [&](const Case* planned) {
         const PlannedProblem& problem = *planned->problem;
-        return std::tuple{enough - std::min(enough, problem.longest_buffer), problem.buffer_bytes,
-                          problem.work.flops};
+        return std::tuple{min_elements - std::min(min_elements, problem.longest_buffer),
+                          problem.buffer_bytes, problem.work.flops};
       }));
     }
   }
   return chosen;
 }
 
-// A buffer that ends exactly at a guard page loses its alignment. A right GPU variant may crash of
-// that, and a new worker takes a second, so there memcheck does this job by default.
+// A buffer that ends exactly at a guard page loses its alignment. That can crash a correct GPU
+// variant, and starting a new worker takes a second. So on a GPU this placement is off by default,
+// and memcheck finds those overruns.
 Scope scope_of(const Case& planned, bool is_among_the_smallest, const RunOptions& options) {
   const bool gets_everything = is_among_the_smallest || options.thorough;
   const bool is_small = planned.problem->buffer_bytes <= std::size_t{16} << 20 &&

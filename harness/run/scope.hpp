@@ -1,4 +1,4 @@
-// How far each case is checked. The costly checks go to the cases on which they are cheap.
+// Chooses the checks that each case gets. By default the costly ones run only on small cases.
 #pragma once
 
 #include <set>
@@ -10,8 +10,9 @@
 
 namespace gpuharness {
 
-// For each variant, and each choice of element types and alignment: its smallest case that fills a
-// warp, and its smallest that fills several blocks. Where it has no such case, its largest.
+// For each variant, and each combination of element types and alignment, this picks the smallest
+// case that fills a warp and the smallest that fills several blocks. If no case is that large, it
+// picks the largest.
 std::set<const Case*> smallest_real_cases(const std::vector<Selected>& selected);
 
 Scope scope_of(const Case& planned, bool is_among_the_smallest, const RunOptions& options);

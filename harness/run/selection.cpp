@@ -22,22 +22,22 @@ std::optional<Selected> select(const Case& planned, DeviceChoice choice,
   if (backend == BackendKind::cuda && no_gpu && planned.wanted_on.contains(backend))
     return {{&planned, no_gpu}};
 
-  // What the config asks for by name is never dropped without a word.
-  const auto passed_over = [&](const std::string& reason) {
+  // A variant that the config names is reported as skipped, and never left out silently.
+  const auto skip_if_named = [&](const std::string& reason) {
     return planned.named_on.empty() ? std::nullopt : std::optional<Selected>{{&planned, reason}};
   };
   if (!planned.wanted_on.contains(target)) {
-    return passed_over(
+    return skip_if_named(
         fmt::format(R"(the config says "when: {}")", name_of(*planned.wanted_on.begin())));
   }
   if (backend != target && !(is_automatic && aims_at_gpu && planned.named_on.contains(target))) {
-    return passed_over(fmt::format("this run is on the {} backend alone", name_of(target)));
+    return skip_if_named(fmt::format("this run is on the {} backend alone", name_of(target)));
   }
   if (!planned.variant->is_built) return {{&planned, "its plugin was built without this variant"}};
   return {{&planned, std::nullopt}};
 }
 
-// The fewest letters to change so that the pattern matches the start of the id. `*` is free.
+// The edit distance from the glob to the nearest prefix of the id. `*` matches at no cost.
 std::size_t edits_to_match(std::string_view glob, std::string_view id) {
   std::vector<std::size_t> row(id.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});
@@ -97,25 +97,25 @@ std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::stri
 
 std::vector<InterleavedGroup> interleaved_groups(const std::vector<Selected>& selected,
                                                  bool is_timed) {
-  using Rivals = std::pair<std::size_t, BackendKind>;
-  const auto rivals_of = [](const Case& planned) {
-    return Rivals{planned.problem->number, planned.variant->backend};
+  using GroupKey = std::pair<std::size_t, BackendKind>;
+  const auto group_key_of = [](const Case& planned) {
+    return GroupKey{planned.problem->number, planned.variant->backend};
   };
-  std::map<Rivals, std::optional<std::size_t>> group_of_rivals;
+  std::map<GroupKey, std::optional<std::size_t>> group_by_key;
   for (const auto& [planned, skip_reason] : selected) {
     if (!is_timed || skip_reason || !planned->timing) continue;
     if (planned->timing->interleave || !planned->variant->alias.empty())
-      group_of_rivals.try_emplace(rivals_of(*planned));
+      group_by_key.try_emplace(group_key_of(*planned));
   }
 
   std::vector<InterleavedGroup> groups;
   for (std::size_t i = 0; i < selected.size(); ++i) {
     if (selected[i].skip_reason) continue;
     std::size_t group = groups.size();
-    const auto race = group_of_rivals.find(rivals_of(*selected[i].planned));
-    if (race != group_of_rivals.end() && selected[i].planned->timing) {
-      group = race->second.value_or(group);
-      race->second = group;
+    const auto shared = group_by_key.find(group_key_of(*selected[i].planned));
+    if (shared != group_by_key.end() && selected[i].planned->timing) {
+      group = shared->second.value_or(group);
+      shared->second = group;
     }
     groups.resize(std::max(groups.size(), group + 1));
     groups[group].push_back(i);

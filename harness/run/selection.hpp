@@ -25,8 +25,9 @@ std::vector<Selected> select_cases(const Plan& plan, const std::vector<std::stri
 // not those of the other filters.
 void check_filter(const std::string& glob, const Plan& plan, const std::vector<Selected>& selected);
 
-// The indices of the cases that run, in groups whose samples take turns. Most groups have one. A
-// problem's timed cases on a backend form one if any asks for it, or is of an aliased plugin.
+// Groups the cases that run, as indices into `selected`. The cases of a group have their samples
+// interleaved, and most groups hold a single case. A problem's timed cases on one backend form a
+// group if any of them asks for interleaving or comes from an aliased plugin.
 using InterleavedGroup = std::vector<std::size_t>;
 std::vector<InterleavedGroup> interleaved_groups(const std::vector<Selected>& selected,
                                                  bool is_timed);

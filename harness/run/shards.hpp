@@ -1,4 +1,4 @@
-// A plan's cases, dealt out to shards in a way that depends on no machine.
+// Splits a plan's cases into shards, in the same way on every machine.
 #pragma once
 
 #include "harness/cluster/launcher.hpp"
@@ -7,10 +7,12 @@
 
 namespace gpuharness {
 
-// Of all that decides what is run and how it is judged, but not of where the files lie.
+// A hash of everything that decides what runs and how it is checked. It does not depend on where
+// the files are.
 std::string config_digest(const Plan& plan, const RunOptions& options, std::int64_t seed);
 
-// Leaves this shard's cases in `selected`. The record's device is the host.
+// Removes the other shards' cases from `selected`. The record's device is "the host", which the
+// caller replaces if it uses a GPU.
 ShardRecord take_shard(const Plan& plan, const RunOptions& options, Shard shard, std::int64_t seed,
                        std::vector<Selected>& selected);
 

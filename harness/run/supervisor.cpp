@@ -36,21 +36,24 @@ RunnerSettings runner_settings(const RunOptions& options, const Config& config) 
   return settings;
 }
 
-// This run moves reports/latest, and the command that repeats a failure must still work.
-RunOptions with_lasting_paths(RunOptions options) {
+// Resolves reports/latest in the configs' paths. This run moves that link, and the command that
+// repeats a failure must still work afterwards.
+RunOptions with_resolved_config_paths(RunOptions options) {
   for (std::string& config : options.configs) config = without_latest_link(config);
   return options;
 }
 
-const char* cure_for_unusable_gpu() {
+const char* advice_for_unusable_gpu() {
   if (*build_info.cuda == '\0')
     return "Install CUDA 12.4 or later and build again, which ./gpuharness does by itself";
   return "See whether nvidia-smi works, the driver is new enough, and this job or container was "
          "given the GPU (CUDA_VISIBLE_DEVICES, docker --gpus)";
 }
 
-// Nothing if the machine simply has no GPU, and none was asked for.
-std::optional<std::string> why_not_the_host(const RunOptions& options, const std::string& cause) {
+// Returns the error for a run that must not fall back to the host. Returns nothing if the machine
+// simply has no GPU, and none was asked for.
+std::optional<std::string> host_fallback_error(const RunOptions& options,
+                                               const std::string& cause) {
   if (options.gpu) {
     return fmt::format(
         "--gpu {}: {}. `gpuharness devices` lists the GPUs, and --device host needs none",
@@ -61,10 +64,10 @@ std::optional<std::string> why_not_the_host(const RunOptions& options, const std
   return fmt::format(
       "This machine has an NVIDIA GPU ({}) that cannot be used: {}. {}. To check the host variants "
       "alone, give --device host",
-      *gpu, cause, cure_for_unusable_gpu());
+      *gpu, cause, advice_for_unusable_gpu());
 }
 
-// A case that the sanitizers did not reach says so.
+// Records that an interrupt kept the sanitizers from running on this case.
 void note_missed_sanitizers(Outcome& outcome) {
   if (outcome.status != Status::passed) return;
   for (const char* name : {defence::memcheck, defence::racecheck}) {
@@ -77,7 +80,7 @@ void note_missed_sanitizers(Outcome& outcome) {
 }  // namespace
 
 Supervisor::Supervisor(RunOptions options)
-    : options_{with_lasting_paths(std::move(options))},
+    : options_{with_resolved_config_paths(std::move(options))},
       config_{read_configs({options_.configs.begin(), options_.configs.end()})},
       settings_{runner_settings(options_, config_)},
       catalog_{executor().describe_plugins()},
@@ -120,9 +123,10 @@ void Supervisor::look_for_gpu() {
   try {
     environment_.devices.push_back(executor().device(BackendKind::cuda, false));
   } catch (const NoDevice& error) {
-    const auto trouble = why_not_the_host(options_, error.what());
+    const auto trouble = host_fallback_error(options_, error.what());
     if (trouble && !options_.replicate) throw NoDevice{*trouble + "."};
-    // A health check leaves results in which everything is skipped, so that `merge` names the GPU.
+    // With --replicate the run continues with every case skipped, so that `merge` can name the
+    // faulty GPU.
     if (trouble) choice_ = DeviceChoice::cuda;
     environment_.no_gpu_reason = trouble.value_or(error.what());
   }
@@ -177,8 +181,8 @@ std::vector<CaseInProgress> Supervisor::run_problem(
     std::vector<Job> jobs;
     for (const std::size_t i : group) jobs.push_back(job_of(*selected_[i].planned));
     for (const Job& job : jobs) {
-      std::error_code told_by_writing;
-      if (job.dump_folder) fs::remove_all(*job.dump_folder, told_by_writing);
+      std::error_code reported_when_dumping;
+      if (job.dump_folder) fs::remove_all(*job.dump_folder, reported_when_dumping);
     }
     const auto ran = jobs.size() == 1 ? std::vector{run_alone(jobs[0])}
                                       : run_interleaved(jobs, executor(), run_alone);
@@ -192,7 +196,7 @@ std::vector<CaseInProgress> Supervisor::run_problem(
   return cases;
 }
 
-// The tools get the GPU to themselves.
+// The worker is stopped first, so that the sanitizers have the GPU to themselves.
 void Supervisor::sanitize(const std::vector<CaseToSanitize>& cases) {
   dismiss();
   if (!cases.empty()) run_sanitizers(cases, settings_, options_, {catalog_, environment_});
@@ -227,7 +231,7 @@ void Supervisor::record_problem(std::span<const InterleavedGroup> groups,
   for (const InterleavedGroup& group : groups) {
     for (const std::size_t place : group) {
       if (finished.size() == ran.size()) {
-        results.cases[place].reason = "another variant served the audit";
+        results.cases[place].reason = "the audit used another variant";
         continue;
       }
       const CaseInProgress& current = ran[finished.size()];
@@ -244,8 +248,8 @@ void Supervisor::record_problem(std::span<const InterleavedGroup> groups,
   if (journal_ != nullptr) journal_->append(finished);
 }
 
-// The journal learns only of findings. A resumed run sanitizes the rest again, or finds them in the
-// sanitizers' cache.
+// Only the sanitizers' failures go into the journal. A resumed run sanitizes the other cases again,
+// or finds them in the cache.
 void Supervisor::sanitize_at_the_end(const Unsanitized& unsanitized, Results& results) {
   std::vector<CaseToSanitize> cases;
   for (const auto& [place, pending] : unsanitized) cases.push_back(pending);
@@ -267,7 +271,8 @@ void Supervisor::add_derived_facts(const Case& planned, CaseResult& result) cons
   if (result.is_failure())
     result.again =
         "gpuharness " + shell_command(arguments_to_repeat(planned, options_, environment_));
-  // A resumed run that is interrupted at once has times, but has described no device.
+  // The device may be missing: a resumed run that is interrupted at once has times from the
+  // journal, but has not yet queried its devices.
   const DeviceInfo* device = environment_.device(result.backend);
   if (result.timing && device != nullptr && device->limits)
     result.throughput = throughput_of(planned.problem->work, *result.timing, *device->limits);

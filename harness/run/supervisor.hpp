@@ -20,7 +20,7 @@ namespace gpuharness {
 
 class Supervisor {
  public:
-  // Told of each case before it runs.
+  // Called before each case runs.
   using Progress =
       std::function<void(std::size_t number, std::size_t count, const std::string& id)>;
 
@@ -29,18 +29,18 @@ class Supervisor {
   explicit Supervisor(RunOptions options);
 
   [[nodiscard]] const std::vector<Selected>& selected() const { return selected_; }
-  // In this shard or another.
+  // Whether the run has any case, in this shard or another.
   [[nodiscard]] bool has_any_case() const { return has_any_case_; }
   // Whether other shards got all the cases that this machine could run.
   [[nodiscard]] bool is_idle_shard() const { return is_idle_shard_; }
 
-  // After an interrupt, the cases not reached are skipped.
-  // Those that the journal has loaded are not run again, and each new one is appended to it.
+  // Runs the selected cases. After an interrupt, the remaining ones are reported as skipped. Cases
+  // that the journal has loaded do not run again, and each new one is appended to it.
   Results run(const Progress& progress, Journal* journal = nullptr);
   [[nodiscard]] RunIdentity identity() const;
 
-  // Replaces those cases of a run's results, and the rivals that they take turns with, by what a
-  // new process finds. A case that has failed stays so.
+  // Runs the cases with these ids again in a new worker, with the cases that they are interleaved
+  // with, and replaces their results. A case that has failed does not run again.
   void run_again(const std::set<std::string>& ids, const Progress& progress, Results& results);
 
   // Lets `change` alter how each case is timed from now on.
@@ -53,7 +53,8 @@ class Supervisor {
 
   // For commands that run cases in their own way. The executor is started when it is asked for.
   [[nodiscard]] Job job_of(const Case& planned) const;
-  // Takes a job of the case, which has passed, through all the further checks and the sanitizers.
+  // Takes a job that has passed through the remaining checks: input sets, guard pages and
+  // sanitizers.
   [[nodiscard]] Outcome check_fully(const Case& planned, const Job& job, const JobResult& result);
   Executor& executor();
   void dismiss() { executor_.reset(); }
@@ -67,7 +68,7 @@ class Supervisor {
  private:
   void look_for_gpu();
   void describe_devices();
-  // By their places in `selected_`: the cases that the sanitizers have yet to see.
+  // The cases that still need the sanitizers, by their index in `selected_`.
   using Unsanitized = std::map<std::size_t, CaseToSanitize>;
   void run_groups(const std::vector<InterleavedGroup>& groups, Unsanitized unsanitized,
                   const Progress& progress, Results& results);
@@ -77,7 +78,7 @@ class Supervisor {
   void record(std::size_t place, const FinishedCase& finished, Unsanitized& unsanitized,
               Results& results);
   void sanitize_at_the_end(const Unsanitized& unsanitized, Results& results);
-  // The heats are of one problem. An audit ends with the first case that serves it.
+  // All groups belong to one problem. An audit stops after the first case that it could audit.
   std::vector<CaseInProgress> run_problem(std::span<const InterleavedGroup> groups,
                                           const std::function<void(const Case&)>& announce);
   void sanitize(const std::vector<CaseToSanitize>& cases);

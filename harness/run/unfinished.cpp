@@ -39,7 +39,7 @@ UnfinishedMark::UnfinishedMark(const fs::path& folder, const Environment& enviro
       << "This gpuharness run has not finished. If `run` was stopped, the same command with "
          "--resume goes on.\n";
 
-  // The part that an interrupted run wrote must not displace the last whole results.
+  // The partial results of an interrupted run must not replace the last complete ones.
   const bool keeps_previous = was_there_ && fs::exists(folder / previous_results_file);
   if (!keeps_previous && fs::exists(folder / "results.json"))
     fs::rename(folder / "results.json", folder / previous_results_file);

@@ -1,5 +1,5 @@
-// From a run's start until its results are whole, its folder says that it has not finished. So a
-// run that is killed never leaves an earlier verdict standing.
+// Marks a run's folder as unfinished until its results are complete, so that a run that is killed
+// never leaves an earlier run's verdict in place.
 #pragma once
 
 #include <filesystem>
@@ -10,8 +10,8 @@ namespace gpuharness {
 
 class UnfinishedMark {
  public:
-  // Sets the earlier results aside, and writes a summary.md and a junit.xml that fail. No other
-  // run can take the folder while this lives. Throws BadInput.
+  // Renames the earlier results, and writes a summary.md and a junit.xml that report a failure. The
+  // folder is locked against other runs until this object is destroyed. Throws BadInput.
   UnfinishedMark(const std::filesystem::path& folder, const Environment& environment);
 
   // Whether the folder's earlier run had not finished either.
@@ -26,7 +26,7 @@ class UnfinishedMark {
   int descriptor_;
 };
 
-// Removes the mark, if there is one, and what was set aside.
+// Removes the mark, if there is one, and the earlier run's results and journal.
 void mark_as_finished(const std::filesystem::path& folder);
 
 }  // namespace gpuharness

@@ -7,8 +7,8 @@
 
 namespace gpuharness {
 
-// What GPUHARNESS_REVISION says, or else what git says of the working folder. Nothing outside a
-// repository, or without git.
+// Returns GPUHARNESS_REVISION if it is set, and otherwise asks git about the working folder.
+// Returns nothing outside a repository, or if git is not installed.
 std::optional<Revision> user_revision();
 
 }  // namespace gpuharness
