@@ -5,7 +5,7 @@
 namespace gpuharness {
 namespace {
 
-// Each part ends in a NUL, which no name or value holds.
+// NUL is the separator, because no name or value can contain it.
 std::string joined_settings(const std::map<std::string, std::string>& settings) {
   std::string text;
   for (const auto& [name, value] : settings) text.append(name).append("=").append(value) += '\0';
@@ -24,7 +24,7 @@ std::map<std::string, std::string> spelled_by_name(const Named<T>& settings) {
 CaseKey::CaseKey(const CaseResult& result)
     : id{result.id},
       params{spelled_by_name(result.params)},
-      // A record that names no operation has only its id to go by.
+      // A record without an operation can be identified only by its id.
       job{(result.op.empty() ? result.id : result.op + '/' + result.variant) + '\0' +
           joined_settings(params) + joined_settings(spelled_by_name(result.inputs))},
       written_knobs{result.knob_label},
@@ -47,8 +47,8 @@ void CaseMatcher::add(const CaseKey& key, std::size_t number) {
 }
 
 std::optional<std::size_t> CaseMatcher::find(const CaseKey& key) const {
-  if (const auto namesakes = by_id_.find(key.id); namesakes != by_id_.end()) {
-    for (const auto& [known, number] : namesakes->second) {
+  if (const auto same_id = by_id_.find(key.id); same_id != by_id_.end()) {
+    for (const auto& [known, number] : same_id->second) {
       if (changed_parameters(known, key).empty()) return number;
     }
   }

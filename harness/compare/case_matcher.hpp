@@ -1,4 +1,4 @@
-// Recognises a case in another run, however either config spelled it.
+// Finds the same case in another run, even if the two configs write it differently.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@
 
 namespace gpuharness {
 
-// All that decides which cases are the same job.
+// The fields by which cases are matched.
 struct CaseKey {
   explicit CaseKey(const CaseResult& result);
 
@@ -26,10 +26,11 @@ struct CaseKey {
 std::vector<std::string> changed_parameters(const CaseKey& before, const CaseKey& after);
 
 // Two cases match by the first of these that holds:
-// 1. They have one id, and no parameter differs. An operation may gain or lose a parameter.
-// 2. They are the same job, and their configs set the same knobs. A knob's default is part of the
+// 1. They have the same id, and no shared parameter differs. Parameters may be added or removed.
+// 2. They have the same `job`, and their configs set the same knobs. A knob's default is part of
+// the
 //    code under test, so a new default is compared with the old.
-// 3. They are the same job, and all knobs have the same values.
+// 3. They have the same `job`, and all knobs have the same values.
 class CaseMatcher {
  public:
   void add(const CaseKey& key, std::size_t number);

@@ -14,13 +14,14 @@
 namespace gpuharness {
 namespace {
 
-// The chance that noise alone makes any case of a comparison slower. The cases share it equally.
+// The chance that noise alone marks any case of a comparison as slower. It is divided equally among
+// the cases (the Bonferroni correction).
 constexpr double false_alarm_chance = 0.01;
 
 constexpr double error_growth_factor = 2;
-constexpr double error_growth_share = 0.05;  // of the allowance
+constexpr double error_growth_share = 0.05;  // a fraction of the tolerance
 
-// Either is null where that run lacks the case or skipped it.
+// A pointer is null if that run lacks the case or skipped it.
 struct CasePair {
   const CaseResult* before;
   const CaseResult* after;
@@ -66,9 +67,10 @@ CaseChange change_of(const CasePair& pair, const ShiftRule& rule) {
   return change;
 }
 
-// Adds the baseline's passed cases that the run lacks, or counts them as left out.
-void pair_lost_cases(const Results& before, const Results& after, std::vector<CasePair>& pairs,
-                     Changes& changes) {
+// Adds a pair for each case that passed in the baseline and that the new run lacks. With --subset,
+// such cases are counted as left out instead.
+void pair_missing_cases(const Results& before, const Results& after, std::vector<CasePair>& pairs,
+                        Changes& changes) {
   CaseMatcher current;
   std::unordered_map<std::string_view, const CaseResult*> by_id;
   for (const CaseResult& result : after.cases) {
@@ -80,14 +82,14 @@ void pair_lost_cases(const Results& before, const Results& after, std::vector<Ca
     if (result.status != Status::passed) continue;
     const CaseKey key{result};
     if (current.find(key)) continue;
-    const auto namesake = by_id.find(result.id);
-    if (namesake != by_id.end()) {
+    const auto same_id = by_id.find(result.id);
+    if (same_id != by_id.end()) {
       new_defaults.insert(fmt::format(
-          "the defaults of {} changed ({}), so the same id is now another job. Write the old "
-          "values in the config, or make a new baseline",
-          result.op, fmt::join(changed_parameters(key, CaseKey{*namesake->second}), ", ")));
+          "the defaults of {} changed ({}), so the same id is now a different problem. Write the "
+          "old values in the config, or make a new baseline",
+          result.op, fmt::join(changed_parameters(key, CaseKey{*same_id->second}), ", ")));
     }
-    if (changes.subset && namesake == by_id.end()) {
+    if (changes.subset && same_id == by_id.end()) {
       ++changes.left_out;
     } else {
       pairs.push_back({&result, nullptr});
@@ -113,7 +115,7 @@ std::vector<CasePair> pair_cases(const Results& before, const Results& after, Ch
       pairs.push_back({earlier, nullptr});
     }
   }
-  pair_lost_cases(before, after, pairs, changes);
+  pair_missing_cases(before, after, pairs, changes);
   return pairs;
 }
 

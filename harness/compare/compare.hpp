@@ -1,4 +1,4 @@
-// A run against a baseline, case by case. Cases are matched on their resolved parameters.
+// Compares a run with a baseline, case by case. case_matcher.hpp says how cases are matched.
 #pragma once
 
 #include "harness/results/records.hpp"
@@ -6,13 +6,14 @@
 namespace gpuharness {
 
 struct CompareOptions {
-  double threshold = 0.02;  // the share by which a time may move and still be the same
-  bool subset = false;      // cases that the run lacks have not vanished; skipped ones still have
+  double threshold = 0.02;  // the fraction by which a time may change and count as the same
+  bool subset = false;      // missing cases do not count as vanished, but skipped ones do
 };
 
 bool has_times(const Results& results);
 
-// Throws BadInput, naming `file`, for a baseline that would leave the run unguarded.
+// Throws BadInput, naming `file`, if the baseline was interrupted or lacks the times that the run
+// needs.
 void check_baseline(const Results& baseline, const std::string& file, bool run_is_timed);
 
 // A case that is skipped or missing now gets a verdict only if it passed before.

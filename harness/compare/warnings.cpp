@@ -11,7 +11,8 @@ namespace {
 
 using Warnings = std::vector<std::string>;
 
-// A slice of a GPU has the whole one's name, and a CPU's speed depends on the threads in use.
+// The count is part of the model: a MIG instance has the name of the whole GPU, and a CPU's speed
+// depends on the number of threads in use.
 std::string model_of(const DeviceInfo& device) {
   return fmt::format("{} ({} {})", device.name, device.processors,
                      device.backend == BackendKind::cuda ? "SMs" : "threads");

@@ -1,4 +1,4 @@
-// Why two runs' times may differ though their code does not.
+// Warns of differences between two runs, other than the code, that may change their times.
 #pragma once
 
 #include <string>
