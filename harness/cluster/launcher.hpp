@@ -1,4 +1,4 @@
-// Which part of a run this process has, by --shard or by the launcher that started it.
+// Finds this process's shard of a run, from --shard or from the MPI or Slurm launcher.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Shard {
   [[nodiscard]] std::string folder_name() const;
 };
 
-// From "I/N". Throws BadInput.
+// Parses "I/N". Throws BadInput.
 Shard parse_shard(const std::string& text);
 
 struct Launched {
@@ -24,10 +24,11 @@ struct Launched {
   std::optional<int> local_rank;  // among the launcher's processes on this node
 };
 
-// `variable` is as getenv. Throws BadInput if the launcher's variables make no sense.
+// `variable` reads the environment, like getenv. Throws BadInput if the launcher's variables are
+// invalid.
 Launched ask_launcher(const std::function<const char*(const char*)>& variable);
 
-// Marks a shard's folder as in use, for as long as it lives.
+// Marks a shard's folder as in use, until this object is destroyed.
 class RankLock {
  public:
   explicit RankLock(std::filesystem::path folder);
@@ -35,8 +36,8 @@ class RankLock {
   RankLock(const RankLock&) = delete;
   RankLock& operator=(const RankLock&) = delete;
 
-  // mpirun ends every rank when one fails, so a rank that will fail calls this first. It returns
-  // when no folder beside this one is in use, or on an interrupt.
+  // mpirun kills all ranks when one fails, so a rank calls this before it exits with a failure. It
+  // returns when no sibling folder is in use, or on an interrupt.
   void wait_for_peers() const;
 
  private:

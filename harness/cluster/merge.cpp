@@ -18,9 +18,9 @@ std::vector<fs::path> shard_files(const std::vector<std::string>& paths) {
   std::vector<fs::path> files;
   for (const std::string& path : paths) {
     const std::size_t before = files.size();
-    std::error_code is_no_folder;
+    std::error_code not_a_folder;
     bool has_shards = false;
-    for (const auto& entry : fs::directory_iterator{path, is_no_folder}) {
+    for (const auto& entry : fs::directory_iterator{path, not_a_folder}) {
       if (!entry.is_directory() || !entry.path().filename().string().starts_with("shard-"))
         continue;
       has_shards = true;
@@ -29,7 +29,8 @@ std::vector<fs::path> shard_files(const std::vector<std::string>& paths) {
     std::sort(files.begin() + static_cast<std::ptrdiff_t>(before), files.end());
     if (!has_shards) files.push_back(results_file(path));
   }
-  if (files.empty()) throw BadInput{paths.front() + ": no shard has left its results here."};
+  if (files.empty())
+    throw BadInput{paths.front() + ": none of its shard folders has a results.json."};
   return files;
 }
 
@@ -45,28 +46,29 @@ ShardFile read_shard(const fs::path& file) {
     return BadInput{fmt::format("{}: {}", file.string(), cause)};
   };
   const std::optional<ShardRecord> record = results.environment.shard;
-  if (!record) throw refuse("is no shard of a run. Run with --shard I/N or --shard auto.");
+  if (!record) throw refuse("is not a shard of a run. Run with --shard I/N or --shard auto.");
   if (results.environment.interrupted) throw refuse("this shard was interrupted. Run it again.");
   if (record->positions.size() != results.cases.size() || record->index < 1 ||
       record->index > record->count) {
-    throw refuse("its shard's record does not fit its cases.");
+    throw refuse("its shard record does not match its cases.");
   }
   return {file.string(), *record, std::move(results)};
 }
 
-// The name of a plugin that one run lacks, or that differs between the two.
+// Returns the name of a plugin that one run lacks, or whose hash differs between the two.
 std::optional<std::string> differing_plugin(const Environment& a, const Environment& b) {
   for (const auto& [own, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
     for (const PluginRecord& plugin : own->plugins) {
-      const auto twin = std::ranges::find(other->plugins, plugin.name, &PluginRecord::name);
-      if (twin == other->plugins.end() || twin->sha256 != plugin.sha256) return plugin.name;
+      const auto counterpart = std::ranges::find(other->plugins, plugin.name, &PluginRecord::name);
+      if (counterpart == other->plugins.end() || counterpart->sha256 != plugin.sha256)
+        return plugin.name;
     }
   }
   return std::nullopt;
 }
 
-// A health check that sees one GPU twice has missed another.
-void check_own_gpus(const std::map<std::uint64_t, ShardFile>& replicas) {
+// If two replicas ran on the same GPU, the health check has left another GPU untested.
+void check_distinct_gpus(const std::map<std::uint64_t, ShardFile>& replicas) {
   std::map<std::string, const ShardFile*> by_uuid;
   for (const auto& [index, replica] : replicas) {
     const DeviceInfo* gpu = replica.results.environment.device(BackendKind::cuda);
@@ -74,22 +76,22 @@ void check_own_gpus(const std::map<std::uint64_t, ShardFile>& replicas) {
       return result.backend == BackendKind::cuda && result.status != Status::skipped;
     });
     if (gpu == nullptr || !gpu->uuid || !used_it) continue;
-    if (const auto [twin, is_new] = by_uuid.try_emplace(*gpu->uuid, &replica); !is_new) {
+    if (const auto [counterpart, is_new] = by_uuid.try_emplace(*gpu->uuid, &replica); !is_new) {
       throw BadInput{fmt::format(
           "{}: ran on the same GPU as {} ({}). With --replicate each shard needs a GPU of its own: "
           "start one task for each GPU, or give each its --gpu.",
-          replica.name, twin->second->name, twin->first)};
+          replica.name, counterpart->second->name, counterpart->first)};
     }
   }
 }
 
-void check_alike(const ShardFile& first, const ShardFile& other) {
+void check_same_run(const ShardFile& first, const ShardFile& other) {
   const auto refuse = [&](const std::string& how) {
     throw BadInput{
         fmt::format("{}: {} {}. Merge the shards of one run.", other.name, how, first.name)};
   };
   if (other.record.count != first.record.count) {
-    refuse(fmt::format("is one of {} shards, but there are {} by", other.record.count,
+    refuse(fmt::format("is one of {} shards, but there are {} according to", other.record.count,
                        first.record.count));
   }
   if (other.record.replicate != first.record.replicate) refuse("differs in --replicate from");
@@ -130,7 +132,7 @@ Environment joined_environment(const std::vector<Results>& shards) {
   return whole;
 }
 
-// Every shard lists every requirement. The one that has the case gives the verdict.
+// Every shard lists every requirement. The verdict is taken from the shard that ran its case.
 void join_parts(const std::vector<Results>& shards, Results& whole) {
   std::map<std::uint64_t, const CaseResult*> by_position;
   std::map<std::string, const Results*> owners;
@@ -155,15 +157,15 @@ std::vector<Results> read_shards(const std::vector<std::string>& paths) {
   std::map<std::uint64_t, ShardFile> by_index;
   for (const fs::path& file : shard_files(paths)) {
     ShardFile shard = read_shard(file);
-    if (!by_index.empty()) check_alike(by_index.begin()->second, shard);
+    if (!by_index.empty()) check_same_run(by_index.begin()->second, shard);
     const std::uint64_t index = shard.record.index;
-    if (const auto [twin, is_new] = by_index.try_emplace(index, std::move(shard)); !is_new) {
+    if (const auto [counterpart, is_new] = by_index.try_emplace(index, std::move(shard)); !is_new) {
       throw BadInput{fmt::format("{}: repeats shard {}, which {} holds. Give each once.",
-                                 file.string(), index, twin->second.name)};
+                                 file.string(), index, counterpart->second.name)};
     }
   }
   const ShardFile& first = by_index.begin()->second;
-  if (first.record.replicate) check_own_gpus(by_index);
+  if (first.record.replicate) check_distinct_gpus(by_index);
   std::vector<Results> shards;
   for (std::uint64_t index = 1; index <= first.record.count; ++index) {
     if (!by_index.contains(index)) {

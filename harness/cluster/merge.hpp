@@ -1,4 +1,4 @@
-// The shards of a run, joined.
+// Reads the shards of a run and merges them.
 #pragma once
 
 #include <filesystem>
@@ -8,11 +8,11 @@
 
 namespace gpuharness {
 
-// Each path is a results file, its folder, or a folder of shard-* folders. Returns one for each
-// shard, in order. Throws BadInput unless they are all the shards of one run, each once and whole.
+// Each path is a results file, its folder, or a folder of shard-* folders. Returns the results of
+// each shard, in order. Throws BadInput unless every shard of one run is there, once and complete.
 std::vector<Results> read_shards(const std::vector<std::string>& paths);
 
-// `threshold` is for replicas: see health.hpp.
+// `threshold` applies only to a run with --replicate: see health.hpp.
 Results merge_shards(const std::vector<Results>& shards, double threshold);
 
 }  // namespace gpuharness

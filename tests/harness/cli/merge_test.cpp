@@ -62,7 +62,7 @@ BOOST_FIXTURE_TEST_CASE(shards_that_make_no_whole_are_refused, Sharded) {
            {{"a", "b", "a"}, "repeats shard 1"},
            {{"a", "seed"}, "seed/results.json: has a different config"},
            {{"a", "third"}, "is one of 3 shards"},
-           {{"whole"}, "is no shard of a run"}}) {
+           {{"whole"}, "is not a shard of a run"}}) {
     const Ran ran = merge(parts);
     BOOST_TEST(exits_with(ran, 2));
     BOOST_TEST(contains(ran.err, cause));

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(an_array_counts_from_its_first_task_and_a_step_splits_it_fu
       Variables{{"SLURM_STEP_NUM_TASKS", "2"}, {"SLURM_PROCID", "1"}, {"SLURM_LOCALID", "1"}});
   BOOST_TEST(placed_by(job) == "shard-4-of-6 on 1");
   job["SLURM_ARRAY_TASK_ID"] = "12";
-  BOOST_TEST(test::contains(test::refusal([&] { placed_by(job); }), "do not have even steps"));
+  BOOST_TEST(test::contains(test::refusal([&] { placed_by(job); }), "are not evenly spaced"));
 }
 
 BOOST_AUTO_TEST_CASE(the_local_rank_may_come_under_crays_name) {
