@@ -6,9 +6,9 @@
 namespace gpuharness {
 namespace {
 
-class Walk {
+class GridWalk {
  public:
-  explicit Walk(const KnobSearch& search) : search_{search}, best_{search.start} {}
+  explicit GridWalk(const KnobSearch& search) : search_{search}, best_{search.start} {}
 
   GridTimes run() {
     visit(search_.start);
@@ -18,17 +18,17 @@ class Walk {
     }
     for (GridPoint before; before != best_ && has_winner();) {
       before = best_;
-      for (std::size_t knob = 0; knob < best_.size(); ++knob) along(knob);
-      if (before == best_) diagonals();
+      for (std::size_t knob = 0; knob < best_.size(); ++knob) search_along(knob);
+      if (before == best_) search_diagonals();
     }
     return times_;
   }
 
  private:
   static constexpr double clearly_slower = 1.15;
-  static constexpr double never = std::numeric_limits<double>::infinity();
+  static constexpr double infinitely_slow = std::numeric_limits<double>::infinity();
 
-  [[nodiscard]] bool has_winner() const { return best_s_ < never; }
+  [[nodiscard]] bool has_winner() const { return best_s_ < infinitely_slow; }
 
   bool advance(GridPoint& point) const {
     for (std::size_t knob = 0; knob < point.size(); ++knob) {
@@ -38,7 +38,7 @@ class Walk {
     return false;
   }
 
-  // False at the grid's edge.
+  // Moves the point by one value of the knob. Returns false if that leaves the grid.
   bool step(GridPoint& point, std::size_t knob, int direction) const {
     point[knob] += static_cast<std::size_t>(direction);
     return point[knob] < search_.extents[knob];
@@ -46,26 +46,26 @@ class Walk {
 
   double visit(const GridPoint& point) {
     if (!times_.contains(point)) {
-      if (!times_.empty() && !search_.has_time()) return never;
+      if (!times_.empty() && !search_.has_time()) return infinitely_slow;
       times_[point] = search_.measure(point);
     }
-    const double seconds = times_[point].value_or(never);
+    const double seconds = times_[point].value_or(infinitely_slow);
     if (seconds < best_s_) std::tie(best_, best_s_) = std::tie(point, seconds);
     return seconds;
   }
 
-  void along(std::size_t knob) {
+  void search_along(std::size_t knob) {
     const GridPoint centre = best_;
     for (const int direction : {1, -1}) {
-      int losers = 0;
-      for (GridPoint point = centre; losers < 2 && step(point, knob, direction);) {
+      int slower_in_a_row = 0;
+      for (GridPoint point = centre; slower_in_a_row < 2 && step(point, knob, direction);) {
         const double seconds = visit(point);
-        losers = seconds > clearly_slower * best_s_ ? losers + 1 : 0;
+        slower_in_a_row = seconds > clearly_slower * best_s_ ? slower_in_a_row + 1 : 0;
       }
     }
   }
 
-  void diagonals() {
+  void search_diagonals() {
     const GridPoint centre = best_;
     for (std::size_t first = 0; first < centre.size(); ++first) {
       for (std::size_t second = 0; second < first; ++second) {
@@ -80,12 +80,12 @@ class Walk {
   const KnobSearch& search_;
   GridTimes times_;
   GridPoint best_;
-  double best_s_ = never;
+  double best_s_ = infinitely_slow;
 };
 
 }  // namespace
 
-GridTimes search_knobs(const KnobSearch& search) { return Walk{search}.run(); }
+GridTimes search_knobs(const KnobSearch& search) { return GridWalk{search}.run(); }
 
 std::vector<GridPoint> finalists(const GridTimes& times) {
   std::vector<std::pair<double, GridPoint>> ranked;

@@ -1,8 +1,8 @@
-// A search over a grid of knob values that looks at few of its points.
+// A local search over a grid of knob values, which measures only a few of its points.
 //
-// From the best point so far it walks along each knob, and gives a direction up after two clear
-// losers in a row. Knobs often trade against each other, so it then tries the diagonal neighbours.
-// It ends when neither finds a better point.
+// From the best point so far it varies one knob at a time, and gives up a direction after two
+// clearly slower points in a row. Knobs often trade off against each other, so it then tries the
+// diagonal neighbours. It ends when neither step finds a better point.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ struct KnobSearch {
   std::function<bool()> has_time;
 };
 
-// No point is measured twice. While none has passed, it goes through the whole grid.
+// No point is measured twice. If the start fails, the grid is scanned until some point passes.
 GridTimes search_knobs(const KnobSearch& search);
 
 // The passing points within 3% of the best, the fastest first; three at most.

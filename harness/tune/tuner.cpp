@@ -15,7 +15,7 @@ namespace {
 
 using KnobValues = std::vector<std::int64_t>;
 
-// For each knob, in order and with the case's own among them.
+// Returns the sorted values to search for each knob, including the case's own value.
 std::vector<KnobValues> values_to_search(const Case& planned) {
   std::vector<KnobValues> all;
   for (std::size_t i = 0; i < planned.knobs.size(); ++i) {
@@ -33,17 +33,18 @@ std::optional<double> seconds_of(const Outcome& outcome) {
   return outcome.timing->median_s;
 }
 
-// The order in which the last round's settings get their chance to win: the fastest first, but the
-// default, which is the first result, comes before all that are not measurably faster.
+// Ranks the settings of the last round. Those that are measurably faster than the default come
+// first, then the default, which is the first result, and then the rest. Within each group the
+// fastest comes first.
 std::vector<std::size_t> rank_settings(const std::vector<JobResult>& results, bool has_default) {
-  // The samples took turns in one process, so the floor is below that between processes.
+  // The samples were interleaved in one process, so the floor is lower than between processes.
   const ShiftRule rule{0.02, 0.1e-6,
                        0.01 / static_cast<double>(std::max<std::size_t>(results.size(), 1))};
   const auto beats_default = [&](std::size_t i) {
-    const auto& usual = results.front().outcome.timing;
+    const auto& by_default = results.front().outcome.timing;
     const auto& own = results[i].outcome.timing;
-    return has_default && usual && own &&
-           judge_shift(usual->samples_s, own->samples_s, rule).verdict == ShiftVerdict::faster;
+    return has_default && by_default && own &&
+           judge_shift(by_default->samples_s, own->samples_s, rule).verdict == ShiftVerdict::faster;
   };
   std::vector<std::size_t> ranking(results.size());
   std::iota(ranking.begin(), ranking.end(), 0);
@@ -84,14 +85,14 @@ Tuning tune_case(const Case& planned, Supervisor& supervisor, double budget_s) {
                            values[i].begin());
     tuning.grid_points *= values[i].size();
   }
-  // The first candidate also waits for the reference, which the budget leaves out.
+  // The budget starts after the first candidate, whose time includes computing the reference.
   std::chrono::steady_clock::time_point begun;
   search.has_time = [&] {
     return std::chrono::steady_clock::now() - begun < std::chrono::duration<double>{budget_s};
   };
   search.measure = [&](const GridPoint& point) {
-    const Job brief = job_at(point, {.min_samples = TimingRule::fewest_samples, .budget_s = 0});
-    tuning.tried.push_back({brief.knobs, run(brief).outcome});
+    const Job short_job = job_at(point, {.min_samples = TimingRule::fewest_samples, .budget_s = 0});
+    tuning.tried.push_back({short_job.knobs, run(short_job).outcome});
     if (tuning.tried.size() == 1) begun = std::chrono::steady_clock::now();
     return seconds_of(tuning.tried.back().outcome);
   };

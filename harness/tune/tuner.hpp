@@ -7,23 +7,23 @@
 namespace gpuharness {
 
 struct Candidate {
-  Named<std::int64_t> knobs;  // all of the variant's
+  Named<std::int64_t> knobs;  // every knob of the variant
   Outcome outcome;
 };
 
 struct Tuning {
   const Case* planned;
   std::size_t grid_points = 1;
-  std::vector<Candidate> tried;  // each briefly
-  // From the last round, in which they took turns. There is no winner if nothing passed.
+  std::vector<Candidate> tried;  // timed with few samples
+  // These are from the last round, with interleaved samples. There is no winner if nothing passed.
   Candidate by_default;
   std::optional<Candidate> winner;
 };
 
-// Whether a knob that the config leaves open has values to choose from.
+// Whether any knob that the config does not set has more than one value to search.
 bool is_tunable(const Case& planned);
 
-// `job` is the case's. The budget limits the search, but not the last round. Throws BadInput.
+// The budget limits the search, but not the last round. Throws BadInput.
 Tuning tune_case(const Case& planned, Supervisor& supervisor, double budget_s);
 
 }  // namespace gpuharness

@@ -22,20 +22,21 @@ std::string spell_knobs(const Named<std::int64_t>& knobs) {
 void add_candidate(Table& table, const char* role, const Candidate& candidate,
                    const Outcome& by_default) {
   const auto& timing = candidate.outcome.timing;
-  const auto& usual = by_default.timing;
-  table.add_row(
-      {{role},
-       {spell_knobs(candidate.knobs)},
-       {word_of(candidate.outcome.status),
-        candidate.outcome.is_failure() ? Style::bad : Style::plain},
-       {timing ? format_seconds(timing->median_s) : ""},
-       {timing && usual ? fmt::format("{:.3f}x", usual->median_s / timing->median_s) : ""}});
+  const auto& default_timing = by_default.timing;
+  table.add_row({{role},
+                 {spell_knobs(candidate.knobs)},
+                 {word_of(candidate.outcome.status),
+                  candidate.outcome.is_failure() ? Style::bad : Style::plain},
+                 {timing ? format_seconds(timing->median_s) : ""},
+                 {timing && default_timing
+                      ? fmt::format("{:.3f}x", default_timing->median_s / timing->median_s)
+                      : ""}});
   if (!candidate.outcome.reason.empty()) table.add_note({candidate.outcome.reason});
 }
 
 YAML::Node benchmark_of(const Case& planned, const Candidate& winner, const fs::path& folder) {
   const ProblemRequest& request = planned.problem->request;
-  const auto moved = [&](const std::string& path) {
+  const auto relative_to_folder = [&](const std::string& path) {
     return literal_path(fs::proximate(request.resolve(path), folder).string());
   };
   YAML::Node benchmark;
@@ -43,9 +44,10 @@ YAML::Node benchmark_of(const Case& planned, const Candidate& winner, const fs::
   benchmark["variants"] = planned.variant->name;
   for (const auto& [name, text] : request.params) {
     const bool is_path = std::ranges::count(planned.problem->path_params, name) != 0;
-    benchmark["params"][name] = is_path ? moved(text) : text;
+    benchmark["params"][name] = is_path ? relative_to_folder(text) : text;
   }
-  for (const auto& [name, file] : request.inputs) benchmark["inputs"][name] = moved(file);
+  for (const auto& [name, file] : request.inputs)
+    benchmark["inputs"][name] = relative_to_folder(file);
   for (const auto& [name, value] : winner.knobs) benchmark["knobs"][name] = value;
   return benchmark;
 }

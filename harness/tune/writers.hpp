@@ -1,4 +1,4 @@
-// What tuning found, for people and as a config.
+// Writes the results of tuning, as a table and as a config.
 #pragma once
 
 #include <ostream>
