@@ -16,8 +16,8 @@ std::vector<std::string> cells_of(const std::string& line) {
   return {cells.begin(), cells.end()};
 }
 
-void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
-                const std::vector<std::string>& asked) {
+void add_kernel(Table& table, const KernelCounters& kernel, double minimum_bytes,
+                const std::vector<std::string>& extra_counters) {
   const auto shown = [&](const char* name, const auto& spell_value) {
     const auto value = kernel[name];
     return Table::Cell{value ? spell_value(*value) : ""};
@@ -29,12 +29,12 @@ void add_kernel(Table& table, const KernelCounters& kernel, double least_bytes,
        shown(counter::nanoseconds, [](double ns) { return format_seconds(ns / 1e9); }),
        shown(counter::read, format_bytes),
        shown(counter::written, format_bytes),
-       {least_bytes > 0 ? fmt::format("{:.2f}x", moved / least_bytes) : ""},
+       {minimum_bytes > 0 ? fmt::format("{:.2f}x", moved / minimum_bytes) : ""},
        shown(counter::occupancy, [](double each) { return fmt::format("{:.1f}%", each); }),
        shown(counter::registers, [](double each) { return fmt::format("{:.0f}", each); }),
        shown(counter::spilled, format_bytes)});
   std::vector<std::string> notes;
-  for (const std::string& wanted : asked) {
+  for (const std::string& wanted : extra_counters) {
     const std::size_t before = notes.size();
     for (const auto& [name, total] : kernel.totals) {
       if (name != wanted && name != wanted + ".sum" && name != wanted + ".ratio" &&
@@ -70,28 +70,28 @@ std::vector<KernelCounters> read_counters(std::istream& csv) {
     if (kernel == kernels.end()) kernel = kernels.insert(kernel, {cells[name_column], 0, {}});
     ++kernel->launches;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      std::erase(cells[i], ',');  // between thousands
+      std::erase(cells[i], ',');  // thousands separators
       if (const auto value = parse_real(cells[i])) kernel->totals[headings[i]] += *value;
     }
   }
   return kernels;
 }
 
-Table counter_table(const std::vector<KernelCounters>& kernels, double least_bytes,
-                    const std::vector<std::string>& asked) {
-  Table table{{"kernel", "launches", "time", "DRAM read", "written", "of least", "occupancy",
+Table counter_table(const std::vector<KernelCounters>& kernels, double minimum_bytes,
+                    const std::vector<std::string>& extra_counters) {
+  Table table{{"kernel", "launches", "time", "DRAM read", "written", "of minimum", "occupancy",
                "registers", "spills"},
               1};
   KernelCounters together{"(together)", 0, {}};
   for (const KernelCounters& kernel : kernels) {
-    add_kernel(table, kernel, least_bytes, asked);
+    add_kernel(table, kernel, minimum_bytes, extra_counters);
     together.launches += kernel.launches;
     for (const char* sum : {counter::nanoseconds, counter::read, counter::written}) {
       if (const auto value = kernel[sum]) together.totals[sum] += *value;
     }
   }
-  if (kernels.size() > 1) add_kernel(table, together, least_bytes, {});
-  table.add_note({"the operation's least is " + format_bytes(least_bytes)});
+  if (kernels.size() > 1) add_kernel(table, together, minimum_bytes, {});
+  table.add_note({"the operation's minimum traffic is " + format_bytes(minimum_bytes)});
   return table;
 }
 

@@ -30,15 +30,16 @@ struct KernelCounters {
   std::size_t launches = 0;
   std::map<std::string, double> totals;  // over its launches
 
-  // The total of a counter that is a sum, and else the mean.
+  // Returns the total over the launches for a `.sum` counter, and the mean for any other.
   [[nodiscard]] std::optional<double> operator[](const std::string& counter) const;
 };
 
-// From the raw page as CSV, in base units. Lines that are no part of the table are passed over.
+// Parses ncu's raw page, exported as CSV in base units. Lines outside the table are ignored.
 std::vector<KernelCounters> read_counters(std::istream& csv);
 
-// `asked` are further counters; one without a suffix shows its sum, ratio or percentage.
-Table counter_table(const std::vector<KernelCounters>& kernels, double least_bytes,
-                    const std::vector<std::string>& asked);
+// `minimum_bytes` is the operation's minimum traffic. An extra counter whose name has no suffix
+// shows its .sum, .ratio or .pct.
+Table counter_table(const std::vector<KernelCounters>& kernels, double minimum_bytes,
+                    const std::vector<std::string>& extra_counters);
 
 }  // namespace gpuharness

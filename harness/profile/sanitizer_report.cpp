@@ -19,7 +19,7 @@ std::vector<std::string> log_lines(const std::filesystem::path& file) {
   return lines;
 }
 
-// A "LEAK SUMMARY" is no verdict: leaks count in the error summary that follows it.
+// A "LEAK SUMMARY" line is ignored, because the error summary after it also counts the leaks.
 SanitizerReport::SanitizerReport(const std::filesystem::path& file) : first_lines{log_lines(file)} {
   for (const std::string& line : first_lines) {
     if (!line.starts_with("ERROR SUMMARY: ") && !line.starts_with("RACECHECK SUMMARY: ")) continue;

@@ -8,7 +8,7 @@
 
 namespace gpuharness {
 
-// The lines of a tool's log that say something, without the sanitizer's prefix.
+// Returns the non-empty lines of a tool's log, without the sanitizer's banner and prefix.
 std::vector<std::string> log_lines(const std::filesystem::path& file);
 
 struct SanitizerReport {

@@ -12,14 +12,14 @@
 namespace gpuharness {
 namespace {
 
-constexpr std::size_t most_lines_shown = 6;
+constexpr std::size_t max_lines_shown = 6;
 
 void fail_with_log(Outcome& outcome, Status status, const std::string& reason,
                    const std::filesystem::path& log) {
   outcome.status = status;
   outcome.reason = fmt::format("{}; see {}", reason, log.string());
   const Words lines = log_lines(log);
-  const auto last = std::span{lines}.last(std::min(lines.size(), most_lines_shown));
+  const auto last = std::span{lines}.last(std::min(lines.size(), max_lines_shown));
   outcome.details.assign(last.begin(), last.end());
 }
 

@@ -1,4 +1,4 @@
-// One case under a tool, in a process of its own.
+// Runs one case under a profiler or sanitizer, in a process of its own.
 #pragma once
 
 #include <optional>
@@ -15,8 +15,8 @@ struct Session {
   double timeout_s;
 };
 
-// Sets the case's outcome, with the tool's findings in it. Returns the environment of the process,
-// if it lasted long enough to tell. Throws BadInput or Interrupted.
+// Sets the case's outcome, including the tool's findings. Returns the environment that the process
+// recorded, or nothing if it wrote no results. Throws BadInput or Interrupted.
 std::optional<Environment> run_session(const Session& session, Outcome& outcome);
 
 }  // namespace gpuharness

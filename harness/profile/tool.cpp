@@ -98,7 +98,7 @@ Words Tool::command(const Words& run, BackendKind backend, const fs::path& folde
 }
 
 Words Tool::export_command(const fs::path& folder) const {
-  // The locale decides how it writes numbers.
+  // ncu formats numbers by the locale, so the locale is fixed.
   return {
       "/usr/bin/env", "LC_ALL=C", program_,        "--import", report_in(folder),     "--page",
       "raw",          "--csv",    "--print-units", "base",     "--print-kernel-base", "function"};

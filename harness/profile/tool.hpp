@@ -24,7 +24,7 @@ class Tool {
 
   [[nodiscard]] const ToolOptions& options() const { return options_; }
   [[nodiscard]] std::filesystem::path report_in(const std::filesystem::path& folder) const;
-  // The same, as the tool's command line takes it.
+  // The same path, escaped for the tool's command line.
   [[nodiscard]] std::string report_argument(const std::filesystem::path& folder) const;
   [[nodiscard]] const std::string& program() const { return program_; }
 
@@ -32,7 +32,7 @@ class Tool {
   [[nodiscard]] Words command(const Words& run, BackendKind backend,
                               const std::filesystem::path& folder) const;
 
-  // Prints an Nsight Compute report's counters as CSV.
+  // Returns the command that prints an Nsight Compute report's counters as CSV.
   [[nodiscard]] Words export_command(const std::filesystem::path& folder) const;
 
  private:
