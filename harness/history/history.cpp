@@ -11,14 +11,15 @@
 namespace gpuharness {
 namespace {
 
-// A slice of a GPU has the whole one's name, and a CPU's speed depends on the threads in use.
+// The count is part of the model: a MIG instance has the name of the whole GPU, and a CPU's speed
+// depends on the number of threads in use.
 std::string model_label(const DeviceInfo& device) {
   return fmt::format("{}, {} {}", device.name, device.processors,
                      device.backend == BackendKind::cuda ? "SMs" : "threads");
 }
 
-// Names each device so that different GPUs differ. A run that has no UUID, as in version 1, is
-// taken to be of the one GPU of its model, if there is only one.
+// Gives each device a distinct label. A run that records no UUID, as in format version 1, is
+// assigned to the known GPU of its model, if there is exactly one.
 class DeviceLabels {
  public:
   DeviceLabels(const std::vector<StoredRun>& runs, bool by_model) : by_model_{by_model} {
@@ -43,16 +44,16 @@ class DeviceLabels {
   std::map<std::string, std::set<std::string>> uuids_;
 };
 
-// Sorts the cases that ran on one device into series.
+// Groups the cases that ran on one device into series.
 class DeviceSeries {
  public:
-  // Cases that were seen before choose first, so that a new twin cannot take their series.
+  // Known cases are assigned first, so that a new case that also matches cannot take their series.
   void add_run(std::size_t run, std::vector<const StoredCase*> cases) {
     std::ranges::stable_partition(
         cases, [&](const StoredCase* stored) { return series_of_.contains(stored->key); });
     for (const StoredCase* stored : cases) {
       Line& line = lines_[series_for(*stored->key, run)];
-      line.spellings.insert(stored->key->id);
+      line.ids.insert(stored->key->id);
       line.latest = stored->key;
       line.points.push_back({stored->figures, run, 0});
     }
@@ -63,23 +64,26 @@ class DeviceSeries {
     std::ranges::stable_sort(lines_, {}, [](const Line& each) -> auto& { return each.latest->id; });
     for (Line& line : lines_) {
       const auto matches = [&](const std::string& glob) {
-        return std::ranges::any_of(line.spellings,
+        return std::ranges::any_of(line.ids,
                                    [&](const std::string& id) { return glob_matches(glob, id); });
       };
       if (filters.empty() || std::ranges::any_of(filters, matches))
-        all.push_back(
-            {line.latest->id, device, distinction_of(*line.latest), std::move(line.points), {}});
+        all.push_back({line.latest->id,
+                       device,
+                       distinguishing_parameters(*line.latest),
+                       std::move(line.points),
+                       {}});
     }
   }
 
  private:
   struct Line {
     const CaseKey* latest = nullptr;
-    std::set<std::string> spellings;
+    std::set<std::string> ids;
     std::vector<HistoryPoint> points;
   };
 
-  // A series takes one case from each run.
+  // Returns the index of the case's series. A series holds at most one case from each run.
   std::size_t series_for(const CaseKey& key, std::size_t run) {
     const auto known = series_of_.find(&key);
     const bool is_known = known != series_of_.end();
@@ -91,8 +95,9 @@ class DeviceSeries {
     return series_of_[&key] = number;
   }
 
-  // A changed default leaves two jobs with one id. The lines are in the order of their ids.
-  [[nodiscard]] std::string distinction_of(const CaseKey& key) const {
+  // After a default changes, two series have the same id. This returns the parameters that tell
+  // them apart. `lines_` must be sorted by id.
+  [[nodiscard]] std::string distinguishing_parameters(const CaseKey& key) const {
     std::set<std::string> settings;
     for (const Line& other : std::ranges::equal_range(
              lines_, key.id, {}, [](const Line& each) -> auto& { return each.latest->id; })) {

@@ -1,4 +1,4 @@
-// Each case on each device, followed through the stored runs.
+// The history of each case on each device, over the stored runs.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 namespace gpuharness {
 
 struct HistoryOptions {
-  std::vector<std::string> filters;  // globs on ids; with none, every case counts
+  std::vector<std::string> filters;  // globs on ids; if empty, every case is included
   double threshold = 0.02;
   bool by_model = false;  // the GPUs of one model make one series
 };
@@ -23,7 +23,7 @@ struct HistoryPoint : CaseFigures {
 struct Series {
   std::string id;  // as the latest run spelled it
   std::string device;
-  std::string parameters;  // what tells it from other jobs that had the same id; mostly empty
+  std::string parameters;  // those that tell it from other series with the same id; usually empty
   std::vector<HistoryPoint> points;
   std::vector<Movement> movements;  // their indices are those of `points`
 };

@@ -53,7 +53,7 @@ void add_series_row(Table& table, const History& history, const Series& series) 
     table.add_note({describe_movement(history, series, movement)});
 }
 
-// The recent runs, the first, and those at the ends of a movement.
+// Lists the first run, the recent runs, and the runs at both ends of each step or drift.
 Table table_of_runs(const History& history, const Series& series) {
   std::set<std::size_t> shown{0};
   const std::size_t count = series.points.size();

@@ -1,4 +1,5 @@
-// The page draws itself from columns of numbers, which keep 300,000 points within a few megabytes.
+// Writes history.html. Its script draws the plots from columns of numbers, a layout that keeps the
+// file small even with 300,000 points.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -23,7 +24,7 @@ bool is_history_page(const std::filesystem::path& file) {
   return start.find(page_signature) != std::string::npos;
 }
 
-Json facts_of_runs(const History& history) {
+Json runs_as_json(const History& history) {
   Json runs = Json::array();
   for (const StoredRun& run : history.runs) {
     const Environment& environment = run.environment;
@@ -36,7 +37,7 @@ Json facts_of_runs(const History& history) {
   return runs;
 }
 
-Json facts_of_series(const History& history, const Series& series) {
+Json series_as_json(const History& history, const Series& series) {
   Json movements = Json::array();
   for (const Movement& movement : series.movements) {
     movements.push_back({{"kind", movement.is_step ? "step" : "drift"},
@@ -58,7 +59,7 @@ Json facts_of_series(const History& history, const Series& series) {
 // Each series is {facts, columns}, and a column has a number or null for each point.
 void write_series_json(std::ostream& out, const History& history, const Series& series) {
   out << R"({"facts":)";
-  write_without_tags(out, json_text(facts_of_series(history, series), -1));
+  write_without_tags(out, json_text(series_as_json(history, series), -1));
   const auto column = [&](const char* name, int digits, const auto& value_of) {
     std::string text = fmt::format(R"(,"{}":[)", name);
     for (const HistoryPoint& point : series.points) {
@@ -81,7 +82,7 @@ void write_series_json(std::ostream& out, const History& history, const Series& 
 void write_history_json(std::ostream& out, const History& history) {
   const Json facts{{"counts", count_history(history)},
                    {"passed_over", history.passed_over},
-                   {"runs", facts_of_runs(history)}};
+                   {"runs", runs_as_json(history)}};
   out << R"({"facts":)";
   write_without_tags(out, json_text(facts, -1));
   out << R"(,"series":[)";

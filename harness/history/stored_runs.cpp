@@ -20,7 +20,7 @@ bool may_hold_results(const fs::path& file, bool is_at_top) {
          (is_at_top && file.extension() == ".json" && file.filename() != "benchmark.json");
 }
 
-// Links are followed last, so that a run goes by its own name and not by `latest`.
+// Symbolic links are followed last, so that a run is named after its own folder and not `latest`.
 std::vector<fs::path> results_files_below(const fs::path& top, std::vector<std::string>& problems) {
   std::vector<fs::path> files;
   std::set<fs::path> visited;
@@ -54,9 +54,9 @@ CaseFigures figures_of(const CaseResult& result) {
   if (result.timing) {
     figures.median_s = result.timing->median_s;
     const auto [low, high] = result.timing->ci95_s;
-    const bool is_sound = low > 0 && low <= figures.median_s && figures.median_s <= high;
+    const bool is_valid = low > 0 && low <= figures.median_s && figures.median_s <= high;
     figures.ci95_s =
-        is_sound ? std::array{low, high} : std::array{figures.median_s, figures.median_s};
+        is_valid ? std::array{low, high} : std::array{figures.median_s, figures.median_s};
   }
   return figures;
 }
@@ -80,7 +80,7 @@ StoredRun read_stored_run(const fs::path& file, const fs::path& top,
   return run;
 }
 
-// As `cp` and `compare --out` make them.
+// Recognises the copies of a run that `cp` and `compare --out` make.
 bool is_copy_of(const StoredRun& a, const StoredRun& b) {
   const auto origin = [](const Environment& environment) {
     return std::tuple{environment.started, environment.wall_s, environment.host_name,
@@ -97,9 +97,9 @@ bool is_copy_of(const StoredRun& a, const StoredRun& b) {
          });
 }
 
-// Its shards know which GPU ran each case, so they stand for a merged run where all are at hand.
-// A merged run starts when the first of them does.
-bool has_its_shards(const Environment& merged, const std::vector<StoredRun>& runs) {
+// Whether all shards of a merged run are among `runs`. They then replace it, because only they
+// record which GPU ran each case. A merged run has the start time of its earliest shard.
+bool has_all_shards(const Environment& merged, const std::vector<StoredRun>& runs) {
   if (!merged.merged_from || merged.merged_from->empty()) return false;
   std::set<std::uint64_t> found;
   bool has_first = false;
@@ -115,9 +115,9 @@ bool has_its_shards(const Environment& merged, const std::vector<StoredRun>& run
   return has_first && found.size() >= merged.merged_from->size();
 }
 
-std::vector<StoredRun> each_run_once(std::vector<StoredRun> all) {
+std::vector<StoredRun> without_duplicate_runs(std::vector<StoredRun> all) {
   for (StoredRun& run : all) {
-    if (run.environment.profiler || has_its_shards(run.environment, all)) run.cases.clear();
+    if (run.environment.profiler || has_all_shards(run.environment, all)) run.cases.clear();
   }
   std::ranges::stable_sort(all, {},
                            [](const StoredRun& each) -> auto& { return each.environment.started; });
@@ -126,8 +126,8 @@ std::vector<StoredRun> each_run_once(std::vector<StoredRun> all) {
     const auto peers = std::ranges::equal_range(
         kept, run.environment.started, {},
         [](const StoredRun& each) -> auto& { return each.environment.started; });
-    const auto is_original = [&](const StoredRun& other) { return is_copy_of(run, other); };
-    if (!run.cases.empty() && std::ranges::none_of(peers, is_original))
+    const auto is_same_run = [&](const StoredRun& other) { return is_copy_of(run, other); };
+    if (!run.cases.empty() && std::ranges::none_of(peers, is_same_run))
       kept.push_back(std::move(run));
   }
   return kept;
@@ -157,7 +157,7 @@ StoredRuns read_stored_runs(const fs::path& folder) {
   }
   std::erase(problems, "");
   stored.passed_over.insert(stored.passed_over.end(), problems.begin(), problems.end());
-  stored.runs = each_run_once(std::move(runs));
+  stored.runs = without_duplicate_runs(std::move(runs));
   return stored;
 }
 

@@ -11,7 +11,7 @@
 
 namespace gpuharness {
 
-// What one run found of one case.
+// The figures of one case in one run.
 struct CaseFigures {
   Status status = Status::passed;
   ToleranceKind allowance = ToleranceKind::exact;
@@ -29,20 +29,20 @@ struct StoredCase {
 };
 
 struct StoredRun {
-  std::string name;  // its folder or file, from the folder that was searched
+  std::string name;  // its folder or file, relative to the folder that was searched
   Environment environment;
-  std::vector<StoredCase> cases;  // but for those that it skipped
+  std::vector<StoredCase> cases;  // without the skipped ones
 };
 
 struct StoredRuns {
   std::vector<StoredRun> runs;           // the oldest first
   std::vector<std::string> passed_over;  // a message for each file that could not be read
-  std::map<std::string, CaseKey> keys;   // each once; the cases point to them
+  std::map<std::string, CaseKey> keys;   // the distinct keys, to which the cases point
 };
 
-// Reads every results.json below the folder, and the other .json files directly in it. A run counts
-// once, whatever links or copies there are, and one that ran under a profiler does not count.
-// Throws BadInput if there is no such folder.
+// Reads every results.json below the folder, and the other .json files directly in it. Links to a
+// run and copies of it are ignored, and so are runs made under a profiler. Throws BadInput if there
+// is no such folder.
 StoredRuns read_stored_runs(const std::filesystem::path& folder);
 
 }  // namespace gpuharness

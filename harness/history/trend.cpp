@@ -1,7 +1,8 @@
-// Fits level and sloping pieces to the logarithms of the times, by weighted least squares with a
+// Fits flat and sloping pieces to the logarithms of the times, by weighted least squares with a
 // penalty for each piece. Dynamic programming finds the best partition in O(n^2).
 //
-// Level pieces alone would show a steady drift as a staircase, and blame innocent revisions.
+// With flat pieces alone, a steady drift would show as a staircase, and its steps would be blamed
+// on revisions that changed nothing.
 #include "harness/history/trend.hpp"
 
 #include <algorithm>
@@ -13,9 +14,9 @@
 namespace gpuharness {
 namespace {
 
-constexpr double least_noise = 0.002;
+constexpr double min_noise = 0.002;
 constexpr double rounding_error = 1e-9;
-constexpr std::size_t shortest_slope = 4;
+constexpr std::size_t min_slope_points = 4;
 
 double lower_median(std::vector<double> values) {
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
@@ -23,27 +24,28 @@ double lower_median(std::vector<double> values) {
   return *middle;
 }
 
-// The scatter from run to run, by the median absolute deviation of the differences between
-// neighbours, which neither steps nor a steady drift disturb. Few runs underestimate it.
+// Estimates the standard deviation between runs from the median absolute deviation of the
+// differences between neighbours, which neither steps nor a steady drift affect. The last factor
+// makes up for the underestimate in a short series.
 double noise_between_runs(std::span<const double> logs) {
-  if (logs.size() < 3) return least_noise;
+  if (logs.size() < 3) return min_noise;
   std::vector<double> differences(logs.size() - 1);
   for (std::size_t i = 0; i < differences.size(); ++i) differences[i] = logs[i + 1] - logs[i];
   const double centre = lower_median(differences);
   for (double& difference : differences) difference = std::abs(difference - centre);
   const double deviation = 1.4826 * lower_median(differences) / std::sqrt(2.0);
-  return std::max(least_noise, deviation * (1 + 4 / static_cast<double>(logs.size())));
+  return std::max(min_noise, deviation * (1 + 4 / static_cast<double>(logs.size())));
 }
 
-// A single run that lies far from both its neighbours is taken for a disturbance.
-std::vector<double> without_strays(const std::vector<double>& logs, double noise) {
-  std::vector<double> calm = logs;
+// A single run that lies far from both its neighbours is an outlier, and is clamped to their range.
+std::vector<double> without_outliers(const std::vector<double>& logs, double noise) {
+  std::vector<double> cleaned = logs;
   for (std::size_t i = 1; i + 1 < logs.size(); ++i) {
-    const auto [low, high] = std::minmax(calm[i - 1], logs[i + 1]);
+    const auto [low, high] = std::minmax(cleaned[i - 1], logs[i + 1]);
     const double nearest = std::clamp(logs[i], low, high);
-    if (std::abs(logs[i] - nearest) > 3 * noise) calm[i] = nearest;
+    if (std::abs(logs[i] - nearest) > 3 * noise) cleaned[i] = nearest;
   }
-  return calm;
+  return cleaned;
 }
 
 // The weighted sums of a piece, with x counted back from its last point.
@@ -61,7 +63,7 @@ struct PieceSums {
 };
 
 struct Piece {
-  double cost = std::numeric_limits<double>::infinity();  // with that of all before it
+  double cost = std::numeric_limits<double>::infinity();  // including all earlier pieces
   std::size_t first = 0;
   double last_value = 0;
   double slope = 0;
@@ -78,12 +80,12 @@ Piece best_piece_ending_at(std::size_t last, std::span<const double> logs,
     const double inverse_weight = 1 / sums.w;
     const double mean_x = sums.x * inverse_weight;
     const double mean_y = sums.y * inverse_weight;
-    const double level_cost = best[first].cost + penalty + sums.yy - sums.y * mean_y;
-    if (level_cost < found.cost) found = {level_cost, first, logs[last] + mean_y, 0};
-    if (last - first + 1 < shortest_slope) continue;
+    const double flat_cost = best[first].cost + penalty + sums.yy - sums.y * mean_y;
+    if (flat_cost < found.cost) found = {flat_cost, first, logs[last] + mean_y, 0};
+    if (last - first + 1 < min_slope_points) continue;
     const double covariance = sums.xy - sums.x * mean_y;
     const double slope = covariance / (sums.xx - sums.x * mean_x);
-    const double sloping_cost = level_cost + penalty - slope * covariance;
+    const double sloping_cost = flat_cost + penalty - slope * covariance;
     if (sloping_cost < found.cost)
       found = {sloping_cost, first, logs[last] + mean_y - slope * mean_x, slope};
   }
@@ -113,8 +115,8 @@ std::vector<FittedPoint> fit_pieces(std::span<const double> logs, std::span<cons
   return fit;
 }
 
-// How far the fit jumps between two neighbours, beyond what a slope beside them explains. Where
-// noise leaves the end of a slope uncertain, a small jump is taken for part of the slope.
+// Returns how far the fit jumps between two neighbours, beyond what an adjacent slope explains.
+// Noise makes the end of a slope uncertain, so a small jump next to a slope counts as zero.
 double jump_between(const FittedPoint& was, const FittedPoint& is, double noise) {
   if (!is.starts_a_piece) return 0;
   const double moved = is.value - was.value;
@@ -128,27 +130,28 @@ double jump_between(const FittedPoint& was, const FittedPoint& is, double noise)
 // add up to a drift.
 std::vector<Movement> movements_of(std::span<const FittedPoint> fit, double threshold,
                                    double noise) {
-  const auto counts = [&](double from, double to) {
+  const auto is_significant = [&](double from, double to) {
     return std::abs(std::expm1(to - from)) > std::max(threshold, process_floor_s / std::exp(from));
   };
   std::vector<Movement> movements;
   Movement drift{false, 0, 0};
   const auto end_drift = [&](std::size_t next) {
-    if (counts(fit[drift.from].value, fit[drift.to].value)) movements.push_back(drift);
+    if (is_significant(fit[drift.from].value, fit[drift.to].value)) movements.push_back(drift);
     drift = {false, next, next};
   };
   for (std::size_t i = 1; i < fit.size(); ++i) {
     const FittedPoint& was = fit[i - 1];
     const FittedPoint& is = fit[i];
     const double moved = is.value - was.value;
-    if (counts(was.value, was.value + jump_between(was, is, noise))) {
+    if (is_significant(was.value, was.value + jump_between(was, is, noise))) {
       end_drift(i);
       movements.push_back({true, i - 1, i});
     } else if (std::abs(moved) > rounding_error) {
-      // The seam between a slope and its neighbour may point either way, and turns nothing.
-      const bool is_seam = is.starts_a_piece && (was.slope != 0 || is.slope != 0);
-      const bool turns = moved * (fit[drift.to].value - fit[drift.from].value) < 0;
-      if (drift.from == drift.to || (turns && !is_seam)) end_drift(i - 1);
+      // At the boundary between a slope and the next piece, the fit may move either way. That does
+      // not count as a change of direction.
+      const bool is_slope_boundary = is.starts_a_piece && (was.slope != 0 || is.slope != 0);
+      const bool reverses = moved * (fit[drift.to].value - fit[drift.from].value) < 0;
+      if (drift.from == drift.to || (reverses && !is_slope_boundary)) end_drift(i - 1);
       drift.to = i;
     }
   }
@@ -168,7 +171,7 @@ Trend find_trend(std::span<const TimeSample> times, double threshold) {
   std::ranges::transform(times, weights.begin(), [&](const TimeSample& sample) {
     return 1 / std::pow(std::clamp(sample.relative_error, noise, noise + 1), 2);
   });
-  const std::vector<FittedPoint> fit = fit_pieces(without_strays(logs, noise), weights);
+  const std::vector<FittedPoint> fit = fit_pieces(without_outliers(logs, noise), weights);
   Trend trend{std::vector<double>(fit.size()), movements_of(fit, threshold, noise)};
   std::ranges::transform(fit, trend.fitted_s.begin(),
                          [](const FittedPoint& point) { return std::exp(point.value); });

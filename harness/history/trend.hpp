@@ -1,4 +1,4 @@
-// Where a sequence of times stepped or drifted.
+// Finds the steps and drifts in a sequence of times.
 #pragma once
 
 #include <span>
@@ -8,14 +8,14 @@ namespace gpuharness {
 
 struct TimeSample {
   double seconds;
-  double relative_error;  // one standard deviation, as the run's own samples show it
+  double relative_error;  // one standard deviation, estimated from the run's own samples
 };
 
 // A step lies between two neighbours. A drift may span any number of runs.
 struct Movement {
   bool is_step;
   std::size_t from;  // the last index at the old time
-  std::size_t to;    // the first at the new
+  std::size_t to;    // the first index at the new time
 };
 
 struct Trend {
@@ -23,7 +23,8 @@ struct Trend {
   std::vector<Movement> movements;
 };
 
-// A movement counts if it exceeds both `threshold`, a share of the time, and the gate's floor.
+// A movement is reported if it exceeds both `threshold`, a fraction of the time, and
+// `process_floor_s`.
 Trend find_trend(std::span<const TimeSample> times, double threshold);
 
 }  // namespace gpuharness

@@ -1,4 +1,4 @@
-// A history in the words that its table and its page share.
+// The text that the history's console table and its HTML page share.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace gpuharness {
 // The user's revision, or that of gpuharness for a run that records none.
 std::string revision_of(const StoredRun& run);
 
-// The id, and the parameters that tell it from a namesake.
+// The id, and the parameters that tell the series from others with the same id.
 std::string title_of(const Series& series);
 
 // "step of +10.0% at 84d74bfd30 ..."

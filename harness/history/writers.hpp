@@ -1,4 +1,4 @@
-// A history as a table and as a page.
+// Writes a history as a console table and as an HTML page.
 #pragma once
 
 #include <filesystem>
@@ -8,10 +8,10 @@
 
 namespace gpuharness {
 
-// A row for each series. `with_runs` adds a table for each, with a row for each recent run.
+// Writes a row for each series. `with_runs` adds a table of each series' recent runs.
 void write_history_table(std::ostream& out, const History& history, bool with_runs, bool colour);
 
-// Throws BadInput if the file exists and is no such page.
+// Throws BadInput if the file exists and is not a history page.
 void write_history_page(const std::filesystem::path& file, const History& history);
 
 }  // namespace gpuharness
