@@ -62,6 +62,7 @@ gpuharness_layer(cluster  USES compare)
 gpuharness_layer(profile  USES report LIBRARIES Boost::headers)
 gpuharness_layer(run      USES cluster config profile worker LIBRARIES ${MD_LIBRARY})
 gpuharness_layer(tune     USES run LIBRARIES ${YAML_CPP_LIBRARIES})
+gpuharness_layer(api      USES run)
 
 target_link_libraries(harness_common PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json
                                             OpenMP::OpenMP_CXX)
@@ -102,4 +103,12 @@ target_link_libraries(gpuharness PRIVATE harness Boost::headers CLI11::CLI11)
 target_compile_options(gpuharness PRIVATE -O0)
 add_executable(gpuharness::gpuharness ALIAS gpuharness)
 add_dependencies(product gpuharness)
+
+# What a user's test or benchmark links: see sdk/gpuharness/engine.hpp. The program is its worker.
+add_library(gpuharness_engine INTERFACE)
+target_link_libraries(gpuharness_engine INTERFACE gpuharness_sdk $<LINK_ONLY:harness>)
+target_compile_features(gpuharness_engine INTERFACE cxx_std_20)
+add_dependencies(gpuharness_engine gpuharness)
+add_library(gpuharness::engine ALIAS gpuharness_engine)
+
 gpuharness_place(gpuharness bin)

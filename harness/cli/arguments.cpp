@@ -47,6 +47,11 @@ void add_case_options(CLI::App& line, RunOptions& options) {
   line.add_option("--filter", options.filters, "Only cases whose id matches; * also matches /")
       ->type_name("GLOB")
       ->allow_extra_args(false);
+  line.add_option("--set", options.settings, "Change a parameter or knob; repeat it for a list")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  line.add_option("--against", options.against, "Expect the outputs of this trusted variant")
+      ->type_name("VARIANT");
   add_value(line, "--device", "auto|cuda|host", "auto: cuda where there is a GPU, else host",
             [&](Text flag, Text text) {
               options.device =

@@ -37,7 +37,7 @@ struct Defaults {
 
   Defaults(const Operation& operation, Executor& worker) {
     try {
-      spec = worker.open_problem({operation.name, {}, {}, {}}).spec;
+      spec = worker.open_problem(request_for(operation.name)).spec;
     } catch (const BadInput& cause) {
       error = cause.what();
     }

@@ -20,7 +20,8 @@ std::vector<Dial> dials_of(const Benchmark& benchmark) {
   std::vector<Dial> dials;
   for (const auto& [axes, kind] : {std::pair{&benchmark.params, &Combination::params},
                                    std::pair{&benchmark.inputs, &Combination::inputs},
-                                   std::pair{&benchmark.knobs, &Combination::knobs}}) {
+                                   std::pair{&benchmark.knobs, &Combination::knobs},
+                                   std::pair{&benchmark.expected, &Combination::expected}}) {
     for (const Axis& axis : *axes) dials.push_back({&axis, kind, dials.size()});
   }
   return dials;
@@ -29,7 +30,12 @@ std::vector<Dial> dials_of(const Benchmark& benchmark) {
 void zip(std::vector<Dial>& dials, const std::vector<std::vector<SourceText>>& groups) {
   std::vector<std::string> names;
   names.reserve(dials.size());
-  for (const Dial& dial : dials) names.push_back(dial.axis->name.text);
+  for (const Dial& dial : dials) {
+    // An output that is computed in place has the name of its input.
+    const bool is_taken = std::ranges::count(names, dial.axis->name.text) != 0;
+    const bool needs_prefix = is_taken && dial.kind == &Combination::expected;
+    names.push_back((needs_prefix ? "expected." : "") + dial.axis->name.text);
+  }
   const auto index_of = [&](const SourceText& name) {
     const auto found = std::ranges::find(names, name.text);
     if (found == names.end()) {

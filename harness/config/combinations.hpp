@@ -12,11 +12,12 @@ namespace gpuharness {
 
 inline constexpr std::size_t most_cases = 100'000;
 
-// One value for each parameter, input and knob that the benchmark writes.
+// One value for each parameter, input, knob and expected output that the benchmark writes.
 struct Combination {
   std::map<std::string, SourceText> params;
   std::map<std::string, SourceText> inputs;
   std::map<std::string, SourceText> knobs;
+  std::map<std::string, SourceText> expected;
 };
 
 // The last list advances fastest; zipped lists advance together. Throws BadInput.

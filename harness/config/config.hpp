@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/common/device.hpp"
+#include "harness/loader/problem_request.hpp"
 #include "harness/measure/stopping_rule.hpp"
 #include "harness/validate/input_sets.hpp"
 
@@ -46,6 +47,13 @@ struct Requirement {
   }
 };
 
+// For expected outputs that come from files or from a trusted variant.
+struct WrittenTolerance {
+  std::string place;
+  std::optional<double> rtol;
+  std::optional<double> atol;
+};
+
 struct Benchmark {
   SourceText op;
   std::filesystem::path folder;      // of the file that holds it
@@ -54,6 +62,10 @@ struct Benchmark {
   std::vector<Axis> params;
   std::vector<Axis> inputs;
   std::vector<Axis> knobs;
+  std::vector<Axis> expected;
+  std::vector<std::pair<SourceText, NamedDistribution>> distributions;
+  std::optional<std::string> against;  // the trusted variant that --against names
+  std::optional<WrittenTolerance> tolerance;
   std::vector<std::vector<SourceText>> zips;
   std::vector<Requirement> requirements;
   std::int64_t repeat = 1;

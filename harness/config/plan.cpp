@@ -82,17 +82,42 @@ void check_knob_names(const Benchmark& benchmark, const std::vector<const Varian
   }
 }
 
-OpenedProblem open_problem(const Benchmark& benchmark, const Operation& operation,
-                           const Combination& combination, const ProblemOpener& open) {
-  ProblemRequest request{operation.name, {}, {}, benchmark.folder.string()};
+ProblemRequest request_of(const Benchmark& benchmark, const Combination& combination) {
+  ProblemRequest request = request_for(benchmark.op.text);
+  request.folder = benchmark.folder;
   for (const auto& [name, value] : combination.params) request.params[name] = value.text;
   for (const auto& [name, value] : combination.inputs) request.inputs[name] = value.text;
+  for (const auto& [name, value] : combination.expected) request.expected.files[name] = value.text;
+  for (const auto& [name, distribution] : benchmark.distributions) {
+    if (request.inputs.contains(name.text))
+      refuse_at(name.place, fmt::format(R"("{}" has both a file and a distribution.)", name.text));
+    request.distributions[name.text] = distribution;
+  }
+  request.expected.variant = benchmark.against;
+  if (const auto& tolerance = benchmark.tolerance) {
+    if (!request.expected.is_used()) {
+      refuse_at(
+          tolerance->place,
+          R"("tolerance" applies only with "expected" or --against. A reference states its own.)");
+    }
+    request.expected.rtol = tolerance->rtol;
+    request.expected.atol = tolerance->atol;
+  }
+  return request;
+}
+
+OpenedProblem open_problem(const Benchmark& benchmark, const Combination& combination,
+                           const ProblemOpener& open) {
+  const ProblemRequest request = request_of(benchmark, combination);
   try {
     return open(request);
   } catch (const BadInput& error) {
-    for (const auto* written : {&combination.params, &combination.inputs}) {
+    for (const auto* written : {&combination.params, &combination.inputs, &combination.expected}) {
       const auto culprit = written->find(error.setting());
       if (culprit != written->end()) refuse_at(culprit->second.place, error.what());
+    }
+    for (const auto& [name, distribution] : benchmark.distributions) {
+      if (name.text == error.setting()) refuse_at(name.place, error.what());
     }
     refuse_at(benchmark.op.place, error.what());
   }
@@ -158,8 +183,7 @@ class Planner {
     check_knob_names(benchmark, variants);
     for (const Combination& combination : combinations_of(benchmark)) {
       Settings settings;
-      const auto problem =
-          describe(open_problem(benchmark, operation, combination, open_), settings);
+      const auto problem = describe(open_problem(benchmark, combination, open_), settings);
       const auto case_of = [&](const Variant& variant) {
         return make_case(benchmark, combination, problem, variant, settings);
       };
@@ -191,6 +215,23 @@ class Planner {
     return file.string();
   }
 
+  // Where the inputs and the expected outputs come from, as far as the config says.
+  Named<std::string> spell_data(const ProblemRequest& request) {
+    Named<std::string> parts;
+    for (const auto& [name, file] : request.inputs)
+      parts.emplace_back(name, spell_path(request, file));
+    for (const auto& [name, drawn] : request.distributions) {
+      parts.emplace_back(name, fmt::format("{}({},{})", word_of(drawn.kind),
+                                           spell(drawn.arguments[0]), spell(drawn.arguments[1])));
+    }
+    const ExpectedSource& expected = request.expected;
+    for (const auto& [name, file] : expected.files)
+      parts.emplace_back("expected." + name, spell_path(request, file));
+    if (expected.rtol) parts.emplace_back("tolerance.rtol", spell(*expected.rtol));
+    if (expected.atol) parts.emplace_back("tolerance.atol", spell(*expected.atol));
+    return parts;
+  }
+
   std::shared_ptr<const PlannedProblem> describe(const OpenedProblem& problem, Settings& settings) {
     auto planned = std::make_shared<PlannedProblem>();
     const ProblemRequest& request = planned->request = problem.request;
@@ -212,8 +253,7 @@ class Planner {
       identity.push_back(spell(parameter.value));
       planned->params.emplace_back(parameter.name, parameter.value);
     }
-    for (const auto& [name, file] : request.inputs) {
-      const std::string spelling = spell_path(request, file);
+    for (const auto& [name, spelling] : spell_data(request)) {
       add_setting(settings, "inputs", name, spelling);
       identity.insert(identity.end(), {name, spelling});
       planned->inputs.emplace_back(name, spelling);

@@ -7,6 +7,7 @@
 #include "harness/engine/audit.hpp"
 #include "harness/engine/case_run.hpp"
 #include "harness/engine/dump.hpp"
+#include "harness/engine/trusted_variant.hpp"
 #include "harness/loader/inference.hpp"
 #include "harness/measure/nvtx.hpp"
 
@@ -59,7 +60,12 @@ const PreparedProblem& CaseRunner::prepared(const Job& job, const Backend& backe
     prepared_number_ = job.problem_number;
     enter_(Phase::reference);
   }
-  if (job.task != Task::unjudged) prepared_->state_outputs();
+  if (job.task == Task::unjudged) return *prepared_;
+  if (const auto& name = job.problem.expected.variant; name && prepared_->needs_expected_values()) {
+    const LoadedVariant& trusted = plugins_.variant(job.problem.op, *name);
+    expect_outputs_of(trusted, this->backend(trusted.backend), *prepared_);
+  }
+  prepared_->state_outputs();
   return *prepared_;
 }
 

@@ -36,7 +36,24 @@ PreparedProblem::PreparedProblem(Problem problem, const InputChoice& choice, con
       expectations_{blank_expectations(0)},
       slack_(buffers().size()) {
   const NvtxRange range{word_of(Phase::inputs)};
+  const bool is_declared = choice.set == InputSet::declared && choice.draw == Draw::checked;
+  if (!is_declared && !problem_.request().expected.files.empty())
+    throw Unsupported{"the expected files hold the outputs of the declared inputs only"};
   inputs_ = make_inputs(problem_, choice);
+  given_ = read_expected_files(problem_);
+}
+
+bool PreparedProblem::needs_expected_values() const {
+  for (std::size_t i = 0; i < buffers().size(); ++i) {
+    if (needs_expected_values(i)) return true;
+  }
+  return false;
+}
+
+void PreparedProblem::give_output(std::size_t output, HostMemory values) {
+  const BufferSpec& buffer = buffers()[output];
+  given_[output].emplace(buffer, buffer.layout.type, std::move(values),
+                         problem_.request().expected);
 }
 
 void PreparedProblem::state_outputs() {
@@ -108,10 +125,13 @@ void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
                          static_cast<gh_input_set>(choice_.set),
                          on_note};
   const gh_operation& abi = problem_.operation().abi;
-  call_plugin(
-      [&](gh_error* error) { return abi.reference(abi.user, problem_.instance(), &api, error); });
-  for (const auto& expectation : into) {
-    if (expectation) expectation->seal();
+  if (needs_expected_values() || !problem_.request().expected.is_used()) {
+    call_plugin(
+        [&](gh_error* error) { return abi.reference(abi.user, problem_.instance(), &api, error); });
+  }
+  for (std::size_t i = 0; i < into.size(); ++i) {
+    if (const auto& given = given_[i]) given->state(into[i]->abi());
+    if (into[i]) into[i]->seal();
   }
 }
 

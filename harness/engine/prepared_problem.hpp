@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/backend/backend.hpp"
+#include "harness/engine/given_outputs.hpp"
 #include "harness/engine/problem_inputs.hpp"
 #include "harness/loader/problem.hpp"
 #include "harness/validate/expectation.hpp"
@@ -20,6 +21,15 @@ class PreparedProblem {
   // Makes the inputs. Throws CaseFailure, before it takes any memory, if the host or the backend
   // has too little, and Unsupported if the input set does not apply.
   PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend);
+
+  // Whether the buffer is an output that neither a file nor give_output has given values.
+  [[nodiscard]] bool needs_expected_values(std::size_t buffer) const {
+    return buffers()[buffer].is_output && !given_[buffer];
+  }
+  // Whether that holds for any buffer.
+  [[nodiscard]] bool needs_expected_values() const;
+  // The values have the output's own type, and replace the reference's.
+  void give_output(std::size_t output, HostMemory values);
 
   // Runs the reference, unless it has run. Throws Unsupported if it overflows on the input set.
   void state_outputs();
@@ -69,6 +79,7 @@ class PreparedProblem {
   InputChoice choice_;
   std::size_t parts_;
   ProblemInputs inputs_;
+  GivenOutputs given_;
   mutable InputData decoy_inputs_;
   Expectations expectations_;
   mutable std::optional<std::size_t> stated_;  // the part that they hold

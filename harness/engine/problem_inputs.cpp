@@ -3,12 +3,27 @@
 #include <algorithm>
 #include <atomic>
 
+#include "gpuharness/inputs.hpp"
 #include "harness/common/array_file.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/validate/patterns.hpp"
 
 namespace gpuharness {
 namespace {
+
+gh::Distribution distribution_of(const NamedDistribution& named) {
+  const auto [a, b] = named.arguments;
+  switch (named.kind) {
+    case NamedDistribution::Kind::normal:
+      return gh::normal(a, b);
+    case NamedDistribution::Kind::integers:
+      return gh::integers(static_cast<std::int32_t>(a), static_cast<std::int32_t>(b));
+    case NamedDistribution::Kind::log_uniform:
+      return gh::log_uniform(a, b);
+    default:
+      return gh::uniform(a, b);
+  }
+}
 
 // One call of an operation's generator.
 class Generation {
@@ -29,6 +44,13 @@ class Generation {
     const gh_operation& abi = problem.operation().abi;
     errors_.call(
         [&](gh_error* error) { return abi.generate(abi.user, problem.instance(), &api, error); });
+    for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
+      const BufferSpec& buffer = buffers_[i];
+      const auto chosen = problem.request().distributions.find(buffer.name);
+      if (buffer.is_output || chosen == problem.request().distributions.end()) continue;
+      gh::Inputs{api}.fill(gh::Input<>{i, buffer.layout.type, buffer.count},
+                           distribution_of(chosen->second));
+    }
 
     inputs.has_input_sets = inputs.has_input_sets || makes_sets_itself_;
     if (set_ != InputSet::declared && !makes_sets_itself_ &&

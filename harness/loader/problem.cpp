@@ -12,6 +12,11 @@
 
 namespace gpuharness {
 
+ArrayLayout expected_layout(const BufferSpec& output, gh_type stored) {
+  if (needs_no_conversion(stored, output.layout.type)) return output.layout;
+  return {wide_type(output.layout.type), output.layout.shape};
+}
+
 Problem::Problem(const LoadedOperation& operation, ProblemRequest request)
     : operation_{&operation}, request_{std::move(request)} {
   try {
@@ -59,15 +64,24 @@ void Problem::check_names() const {
     if (std::ranges::count(parameters, name) == 0) refuse("parameter", name, parameters);
   }
 
-  std::vector<BufferSpec> inputs = spec_.buffers;
-  std::erase_if(inputs, [](const BufferSpec& buffer) { return buffer.is_output; });
-  for (const auto& [name, file] : request_.inputs) {
-    const auto input = std::ranges::find(inputs, name, &BufferSpec::name);
-    if (input == inputs.end()) refuse("input", name, names_of(inputs));
-    try {
-      check_array_shape(open_array(request_.resolve(file), name), input->layout);
-    } catch (const BadInput& error) {
-      throw BadInput{error.what(), name};
+  const auto buffer_named = [&](const std::string& name, bool is_output) {
+    std::vector<BufferSpec> buffers = spec_.buffers;
+    std::erase_if(buffers, [&](const BufferSpec& buffer) { return buffer.is_output != is_output; });
+    const auto found = std::ranges::find(buffers, name, &BufferSpec::name);
+    if (found == buffers.end()) refuse(is_output ? "output" : "input", name, names_of(buffers));
+    return *found;
+  };
+  for (const auto& [name, distribution] : request_.distributions) buffer_named(name, false);
+  for (const bool is_output : {false, true}) {
+    for (const auto& [name, file] : is_output ? request_.expected.files : request_.inputs) {
+      const BufferSpec buffer = buffer_named(name, is_output);
+      try {
+        const StoredArray array = open_array(request_.resolve(file), name);
+        check_array_shape(array, buffer.layout);
+        if (is_output) verify_array(array, expected_layout(buffer, array.layout.type));
+      } catch (const BadInput& error) {
+        throw BadInput{error.what(), name};
+      }
     }
   }
 }

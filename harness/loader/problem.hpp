@@ -12,23 +12,10 @@
 #include "harness/common/element_type.hpp"
 #include "harness/common/npy.hpp"
 #include "harness/common/value.hpp"
-#include "harness/common/written_path.hpp"
 #include "harness/loader/loaded_plugins.hpp"
+#include "harness/loader/problem_request.hpp"
 
 namespace gpuharness {
-
-// A problem as a config writes it.
-struct ProblemRequest {
-  std::string op;
-  std::map<std::string, std::string> params;
-  std::map<std::string, std::string> inputs;  // buffer name, FILE or FILE:MEMBER
-  std::string folder;                         // the base of relative paths
-
-  // The result is not normalised, because `link/..` need not be the folder that holds the link.
-  [[nodiscard]] std::filesystem::path resolve(const std::string& path) const {
-    return std::filesystem::path{folder} / expand_path(path);
-  }
-};
 
 struct Parameter {
   std::string name;
@@ -65,6 +52,10 @@ struct OpenedProblem {
   ProblemRequest request;
   ProblemSpec spec;
 };
+
+// The layout in which a file of expected values is read: the output's own if the file has that
+// type, and otherwise its widest kind.
+ArrayLayout expected_layout(const BufferSpec& output, gh_type stored);
 
 class Problem {
  public:

@@ -34,8 +34,7 @@ std::vector<BenchmarkRun> runs_of(const CaseResult& result, const Timing& timing
   run.per_family_instance_index = 0;
   run.repetitions = static_cast<std::int64_t>(repetitions);
   run.repetition_index = 0;
-  if (result.accuracy && result.accuracy->checked < result.accuracy->total)
-    run.report_label = how_much_checked(*result.accuracy);
+  run.report_label = printable(limits_of_check(result));
 
   std::vector<BenchmarkRun> runs;
   for (std::size_t i = 0; i < repetitions; ++i) {

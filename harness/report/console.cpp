@@ -63,6 +63,7 @@ void write_summary(const Page& page, const Results& results) {
     page.line(fmt::format("requirements not evaluated ({}): {}", count, reason));
   }
   for (const std::string& line : defences_not_run(results)) page.line(line);
+  for (const std::string& line : checks_without_reference(results)) page.line(line);
   const Summary summary = results.summary();
   std::string counts = count_cases(summary);
   const Environment& environment = results.environment;

@@ -113,6 +113,19 @@ std::vector<std::string> defences_not_run(const Results& results) {
   return lines;
 }
 
+std::vector<std::string> checks_without_reference(const Results& results) {
+  Named<std::size_t> counts;
+  for (const CaseResult& result : results.cases) {
+    if (result.expected_from && result.status != Status::skipped)
+      ++entry(counts, *result.expected_from);
+  }
+  std::vector<std::string> lines;
+  for (const auto& [source, count] : counts)
+    lines.push_back(
+        fmt::format("{} ({} case{})", without_reference(source), count, count == 1 ? "" : "s"));
+  return lines;
+}
+
 std::vector<std::string> run_warnings(const Results& results) {
   const Environment& environment = results.environment;
   std::vector<std::string> warnings =
@@ -121,6 +134,7 @@ std::vector<std::string> run_warnings(const Results& results) {
     warnings.push_back("no GPU, so no cuda variant was checked: " + *environment.no_gpu_reason);
   }
   for (const std::string& line : defences_not_run(results)) warnings.push_back(line);
+  for (const std::string& line : checks_without_reference(results)) warnings.push_back(line);
   return warnings;
 }
 

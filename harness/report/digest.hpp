@@ -30,6 +30,9 @@ std::vector<std::string> run_facts(const Environment& environment);
 // "did not run memcheck (2), racecheck (2): compute-sanitizer is not on the PATH", for each reason.
 std::vector<std::string> defences_not_run(const Results& results);
 
+// "no double-precision reference: checked against files (4 cases)", for each such source.
+std::vector<std::string> checks_without_reference(const Results& results);
+
 // What a reader must know before trusting the figures.
 std::vector<std::string> run_warnings(const Results& results);
 

@@ -74,8 +74,8 @@ void describe_test(pugi::xml_node node, std::string_view suite, const JunitTest&
   } else if (result && test.is_skipped()) {
     set_text(node.append_child("skipped"), "message", result->reason);
   }
-  if (result != nullptr && result->accuracy && result->accuracy->checked < result->accuracy->total)
-    node.append_child("system-out").text() = how_much_checked(*result->accuracy).c_str();
+  const std::string limits = result ? limits_of_check(*result) : "";
+  if (!limits.empty()) node.append_child("system-out").text() = legible(limits).c_str();
 }
 
 }  // namespace

@@ -67,6 +67,7 @@ void fixed_columns(const CaseResult& result, const std::optional<SpeedUp>& speed
   column("total", csv_member(result.accuracy, &Accuracy::total));
   column("change", csv_member(change, &CaseChange::verdict));
   column("before_s", csv_member(change, &CaseChange::before_s));
+  column("expected_from", csv_field(result.expected_from));
 }
 
 void named_columns(const CaseResult& result, const auto& column) {

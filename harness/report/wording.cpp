@@ -42,6 +42,18 @@ std::string share_of_tolerance(const Accuracy& accuracy) {
          (accuracy.allowance == ToleranceKind::estimated ? " est." : "");
 }
 
+std::string without_reference(const std::string& expected_from) {
+  return "no double-precision reference: checked against " + expected_from;
+}
+
+std::string limits_of_check(const CaseResult& result) {
+  std::vector<std::string> parts;
+  if (result.accuracy && result.accuracy->checked < result.accuracy->total)
+    parts.push_back(how_much_checked(*result.accuracy));
+  if (result.expected_from) parts.push_back(without_reference(*result.expected_from));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
 std::string limiting_rate(const Throughput& throughput) {
   if (throughput.limited_by == Bottleneck::arithmetic)
     return format_rate(throughput.flops_per_s, "FLOP/s");

@@ -16,6 +16,11 @@ std::string how_much_checked(const Accuracy& accuracy);
 // The first, and the second too if the case is sampled.
 std::string error_used(const Accuracy& accuracy);
 
+// "no double-precision reference: checked against files"
+std::string without_reference(const std::string& expected_from);
+// How the check of a case fell short of a full one against a reference. Empty if it did not.
+std::string limits_of_check(const CaseResult& result);
+
 // Bytes or arithmetic, whichever limits the case.
 std::string limiting_rate(const Throughput& throughput);
 

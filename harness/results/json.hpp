@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
@@ -56,7 +57,7 @@ Json encode(const T& value) {
     if (value) json = encode(*value);
   } else if constexpr (is_a<T, std::variant>) {
     std::visit([&](const auto& held) { json = held; }, value);
-  } else if constexpr (NamedList<T>) {
+  } else if constexpr (NamedList<T> || is_a<T, std::map>) {
     json = Json::object();
     for (const auto& [name, item] : value) json[name] = encode(item);
   } else if constexpr (is_a<T, std::vector>) {

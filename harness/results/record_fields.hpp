@@ -125,6 +125,7 @@ void fields(Case& record, const auto& field) {
   field("baseline", record.baseline);
   field("params", record.params);
   field("inputs", record.inputs);
+  field("expected_from", record.expected_from);
   field("knobs", record.knobs);
   field("problem_label", record.problem_label);
   field("knob_label", record.knob_label);

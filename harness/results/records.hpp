@@ -139,6 +139,7 @@ struct CaseResult : Outcome {
   bool baseline = false;  // speed-ups are given against it, where no vendor's variant ran
   Named<Value> params;
   Named<std::string> inputs;
+  std::optional<std::string> expected_from;  // what stood in for the reference, if anything did
   Named<std::int64_t> knobs;
   std::string problem_label;  // the parameters and inputs that the config wrote
   std::string knob_label;     // the knobs that it wrote

@@ -18,6 +18,12 @@ namespace {
 
 const auto process_start = std::chrono::steady_clock::now();
 
+std::optional<std::string> spell_source(const ExpectedSource& source) {
+  if (!source.is_used()) return std::nullopt;
+  if (!source.variant) return "files";
+  return (source.files.empty() ? "the variant " : "files and the variant ") + *source.variant;
+}
+
 }  // namespace
 
 double seconds_since_start() {
@@ -57,6 +63,7 @@ CaseResult describe_case(const Case& planned) {
   result.baseline = planned.variant->is_baseline();
   result.params = planned.problem->params;
   result.inputs = planned.problem->inputs;
+  result.expected_from = spell_source(planned.problem->request.expected);
   result.knobs = planned.knobs;
   result.problem_label = planned.problem->label;
   result.knob_label = planned.knob_label;
@@ -72,6 +79,8 @@ std::vector<std::string> arguments_to_repeat(const Case& planned, const RunOptio
   for (const std::string& config : options.configs)
     words.push_back(config.starts_with('-') ? "./" + config : config);
   for (const std::string& plugin : options.plugins) add("--plugin", plugin);
+  for (const std::string& setting : options.settings) add("--set", setting);
+  if (options.against) add("--against", *options.against);
   if (options.device) add("--device", device_choices.at(static_cast<std::size_t>(*options.device)));
   if (const DeviceInfo* gpu = environment.device(BackendKind::cuda); gpu && gpu->index != 0)
     add("--gpu", gpu->index);

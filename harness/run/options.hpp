@@ -17,6 +17,8 @@ struct RunOptions {
   std::vector<std::string> configs;
   std::vector<std::string> filters;
   std::vector<std::string> plugins;
+  std::vector<std::string> settings;  // NAME=VALUE
+  std::optional<std::string> against;
   std::vector<std::string> worker_command;  // empty for the gpuharness program
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;

@@ -42,8 +42,9 @@ RunIdentity identify_run(const Plan& plan, const std::vector<Selected>& selected
   for (const auto& [planned, skip_reason] : selected) {
     cases += planned->id + '\n';
     const ProblemRequest& request = planned->problem->request;
-    for (const auto& [name, file] : request.inputs)
-      inputs += size_and_time_of(request.resolve(file));
+    for (const auto* files : {&request.inputs, &request.expected.files}) {
+      for (const auto& [name, file] : *files) inputs += size_and_time_of(request.resolve(file));
+    }
   }
   cases += fmt::format("{} {} {} {}", options.bare_buffers, options.capture, options.in_process,
                        environment.profiler.value_or(""));

@@ -8,6 +8,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/interrupt.hpp"
 #include "harness/common/version.hpp"
+#include "harness/config/overrides.hpp"
 #include "harness/engine/case_runner.hpp"
 #include "harness/engine/defence_names.hpp"
 #include "harness/engine/dump.hpp"
@@ -41,6 +42,14 @@ RunnerSettings runner_settings(const RunOptions& options, const Config& config) 
 RunOptions with_resolved_config_paths(RunOptions options) {
   for (std::string& config : options.configs) config = without_latest_link(config);
   return options;
+}
+
+Plan plan_run(const RunOptions& options, const Catalog& catalog, Executor& executor,
+              Config& config) {
+  const auto open = [&](const ProblemRequest& request) { return executor.open_problem(request); };
+  apply_settings(options.settings, catalog, open, config);
+  if (options.against) trust_variant(*options.against, catalog, config);
+  return make_plan(config, catalog, open);
 }
 
 const char* advice_for_unusable_gpu() {
@@ -84,9 +93,7 @@ Supervisor::Supervisor(RunOptions options)
       config_{read_configs({options_.configs.begin(), options_.configs.end()})},
       settings_{runner_settings(options_, config_)},
       catalog_{executor().describe_plugins()},
-      plan_{make_plan(
-          config_, catalog_,
-          [this](const ProblemRequest& request) { return executor().open_problem(request); })},
+      plan_{plan_run(options_, catalog_, executor(), config_)},
       choice_{options_.device.value_or(config_.device.value_or(DeviceChoice::automatic))},
       environment_{describe_build(catalog_, settings_)} {
   environment_.guard_pages = options_.guard_pages;
@@ -282,13 +289,18 @@ RunIdentity Supervisor::identity() const {
   return identify_run(plan_, selected_, options_, environment_);
 }
 
-Results Supervisor::run(const Progress& progress, Journal* journal) {
-  journal_ = journal;
+Results Supervisor::blank_results() const {
   Results results;
   for (const auto& [planned, skip_reason] : selected_) {
     results.cases.push_back(describe_case(*planned));
     results.cases.back().reason = skip_reason.value_or("the run was interrupted");
   }
+  return results;
+}
+
+Results Supervisor::run(const Progress& progress, Journal* journal) {
+  journal_ = journal;
+  Results results = blank_results();
   std::vector<InterleavedGroup> groups;
   Unsanitized unsanitized;
   const auto is_finished = [&](std::size_t i) {

@@ -39,6 +39,8 @@ class Supervisor {
   Results run(const Progress& progress, Journal* journal = nullptr);
   [[nodiscard]] RunIdentity identity() const;
 
+  // Results in which every case is skipped, for run_again to fill in.
+  [[nodiscard]] Results blank_results() const;
   // Runs the cases with these ids again in a new worker, with the cases that they are interleaved
   // with, and replaces their results. A case that has failed does not run again.
   void run_again(const std::set<std::string>& ids, const Progress& progress, Results& results);

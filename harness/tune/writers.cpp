@@ -48,6 +48,12 @@ YAML::Node benchmark_of(const Case& planned, const Candidate& winner, const fs::
   }
   for (const auto& [name, file] : request.inputs)
     benchmark["inputs"][name] = relative_to_folder(file);
+  for (const auto& [name, drawn] : request.distributions)
+    benchmark["distributions"][name][word_of(drawn.kind)] = drawn.arguments;
+  for (const auto& [name, file] : request.expected.files)
+    benchmark["expected"][name] = relative_to_folder(file);
+  if (request.expected.rtol) benchmark["tolerance"]["rtol"] = *request.expected.rtol;
+  if (request.expected.atol) benchmark["tolerance"]["atol"] = *request.expected.atol;
   for (const auto& [name, value] : winner.knobs) benchmark["knobs"][name] = value;
   return benchmark;
 }

@@ -89,11 +89,25 @@ void fields(Is<RunnerSettings> auto& record, const auto& field) {
   field("local_rank", record.local_rank);
 }
 
+void fields(Is<NamedDistribution> auto& record, const auto& field) {
+  field("kind", record.kind);
+  field("arguments", record.arguments);
+}
+
+void fields(Is<ExpectedSource> auto& record, const auto& field) {
+  field("files", record.files);
+  field("variant", record.variant);
+  field("rtol", record.rtol);
+  field("atol", record.atol);
+}
+
 void fields(Is<ProblemRequest> auto& record, const auto& field) {
   field("op", record.op);
   field("params", record.params);
   field("inputs", record.inputs);
   field("folder", record.folder);
+  field("distributions", record.distributions);
+  field("expected", record.expected);
 }
 
 void fields(Is<TimingRule> auto& record, const auto& field) {

@@ -19,7 +19,7 @@ std::string resolved(const std::string& op, const Texts& files, const Texts& par
   static const gpuharness::LoadedPlugins plugins{
       {product_root() / "lib/gpuharness/plugins/libscan.so", test_plugin("shapes")}};
   const Folder folder;
-  gpuharness::ProblemRequest request{op, params, {}, folder.path()};
+  gpuharness::ProblemRequest request{op, params, {}, folder.path(), {}, {}};
   for (const auto& [input, bytes] : files) request.inputs[input] = folder.write(input, bytes);
   std::string text;
   const std::string error = refusal([&] {

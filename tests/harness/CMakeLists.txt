@@ -3,14 +3,15 @@ set(whole ${parts})
 
 # The parts, called directly.
 list(FILTER parts EXCLUDE REGEX "^(cli|loader|run|worker)/")
-gpuharness_tests(harness ${parts} NEEDS gpu)
+gpuharness_tests(harness ${parts} LIBRARIES pugixml::pugixml ${YAML_CPP_LIBRARIES} NEEDS gpu)
 
 # The whole program, mostly as users run it.
 list(REMOVE_ITEM whole ${parts})
 gpuharness_tests(program ${whole} NEEDS gpu mpi)
 gpuharness_plugin(ramps run/ramps.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 gpuharness_plugin(waits cli/waits.cpp FOLDER ${GPUHARNESS_TEST_DIR})
-add_dependencies(program_tests ramps waits)
+gpuharness_plugin(unreferenced cli/unreferenced.cpp FOLDER ${GPUHARNESS_TEST_DIR})
+add_dependencies(program_tests ramps unreferenced waits)
 
 # A run that the first release stored, which every later one must open whole.
 configure_file(report/results_v1.json ${PROJECT_BINARY_DIR}/${GPUHARNESS_TEST_DIR}/results_v1.json

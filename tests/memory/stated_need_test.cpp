@@ -50,7 +50,7 @@ Use expect_within_stated(const std::string& op, const Params& params, const Para
   const Ran ran = check_on_host(op, params, inputs);
   const nlohmann::json& memory = ran.only_case()["memory"];
   const Use use{std::max(ran.peak_bytes, idle + slack) - idle - slack, memory["buffer_bytes"]};
-  const gpuharness::Problem problem{plugins.operation(op), {op, params, inputs, {}}};
+  const gpuharness::Problem problem{plugins.operation(op), {op, params, inputs, {}, {}, {}}};
   const std::size_t stated = plan_memory(problem, gpuharness::BackendKind::host).host_bytes;
   BOOST_TEST(use.taken <= stated + memory["scratch_bytes"].get<std::size_t>() +
                               memory["state_bytes"].get<std::size_t>());

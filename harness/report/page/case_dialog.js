@@ -57,6 +57,7 @@ function checksCard(it) {
     ["input sets", it.input_sets.join(", ")],
     ["defences", it.defences.map(spoken).join(", ")],
     ...notRun.map(([name, reason]) => [`${spoken(name)}, not run`, reason]),
+    ...(it.expected_from ? [["expected values", `from ${it.expected_from}, not a reference`]] : []),
     ...it.notes.map((note) => ["note", note]),
   ].filter(([, text]) => text));
 }

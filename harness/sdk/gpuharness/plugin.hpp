@@ -87,6 +87,12 @@ class Operation {
   detail::OperationRecord& record_;
 };
 
+// Stands in for the reference of an operation that has none yet.
+inline constexpr auto no_reference = [](const auto& /*op*/, Reference& /*ref*/) {
+  throw BadInput{
+      "the operation has no reference. Give --against VARIANT, or \"expected\" in the config."};
+};
+
 class Plugin {
  public:
   explicit Plugin(detail::Records& records) : records_{records} {}

@@ -18,6 +18,7 @@ inline gpuharness::CaseResult timed_case(const std::string& variant,
   result.variant = variant;
   result.backend = BackendKind::cuda;
   result.vendor = variant == "cub" || variant == "thrust";
+  result.baseline = variant == "original";
   result.params = {{"dtype", "f32"}, {"n", std::int64_t{8}}};
   result.problem_label = "n=8";
   result.status = Status::passed;

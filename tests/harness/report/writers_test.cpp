@@ -38,7 +38,7 @@ scan/reduce
 )"));
 }
 
-BOOST_AUTO_TEST_CASE(without_a_vendor_variant_it_compares_with_the_original) {
+BOOST_AUTO_TEST_CASE(without_a_vendor_variant_it_compares_with_the_baseline) {
   Results results;
   results.cases = {timed_case("original", 8e-6), timed_case("tuned", 4e-6)};
   BOOST_TEST(test::contains(console_of(results), "2.00x original"));
