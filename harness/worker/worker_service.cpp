@@ -67,13 +67,13 @@ class Service {
   std::unique_ptr<CaseRunner> runner_;
 };
 
-// Makes an access to a guard page exit with `exit_guard_page`. For any other fault the handler
-// returns, the fault repeats, and the default action ends the process.
+// Any other SIGSEGV is raised again, and then ends the process as usual.
 void watch_guard_pages() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | static_cast<int>(SA_RESETHAND);
-  action.sa_sigaction = [](int /*signal*/, siginfo_t* fault, void* /*context*/) {
+  action.sa_sigaction = [](int signal, siginfo_t* fault, void* /*context*/) {
     if (fault->si_code == SEGV_ACCERR) _exit(exit_guard_page);
+    std::raise(signal);
   };
   sigaction(SIGSEGV, &action, nullptr);
 }

@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(every_report_says_that_files_stood_in_for_the_reference) {
   BOOST_TEST(contains(ran.out, words));
   for (const char* file : {"summary.md", "junit.xml", "report.html", "benchmark.json"})
     BOOST_TEST(contains(contents_of(folder / "reports/latest" / file), words), file);
-  BOOST_TEST(contains(contents_of(folder / "reports/latest/results.csv"), ",files"));
+  BOOST_TEST(contains(contents_of(folder / "reports/latest/results.csv"), R"(,"files")"));
 }
 
 BOOST_AUTO_TEST_CASE(a_written_tolerance_replaces_the_default_and_can_be_inconclusive) {
@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(speed_ups_are_given_against_the_declared_baseline) {
                            {"--against", "backwards"});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   BOOST_TEST(ran.only_case("forwards")["baseline"] == true);
-  BOOST_TEST(contains(contents_of(folder / "reports/latest/results.csv"), ",1,forwards,"));
+  BOOST_TEST(contains(contents_of(folder / "reports/latest/results.csv"), R"(,1,"forwards",)"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -56,7 +56,7 @@ BOOST_FIXTURE_TEST_CASE(counters_are_added_up_by_kernel_and_held_to_the_least_by
   install("ncu", R"(/bin/cat made.csv >"$report"; exec "$@")");
   const Ran ran = profile("host_right", {"--metrics", "mine,absent", "--", "--set", "full", "a b"});
   BOOST_TEST(exits_with(ran, 0));
-  BOOST_TEST(contains(ran.out, "k<a, b>            2   12.0 KiB  4.00 KiB     2.00x         40"));
+  BOOST_TEST(contains(ran.out, "k<a, b>            2   12.0 KiB  4.00 KiB       2.00x         40"));
   BOOST_TEST(contains(ran.out, "mine.sum 3, absent was not collected"));
   BOOST_TEST(contains(ran.err, "--clock-control none --set full 'a b' "));
   BOOST_TEST(contains(ran.err, "-profile/faults_triple_host_right_"));

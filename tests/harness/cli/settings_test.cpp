@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(a_bad_setting_is_refused_and_named) {
 BOOST_AUTO_TEST_CASE(the_command_that_repeats_a_failure_has_the_settings) {
   const Ran ran =
       run_with_sums(Folder{}, "- {op: unreferenced/sums, variants: short}", {"--set", "rows=9"});
-  BOOST_TEST(contains(ran.only_case("rows=9")["again"], "--set rows=9"));
+  BOOST_TEST(contains(ran.only_case("rows=9")["again"], "--set 'rows=9'"));
 }
 
 std::vector<float> drawn_from(const std::string& distribution) {

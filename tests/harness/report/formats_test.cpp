@@ -77,10 +77,11 @@ BOOST_AUTO_TEST_CASE(the_csv_has_a_row_for_each_case_and_a_column_for_each_param
     BOOST_TEST(std::ranges::count(row, ',') == std::ranges::count(rows[0], ','));
   }
   BOOST_TEST_REQUIRE(rows.size() == 7U);
-  BOOST_TEST(rows[0].ends_with(R"(,change,before_s,"params.dtype","params.n","metrics.drift")"));
+  BOOST_TEST(rows[0].ends_with(
+      R"(,change,before_s,expected_from,"params.dtype","params.n","metrics.drift")"));
   BOOST_TEST(contains(rows[2], R"("slow",cuda,passed,,0.0001,0.0001,0.0001,25,)"));
   BOOST_TEST(contains(rows[2], R"(,2,"cub",0.125,derived,)"));
-  BOOST_TEST(rows[2].ends_with(R"(,slower,8e-05,"f32",8,-0.5)"));
+  BOOST_TEST(rows[2].ends_with(R"(,slower,8e-05,,"f32",8,-0.5)"));
 }
 
 BOOST_AUTO_TEST_CASE(the_summary_has_the_failures_and_the_changes_before_the_cases) {
