@@ -39,6 +39,32 @@ enum { GH_I8, GH_U8, GH_I16, GH_U16, GH_I32, GH_U32, GH_I64, GH_U64, GH_F32, GH_
 enum { GH_F16 = 10, GH_BF16, GH_C64, GH_C128 }; /* a complex number has its real part first */
 enum { GH_ANY_TYPE = 1024 };                    /* for gh_setup's `buffer` */
 
+/* A number format that a variant computes in. */
+typedef uint32_t gh_format;
+enum {
+  GH_FORMAT_NONE,
+  GH_FORMAT_F64,
+  GH_FORMAT_F32,
+  GH_FORMAT_TF32,
+  GH_FORMAT_F16,
+  GH_FORMAT_BF16,
+  GH_FORMAT_E4M3,
+  GH_FORMAT_E5M2
+};
+
+enum {
+  GH_ARITHMETIC_FAST_MATH = 1,    /* intrinsics such as __expf. It includes flushing */
+  GH_ARITHMETIC_FLUSH_TO_ZERO = 2 /* subnormal numbers may become zero */
+};
+
+/* Where a variant is less precise than IEEE arithmetic in the reference's type. All zero: nowhere.
+ * This struct does not grow. */
+typedef struct gh_arithmetic {
+  gh_format accumulator;  /* of sums and dot products */
+  gh_format tensor_cores; /* the format of their operands */
+  uint64_t flags;
+} gh_arithmetic;
+
 /* ---- Declaring a problem ---- */
 
 enum {
@@ -143,7 +169,7 @@ enum {
   GH_RULE_ALLOWED = 4,    /* term: `allowed` */
   GH_RULE_MAGNITUDE = 8,  /* term: the error of a sum of this `magnitude`, at the variant's depth */
   GH_RULE_ANSWER = 16,    /* an integer that says no with zero, and yes with any other value */
-  GH_RULE_UNDECIDED = 32, /* with GH_RULE_ANSWER: too close to call, so both answers pass */
+  GH_RULE_UNDECIDED = 32, /* too close to call: both answers pass, and a real is left unchecked */
   GH_RULE_STATISTICAL = 64, /* with GH_RULE_ALLOWED: `likely` is set too */
   GH_RULE_COUNTED =
       128 /* with GH_RULE_ALLOWED: it counts roundings, but not how they are amplified */
@@ -190,6 +216,10 @@ typedef struct gh_reference {
   gh_input_set input_set;
   /* A sentence about the problem, which the reports show with each of its cases. */
   void (*note)(void* context, const char* text);
+  gh_arithmetic arithmetic; /* of the variant that will be judged */
+  /* A reference whose tolerances depend on `arithmetic` sets this flag. It is then called again for
+   * a variant that declares another. */
+  uint8_t* used_arithmetic;
 } gh_reference;
 
 typedef struct gh_review {
@@ -303,6 +333,7 @@ typedef struct gh_variant {
                       gh_error* error);
   /* May be null. */
   void (*tear_down)(const void* user, void* plan);
+  gh_arithmetic arithmetic;
 } gh_variant;
 
 typedef struct gh_plugin {
