@@ -9,7 +9,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/report/table.hpp"
-#include "harness/results/json.hpp"
+#include "harness/results/record_fields.hpp"
 #include "harness/worker/worker.hpp"
 
 namespace gpuharness {
@@ -65,6 +65,7 @@ Json to_json(const Variant& variant) {
           {"baseline", variant.is_baseline()},
           {"synchronises", variant.synchronises()},
           {"reproducible", variant.is_reproducible()},
+          {"arithmetic", encode(variant.arithmetic)},
           {"built", variant.is_built},
           {"knobs", knobs}};
 }
@@ -103,6 +104,7 @@ Table variant_table(const Operation& operation) {
     if (variant.is_baseline()) notes.emplace_back("baseline");
     if (variant.synchronises()) notes.emplace_back("synchronises");
     if (variant.is_reproducible()) notes.emplace_back("reproducible");
+    for (const std::string& item : describe_arithmetic(variant.arithmetic)) notes.push_back(item);
     if (!variant.is_built) notes.emplace_back("not in this build");
     table.add_row(
         {{variant.name}, {name_of(variant.backend)}, {fmt::format("{}", fmt::join(notes, ", "))}});

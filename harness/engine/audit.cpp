@@ -150,8 +150,9 @@ class Auditor {
     write_outputs(mutated);
     Finding finding = Finding::accepted;
     Outcome unused;
-    OutputChecker checker{prepared_, workspace_, backend_, prepared_.problem().spec().depth_limit,
-                          unused};
+    OutputChecker checker{
+        prepared_,           workspace_, backend_, prepared_.problem().spec().depth_limit,
+        ready_.arithmetic(), unused};
     try {
       checker.check(finite_poison);
     } catch (const CaseFailure&) {

@@ -40,7 +40,7 @@ CaseRun::CaseRun(const Job& job, const LoadedVariant& variant, const PreparedPro
       threads_at_first_{thread_count()},
       workspace_{backend, prepared.buffers(), job.placement},
       ready_{variant, job.knobs, prepared, workspace_, backend},
-      checker_{prepared, workspace_, backend, ready_.depth(), result.outcome},
+      checker_{prepared, workspace_, backend, ready_.depth(), variant.arithmetic, result.outcome},
       waits_for_gpu_{variant.synchronises()} {
   result.outcome.memory = workspace_.memory_use();
   checker_.add_passed(job.passed_digests);

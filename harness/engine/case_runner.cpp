@@ -58,8 +58,9 @@ const PreparedProblem& CaseRunner::prepared(const Job& job, const Backend& backe
     prepared_ = std::make_unique<PreparedProblem>(
         Problem{plugins_.operation(job.problem.op), job.problem}, choice, backend);
     prepared_number_ = job.problem_number;
-    enter_(Phase::reference);
   }
+  if (prepared_->judge_by(plugins_.variant(job.problem.op, job.variant).arithmetic))
+    enter_(Phase::reference);
   if (job.task == Task::unjudged) return *prepared_;
   if (const auto& name = job.problem.expected.variant; name && prepared_->needs_expected_values()) {
     const LoadedVariant& trusted = plugins_.variant(job.problem.op, *name);

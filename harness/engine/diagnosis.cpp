@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 
+#include "harness/engine/missing_declaration.hpp"
 #include "harness/engine/output_checker.hpp"
 
 namespace gpuharness {
@@ -39,7 +40,8 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
       const auto [verdict, is_new] = verdicts.try_emplace(workspace.output_digest(), false);
       if (!is_new) return verdict->second;
       Outcome unused;
-      OutputChecker checker{prepared, workspace, backend, variant.depth(), unused};
+      OutputChecker checker{prepared, workspace, backend, variant.depth(), variant.arithmetic(),
+                            unused};
       checker.check(wrong.poison, wrong.was_last_chance);
       return verdict->second = true;
     } catch (const CaseFailure&) {
@@ -52,6 +54,8 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
   const char* const unsteady =
       "a later launch was right, so the fault comes and goes, as a race does";
   if (passes(usual)) return unsteady;
+  auto declaration = find_missing_declaration(wrong.outcome.accuracy.value_or(Accuracy{}), poison,
+                                              variant, prepared, workspace, backend);
 
   constexpr std::byte zero{0};
   std::vector<std::pair<Start, const char*>> causes{
@@ -75,6 +79,7 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
 
   if (wrong.repeats_the_decoy)
     return "its outputs did not change when new data came into the same buffers";
+  if (declaration) return declaration;
   if (looks_like_ten_bits(wrong.outcome, prepared.buffers()))
     return "most errors have the size that half or TF32 arithmetic gives";
   return std::nullopt;

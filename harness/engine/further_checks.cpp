@@ -136,10 +136,13 @@ void decide_whether_conclusive(JobResult& result) {
     return;
   }
   if (const std::string* undecided = output_with(result, Sight::all_undecided)) {
-    revoke(result.outcome, Status::inconclusive,
-           fmt::format(R"(every answer of the output "{}" is undecided, so any answers would pass)",
-                       *undecided),
-           {"Use more inputs, or ones whose answers are clear."});
+    revoke(
+        result.outcome, Status::inconclusive,
+        fmt::format(R"(every answer of the output "{}" is undecided, so any answers would pass)",
+                    *undecided),
+        {"Use more inputs, or ones whose answers are clear. A gh::Tracked is undecided where its "
+         "error is not small beside a divisor or a function's argument, and after a comparison "
+         "that rounding could turn either way."});
     return;
   }
   const std::string* blind = output_with(result, Sight::blind);

@@ -5,11 +5,13 @@
 namespace gpuharness {
 
 OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& workspace,
-                             Backend& backend, std::optional<std::uint64_t> depth, Outcome& outcome)
+                             Backend& backend, std::optional<std::uint64_t> depth,
+                             const gh::Arithmetic& arithmetic, Outcome& outcome)
     : prepared_{prepared},
       workspace_{workspace},
       backend_{backend},
       depth_{depth},
+      arithmetic_{arithmetic},
       outcome_{outcome} {
   outcome_.metrics = prepared.metrics();
   outcome_.notes = prepared.notes();
@@ -47,6 +49,7 @@ Named<Sight> OutputChecker::sight() const {
 
 std::vector<Comparison> OutputChecker::compare_elements(std::byte poison,
                                                         bool is_last_chance) const {
+  prepared_.judge_by(arithmetic_);
   const InputSet set = prepared_.choice().set;
   std::vector<Comparison> comparisons;
   comparisons.reserve(outputs_.size());
@@ -104,10 +107,18 @@ void OutputChecker::compare(std::byte poison, bool is_last_chance) {
   if (failure) throw CaseFailure{*failure};
   if (launch.total > 0 && launch.checked == 0 &&
       prepared_.problem().operation().abi.review == nullptr) {
-    if (prepared_.choice().set != InputSet::declared)
-      throw Unsupported{"the reference has no finite answer"};
-    throw CaseFailure{"the reference states no element, so nothing was checked"};
+    refuse_empty_check();
   }
+}
+
+// On the declared inputs, undecided elements leave the verdict to the input sets.
+void OutputChecker::refuse_empty_check() const {
+  const bool is_undecided = std::ranges::count(sight_, Sight::all_undecided) > 0;
+  if (prepared_.choice().set != InputSet::declared) {
+    throw Unsupported{is_undecided ? "the reference cannot bound the error of any element"
+                                   : "the reference has no finite answer"};
+  }
+  if (!is_undecided) throw CaseFailure{"the reference states no element, so nothing was checked"};
 }
 
 void OutputChecker::review(Named<double>& metrics, std::optional<std::size_t> zeroed) const {

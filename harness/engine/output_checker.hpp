@@ -15,7 +15,8 @@ class OutputChecker {
  public:
   // Keeps the outcome's accuracy and metrics up to date, also when a check throws.
   OutputChecker(const PreparedProblem& prepared, const Workspace& workspace, Backend& backend,
-                std::optional<std::uint64_t> depth, Outcome& outcome);
+                std::optional<std::uint64_t> depth, const gh::Arithmetic& arithmetic,
+                Outcome& outcome);
 
   // Throws CaseFailure. Outputs with the digests of ones that have passed are not read again. At
   // the last chance, an element that has held the poison in every launch fails as never written.
@@ -37,6 +38,7 @@ class OutputChecker {
   [[nodiscard]] std::vector<Comparison> compare_elements(std::byte poison,
                                                          bool is_last_chance) const;
   void compare(std::byte poison, bool is_last_chance);
+  void refuse_empty_check() const;
   // It can be shown zeros in place of one output.
   void review(Named<double>& metrics, std::optional<std::size_t> zeroed = std::nullopt) const;
 
@@ -44,6 +46,7 @@ class OutputChecker {
   const Workspace& workspace_;
   Backend& backend_;
   std::optional<std::uint64_t> depth_;
+  gh::Arithmetic arithmetic_;
   Outcome& outcome_;
   std::vector<std::size_t> outputs_;
   std::vector<HostMemory> written_;  // in the order of `outputs_`: see WrittenElements

@@ -60,6 +60,12 @@ void PreparedProblem::state_outputs() {
   if (!stated_) restate(0);
 }
 
+bool PreparedProblem::judge_by(const gh::Arithmetic& arithmetic) const {
+  if (arithmetic != arithmetic_ && follows_arithmetic()) stated_.reset();
+  arithmetic_ = arithmetic;
+  return !stated_;
+}
+
 const InputData& PreparedProblem::decoy_inputs() const {
   if (decoy_inputs_.empty()) {
     const NvtxRange range{word_of(Phase::inputs)};
@@ -123,7 +129,9 @@ void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
                          random.abi(),
                          on_metric,
                          static_cast<gh_input_set>(choice_.set),
-                         on_note};
+                         on_note,
+                         gh::to_abi(arithmetic_),
+                         &used_arithmetic_};
   const gh_operation& abi = problem_.operation().abi;
   if (needs_expected_values() || !problem_.request().expected.is_used()) {
     call_plugin(

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "gpuharness/arithmetic.hpp"
 #include "harness/backend/backend.hpp"
 #include "harness/engine/given_outputs.hpp"
 #include "harness/engine/problem_inputs.hpp"
@@ -33,6 +34,11 @@ class PreparedProblem {
 
   // Runs the reference, unless it has run. Throws Unsupported if it overflows on the input set.
   void state_outputs();
+
+  // The tolerances are from now on those of this arithmetic. Returns whether the reference has to
+  // run for that: it need not if it has run and did not use the declaration.
+  bool judge_by(const gh::Arithmetic& arithmetic) const;
+  [[nodiscard]] bool follows_arithmetic() const { return used_arithmetic_ != 0; }
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const InputChoice& choice() const { return choice_; }
@@ -83,6 +89,8 @@ class PreparedProblem {
   mutable InputData decoy_inputs_;
   Expectations expectations_;
   mutable std::optional<std::size_t> stated_;  // the part that they hold
+  mutable gh::Arithmetic arithmetic_;
+  mutable std::uint8_t used_arithmetic_ = 0;
   mutable std::vector<double> slack_;
   mutable Remarks remarks_;
 };

@@ -24,6 +24,7 @@ class ReadyVariant {
   void launch(StageListener* listener);
 
   [[nodiscard]] std::optional<std::uint64_t> depth() const { return depth_; }
+  [[nodiscard]] gh::Arithmetic arithmetic() const { return gh::arithmetic_from(abi_.arithmetic); }
   [[nodiscard]] bool has_stages() const { return has_stages_; }
 
  private:

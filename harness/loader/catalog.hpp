@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpuharness/abi.h"
+#include "harness/common/arithmetic.hpp"
 #include "harness/common/device.hpp"
 
 namespace gpuharness {
@@ -29,6 +30,7 @@ struct Variant {
   std::string alias;        // under which its plugin was loaded, or empty
   std::uint32_t flags = 0;  // as in gh_variant
   bool is_built = false;    // false if its plugin was built without it, as without nvcc
+  gh::Arithmetic arithmetic;
 
   [[nodiscard]] bool is_vendor() const { return (flags & GH_VARIANT_VENDOR) != 0; }
   [[nodiscard]] bool is_baseline() const { return (flags & GH_VARIANT_BASELINE) != 0; }

@@ -54,6 +54,18 @@ Knob checked_knob(const gh_knob& abi) {
   return knob;
 }
 
+gh::Arithmetic checked_arithmetic(const gh_variant& abi) {
+  const auto refuse = [&](const char* what) {
+    throw BadInput{fmt::format("the variant {} declares {}.", text_of(abi.name), what)};
+  };
+  const auto& [accumulator, operands, flags] = abi.arithmetic;
+  if (accumulator == GH_FORMAT_TF32 || accumulator > GH_FORMAT_BF16)
+    refuse("an accumulator that is not f64, f32, f16 or bf16");
+  if (operands == GH_FORMAT_F32 || operands > GH_FORMAT_E5M2)
+    refuse("tensor cores whose operands are not f64, tf32, f16, bf16, e4m3 or e5m2");
+  return gh::arithmetic_from(abi.arithmetic);
+}
+
 std::vector<std::string> loaded_libraries_except(const std::vector<PluginInfo>& plugins) {
   std::vector<std::string> files;
   dl_iterate_phdr(
@@ -158,6 +170,7 @@ void LoadedPlugins::add_variant(const Opened& plugin, const gh_variant& abi, boo
   variant.name = with_alias(checked_name(abi.name, "variant"), variant.alias);
   variant.backend = abi.backend == GH_BACKEND_CUDA ? BackendKind::cuda : BackendKind::host;
   variant.flags = abi.flags;
+  variant.arithmetic = checked_arithmetic(abi);
   variant.is_built = abi.launch != nullptr;
   variant.abi = abi;
   for (const auto* theirs : std::span{abi.knobs, abi.knob_count}) {

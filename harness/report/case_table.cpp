@@ -36,6 +36,8 @@ void add_notes(Table& table, const CaseResult& result, const CaseResult* next) {
     items.push_back(fmt::format("throttled samples: {} dropped and {} kept",
                                 timing->throttled_dropped, timing->throttled_kept));
   }
+  if (const auto declared = describe_arithmetic(result.arithmetic); !declared.empty())
+    items.push_back(fmt::format("declares {}", fmt::join(declared, " and ")));
   table.add_note(items);
   for (const std::string& note : result.notes) table.add_note({note});
 }

@@ -38,6 +38,13 @@ void fields(Is<DeviceInfo> auto& record, const auto& field) {
   field("limits", record.limits);
 }
 
+void fields(Is<gh::Arithmetic> auto& record, const auto& field) {
+  field("accumulator", record.accumulator);
+  field("tensor_cores", record.tensor_cores);
+  field("fast_math", record.fast_math);
+  field("flush_to_zero", record.flush_to_zero);
+}
+
 void fields(Is<Accuracy> auto& record, const auto& field) {
   field("max_abs_error", record.max_abs_error);
   field("max_rel_error", record.max_rel_error);
@@ -123,6 +130,7 @@ void fields(Case& record, const auto& field) {
   field("backend", record.backend);
   field("vendor", record.vendor);
   field("baseline", record.baseline);
+  field("arithmetic", record.arithmetic);
   field("params", record.params);
   field("inputs", record.inputs);
   field("expected_from", record.expected_from);

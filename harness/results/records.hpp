@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/common/arithmetic.hpp"
 #include "harness/common/device.hpp"
 #include "harness/common/value.hpp"
 #include "harness/results/changes.hpp"
@@ -136,7 +137,8 @@ struct CaseResult : Outcome {
   std::string variant;
   BackendKind backend = BackendKind::host;
   bool vendor = false;
-  bool baseline = false;  // speed-ups are given against it, where no vendor's variant ran
+  bool baseline = false;      // speed-ups are given against it, where no vendor's variant ran
+  gh::Arithmetic arithmetic;  // as the variant declares it
   Named<Value> params;
   Named<std::string> inputs;
   std::optional<std::string> expected_from;  // what stood in for the reference, if anything did

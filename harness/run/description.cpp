@@ -61,6 +61,7 @@ CaseResult describe_case(const Case& planned) {
   result.backend = planned.variant->backend;
   result.vendor = planned.variant->is_vendor();
   result.baseline = planned.variant->is_baseline();
+  result.arithmetic = planned.variant->arithmetic;
   result.params = planned.problem->params;
   result.inputs = planned.problem->inputs;
   result.expected_from = spell_source(planned.problem->request.expected);

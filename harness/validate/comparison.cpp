@@ -55,6 +55,7 @@ void merge(Tally& into, const Tally& part) {
   into.deviations.squares += part.deviations.squares;
   into.deviations.neighbour_products += part.deviations.neighbour_products;
   into.sight = std::max(into.sight, part.sight);
+  into.undecided_reals += part.undecided_reals;
   into.maybe_unwritten += part.maybe_unwritten;
   for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
     into.flaws.at(flaw) += part.flaws.at(flaw);
@@ -65,6 +66,10 @@ void merge(Tally& into, const Tally& part) {
 std::string answer_name(const gh_expected& expected, bool answer) {
   const char* name = answer ? expected.yes : expected.no;
   return {name, strnlen(name, sizeof expected.yes)};
+}
+
+bool is_undecided_real(std::uint8_t rule) {
+  return (rule & (GH_RULE_UNDECIDED | GH_RULE_ANSWER)) == GH_RULE_UNDECIDED;
 }
 
 void count_answer(Tally::Answers& answers, std::uint8_t rule, bool is_yes) {
@@ -141,6 +146,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     const Judgement judgement = judge(i, got);
     const std::uint8_t rule = judging.expected.rule[i];
     accuracy.checked += judgement.is_checked ? 1 : 0;
+    tally.undecided_reals += static_cast<std::uint64_t>(is_undecided_real(rule));
     tally.maybe_unwritten += judgement.may_be_unwritten ? 1 : 0;
     if ((rule & GH_RULE_ANSWER) != 0) {
       count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
@@ -251,6 +257,7 @@ Accuracy Comparison::accuracy() const {
 }
 
 Sight Comparison::sight() const {
+  if (tally_.undecided_reals > 0 && tally_.accuracy.checked == 0) return Sight::all_undecided;
   const Tally::Answers& answers = tally_.answers;
   return answers.checked > 0 && answers.undecided == answers.checked ? Sight::all_undecided
                                                                      : tally_.sight;
@@ -306,6 +313,7 @@ WrongElements Comparison::wrong_elements() const {
 
 Named<double> Comparison::metrics() const {
   const Tally::Answers& answers = tally_.answers;
+  if (tally_.undecided_reals > 0) return {{"unchecked", tally_.undecided_reals}};
   if (answers.checked == 0) return {};
   const auto count = [&](Flaw flaw) { return tally_.flaws.at(static_cast<std::size_t>(flaw)); };
   const std::string yes = answer_name(judging_.expected, true);

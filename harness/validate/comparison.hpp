@@ -88,6 +88,7 @@ struct Tally {
   Answers answers;
   Deviations deviations;
   Sight sight = Sight::answer_is_zero;
+  std::uint64_t undecided_reals = 0;  // which are left unchecked
   std::uint64_t maybe_unwritten = 0;
   std::array<std::uint64_t, static_cast<std::size_t>(Flaw::none)> flaws{};
   std::vector<std::uint64_t> flaws_by_part;  // see WrongElements
@@ -111,7 +112,7 @@ class Comparison {
   [[nodiscard]] bool may_be_unwritten() const { return tally_.maybe_unwritten > 0; }
   [[nodiscard]] WrongElements wrong_elements() const;
 
-  // The counts of an output of answers. Empty for any other.
+  // The counts of an output of answers, or of undecided reals. Empty for any other.
   [[nodiscard]] Named<double> metrics() const;
 
  private:

@@ -60,7 +60,8 @@ class ElementJudge {
     const bool is_stated = (rule & GH_RULE_VALUE) != 0;
     Judgement judgement = is_stated ? stated(i, got, rule) : unstated(got);
     if (judgement.flaw == Flaw::none) {
-      if (!is_stated || (rule & GH_RULE_ANSWER) != 0) track_poison(i, got, judgement);
+      if (!is_stated || (rule & (GH_RULE_ANSWER | GH_RULE_UNDECIDED)) != 0)
+        track_poison(i, got, judgement);
     } else if (judgement.flaw > Flaw::never_written && is_poison(got)) {
       judgement = {Flaw::never_written, 0, judgement.allowed};
     }
@@ -162,6 +163,7 @@ class ElementJudge {
   [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
     requires is_real
   {
+    if ((rule & GH_RULE_UNDECIDED) != 0) return unchecked;
     auto gots = parts_of(gh::widened(got));
     auto wanted = parts_of(values_[i]);
     const bool has_finite_part = std::ranges::any_of(wanted, is_finite);

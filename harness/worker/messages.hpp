@@ -23,6 +23,7 @@ void fields(Is<Variant> auto& record, const auto& field) {
   field("alias", record.alias);
   field("flags", record.flags);
   field("is_built", record.is_built);
+  field("arithmetic", record.arithmetic);
 }
 
 void fields(Is<Operation> auto& record, const auto& field) {

@@ -37,9 +37,14 @@ function timingCard({ timing, throughput, change: moved }) {
   ]));
 }
 
-function accuracyCard({ accuracy, change: moved }) {
+const declaredArithmetic = (arithmetic) => Object.entries(arithmetic ?? {})
+  .filter(([, value]) => value && value !== "none")
+  .map(([name, value]) => (value === true ? spoken(name) : `${value} ${spoken(name)}`)).join(", ");
+
+function accuracyCard({ accuracy, arithmetic, change: moved }) {
   return card("Accuracy", "", definitions([
     ["tolerance", accuracy.allowance],
+    ["declared arithmetic", declaredArithmetic(arithmetic)],
     ["elements checked", `${count(accuracy.checked)} of ${count(accuracy.total)}`],
     ["largest error", figure(accuracy.max_abs_error)],
     ["largest relative error", figure(accuracy.max_rel_error)],

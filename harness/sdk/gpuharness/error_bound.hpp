@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "gpuharness/arithmetic.hpp"
 #include "gpuharness/elements.hpp"
 
 namespace gh {
@@ -30,6 +31,15 @@ struct ErrorBound {
   double scale = 0;  // a bound on the standard deviation of the rest
 
   [[nodiscard]] double statistical() const { return std::min(worst, bias + deviations * scale); }
+
+  // The scales add up too, which holds also where the two errors have a common cause.
+  friend ErrorBound operator+(const ErrorBound& a, const ErrorBound& b) {
+    return {a.worst + b.worst, a.bias + b.bias, a.scale + b.scale};
+  }
+
+  friend ErrorBound operator*(double factor, const ErrorBound& a) {
+    return {factor * a.worst, factor * a.bias, factor * a.scale};
+  }
 };
 
 namespace detail {
@@ -44,9 +54,16 @@ double storing_error(double size) {
   return stored.unit_roundoff * binade + stored.smallest;
 }
 
+template <class Working, class Stored>
+ErrorBound after_storing(double size, ErrorBound bound) {
+  bound.bias += storing_error<Working, Stored>(size + bound.statistical());
+  bound.worst += storing_error<Working, Stored>(size + bound.worst);
+  return bound;
+}
+
 // The sum of a few terms that each pass through `count` roundings, and its tolerance. It is added
 // in long double, so that it can judge a result made in double. A rounding that underflows may
-// lose the type's smallest number besides.
+// lose more besides.
 template <class Working, class Stored>
 std::pair<Wide<Stored>, double> elementwise(std::initializer_list<Wide<Stored>> terms,
                                             double count) {
@@ -66,7 +83,8 @@ std::pair<Wide<Stored>, double> elementwise(std::initializer_list<Wide<Stored>> 
   const auto added = static_cast<double>(terms.size());
   const double own = (added + 4) * static_cast<double>(LDBL_EPSILON);
   const double error = (roundings<Working>(count) + own) * magnitude +
-                       (count + added) * working.smallest + roundings<double>(1) * std::abs(value);
+                       (count + added) * underflow_error<Working>(declared_arithmetic()) +
+                       roundings<double>(1) * std::abs(value);
   return {value, error + storing_error<Working, Stored>(std::abs(value) + error)};
 }
 

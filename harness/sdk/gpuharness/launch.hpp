@@ -43,6 +43,22 @@ class Addresses {
 
 }  // namespace detail
 
+// The type that a kernel has for T: __half for gh::Half, __nv_bfloat16 for gh::BFloat16, else T.
+template <class T>
+using Native =
+    std::conditional_t<std::is_same_v<T, Half>, __half,
+                       std::conditional_t<std::is_same_v<T, BFloat16>, __nv_bfloat16, T>>;
+
+template <class T>
+Native<T>* native(T* address) {
+  return reinterpret_cast<Native<T>*>(address);
+}
+
+template <class T>
+const Native<T>* native(const T* address) {
+  return reinterpret_cast<const Native<T>*>(address);
+}
+
 // While it lives, work belongs to a named stage: an NVTX range, and a time in the report.
 class [[nodiscard]] Stage {
  public:

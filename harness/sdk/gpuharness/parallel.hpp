@@ -35,4 +35,10 @@ void parallel_for(std::size_t count, const Body& body) {
   });
 }
 
+// As parallel_for, where one call is enough work for a core, as a row of a matrix is.
+template <class Body>
+void parallel_rows(std::size_t count, const Body& body) {
+  parallel_ranges(count, 1, [&](std::size_t row, std::size_t /*end*/) { body(row); });
+}
+
 }  // namespace gh

@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "gpuharness/records.hpp"
+#include "gpuharness/template_knob.hpp"
 #include "gpuharness/variants.hpp"
 
 namespace gh {
@@ -136,19 +137,20 @@ class Plugin {
 
 // Defines the entry point. The block that follows registers operations on the gh::Plugin
 // `variable`. NOLINTBEGIN(bugprone-macro-parentheses): `variable` is a declaration's name
-#define GPUHARNESS_PLUGIN(variable, plugin_name)                                      \
-  static void gpuharness_register(gh::Plugin& variable);                              \
-  extern "C" gh_status gpuharness_plugin(const gh_plugin** plugin, gh_error* error) { \
-    return gh::detail::at_boundary(error, [&] {                                       \
-      static gh::detail::Records records;                                             \
-      static const gh_plugin* const published = [] {                                  \
-        records.plugin = plugin_name;                                                 \
-        gh::Plugin registrar{records};                                                \
-        gpuharness_register(registrar);                                               \
-        return records.publish(GPUHARNESS_COMPILER, GPUHARNESS_COMPILER_FLAGS);       \
-      }();                                                                            \
-      *plugin = published;                                                            \
-    });                                                                               \
-  }                                                                                   \
+#define GPUHARNESS_PLUGIN(variable, plugin_name)                                 \
+  [[gnu::cold]] static void gpuharness_register(gh::Plugin& variable);           \
+  extern "C" [[gnu::cold]] gh_status gpuharness_plugin(const gh_plugin** plugin, \
+                                                       gh_error* error) {        \
+    return gh::detail::at_boundary(error, [&] {                                  \
+      static gh::detail::Records records;                                        \
+      static const gh_plugin* const published = [] {                             \
+        records.plugin = plugin_name;                                            \
+        gh::Plugin registrar{records};                                           \
+        gpuharness_register(registrar);                                          \
+        return records.publish(GPUHARNESS_COMPILER, GPUHARNESS_COMPILER_FLAGS);  \
+      }();                                                                       \
+      *plugin = published;                                                       \
+    });                                                                          \
+  }                                                                              \
   static void gpuharness_register(gh::Plugin& variable)
 // NOLINTEND(bugprone-macro-parentheses)

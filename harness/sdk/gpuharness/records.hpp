@@ -1,8 +1,9 @@
 // Adapts a plugin's C++ callables to the C ABI. Plugins use plugin.hpp, not these names.
+// What runs once is marked cold, so that a plugin's build spends less time on optimising it.
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -64,8 +65,8 @@ struct OperationRecord {
     return *static_cast<const OperationRecord*>(user);
   }
 
-  static gh_status call_open(const void* user, const gh_problem* api, void** instance,
-                             gh_error* error) {
+  [[gnu::cold]] static gh_status call_open(const void* user, const gh_problem* api, void** instance,
+                                           gh_error* error) {
     return at_boundary(error, [&] {
       Problem problem{complete(api)};
       auto operation = self(user).open(problem);
@@ -95,7 +96,9 @@ struct OperationRecord {
                                   gh_error* error) {
     return at_boundary(error, [&] {
       Reference ref{complete(api)};
+      begin_reference(arithmetic_from(api->arithmetic));
       self(user).reference(operation_in(instance), ref);
+      if (reference_run.used_arithmetic) *api->used_arithmetic = 1;
     });
   }
 
@@ -113,8 +116,9 @@ struct VariantRecord {
   std::string name;
   std::uint32_t backend{};
   std::uint32_t flags{};
+  gh_arithmetic arithmetic{};
   std::vector<gh_knob> knobs;
-  std::deque<std::vector<std::int64_t>> knob_values;
+  std::list<std::vector<std::int64_t>> knob_values;
   std::function<Launcher(const void*, Setup&)> set_up;  // empty if this build lacks the variant
   std::vector<const gh_knob*> knob_list;
   gh_variant abi{};
@@ -131,7 +135,8 @@ struct VariantRecord {
            this,
            call_set_up,
            set_up ? call_launch : nullptr,
-           call_tear_down};
+           call_tear_down,
+           arithmetic};
     return &abi;
   }
 
@@ -145,8 +150,8 @@ struct VariantRecord {
 #endif
   }
 
-  static gh_status call_set_up(const void* user, const void* instance, const gh_setup* api,
-                               void** plan, gh_error* error) {
+  [[gnu::cold]] static gh_status call_set_up(const void* user, const void* instance,
+                                             const gh_setup* api, void** plan, gh_error* error) {
     return at_boundary(error, [&] {
       Setup setup{complete(api)};
       Launcher launcher =
@@ -170,16 +175,16 @@ struct VariantRecord {
   }
 };
 
-// Deques, because the ABI holds pointers to the records.
+// Lists, because the ABI holds pointers to the records.
 struct Records {
   std::string plugin;
-  std::deque<OperationRecord> operations;
-  std::deque<VariantRecord> variants;
+  std::list<OperationRecord> operations;
+  std::list<VariantRecord> variants;
   std::vector<const gh_operation*> operation_list;
   std::vector<const gh_variant*> variant_list;
   gh_plugin abi{};
 
-  const gh_plugin* publish(const char* compiler, const char* flags) {
+  [[gnu::cold]] const gh_plugin* publish(const char* compiler, const char* flags) {
     for (auto& operation : operations) operation_list.push_back(operation.publish());
     for (auto& variant : variants) variant_list.push_back(variant.publish());
     abi = {sizeof abi,

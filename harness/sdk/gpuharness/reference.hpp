@@ -18,8 +18,16 @@
 #include "gpuharness/random.hpp"
 #include "gpuharness/review.hpp"
 #include "gpuharness/sums.hpp"
+#include "gpuharness/tracked.hpp"
+#include "gpuharness/tracked_sums.hpp"
 
 namespace gh {
+
+// The error may be absolute + relative * |value|.
+struct Closeness {
+  double relative = 0;
+  double absolute = 0;
+};
 
 // Different elements may be stated from different threads.
 class Reference {
@@ -55,6 +63,30 @@ class Reference {
 
   [[nodiscard]] InputSet input_set() const { return static_cast<InputSet>(abi_.input_set); }
 
+  // What the variant that will be judged declares, for an error model of your own.
+  [[nodiscard]] static Arithmetic arithmetic() { return detail::declared_arithmetic(); }
+
+  // The tolerance is the error that the value has tracked, and the rounding to the output's type.
+  template <class T, bool is_output, class Working>
+  void expect(Handle<T, is_output> output, std::size_t i, const Tracked<Working>& value) const {
+    const bool is_decided = detail::close_calls.is_next_element_decided();
+    if (!wants(output, i)) return;
+    const ErrorBound bound = value.bound();
+    if (is_decided && value.is_bounded()) {
+      state_bound(output, i, value.value(),
+                  detail::after_storing<Working, T>(std::abs(value.value()), bound), 0);
+    } else {
+      state_real(output, i, value.value(), GH_RULE_UNDECIDED);
+    }
+  }
+
+  // The tolerance is reported as chosen.
+  template <class T, bool is_output>
+  void expect_close(Handle<T, is_output> output, std::size_t i, Wide<T> value,
+                    Closeness within) const {
+    expect(output, i, value, within.absolute + within.relative * std::abs(value));
+  }
+
   // The tolerance is reported as chosen, unless the output is declared derived or estimated.
   template <class T, bool is_output>
   void expect(Handle<T, is_output> output, std::size_t i, Wide<T> value, double allowed) const {
@@ -75,8 +107,8 @@ class Reference {
   void expect_elementwise(Handle<T, is_output> output, std::size_t i,
                           std::initializer_list<Wide<T>> items, double count) const {
     if (!wants(output, i)) return;
-    using Arithmetic = std::conditional_t<std::is_void_v<Working>, T, Working>;
-    const auto [value, allowed] = detail::elementwise<Arithmetic, T>(items, count);
+    using Computed = std::conditional_t<std::is_void_v<Working>, T, Working>;
+    const auto [value, allowed] = detail::elementwise<Computed, T>(items, count);
     state_real(output, i, value, GH_RULE_ALLOWED | GH_RULE_COUNTED).allowed[i] = allowed;
   }
 
@@ -85,25 +117,27 @@ class Reference {
   template <class Working = void, class T, bool is_output, class U>
   void expect_total(Handle<T, is_output> output, std::size_t i, std::span<U> items,
                     SumOptions options = {}) const {
-    if (options.stride == 0) throw std::logic_error{"expect_total needs a stride above zero"};
+    const auto terms = detail::terms_of(items, options);
     if (!wants(output, i)) return;
-    using Sum = detail::Sum<detail::Accumulator<Working, T>, T>;
-    const auto term = [&](std::size_t k) { return Sum::term(items[k * options.stride]); };
-    const std::size_t count = (items.size() + options.stride - 1) / options.stride;
-    state_sum(output, i, Sum::template of<U>(count, options.depth, term));
+    state_sum<detail::Accumulator<Working, T>, U>(output, i, terms, arithmetic());
   }
 
-  // a[0] b[0] + a[1] b[stride] + ... Working is as for expect_total.
+  // a[0] b[0] + a[1] b[stride] + ... Working is as for expect_total. Tensor cores are allowed
+  // for 16-bit operands, whether or not the variant declares them.
   template <class Working = void, class T, bool is_output, class A, class B>
   void expect_dot(Handle<T, is_output> output, std::size_t i, std::span<A> a, std::span<B> b,
                   SumOptions options = {}) const {
-    if (!a.empty() && (a.size() - 1) * options.stride >= b.size()) {
-      throw std::logic_error{"the second array of expect_dot is too short for the first"};
-    }
+    const auto terms = detail::terms_of(a, b, options);
     if (!wants(output, i)) return;
-    using Sum = detail::Sum<detail::Accumulator<Working, T>, T>;
-    const auto term = [&](std::size_t k) { return Sum::term(a[k], b[k * options.stride]); };
-    state_sum(output, i, Sum::template of<A, B>(a.size(), options.depth, term));
+    using Accumulator = detail::Accumulator<Working, T>;
+    Arithmetic declared = arithmetic();
+    if constexpr (std::is_same_v<Accumulator, float> && detail::is_16_bit_real<A> &&
+                  detail::is_16_bit_real<B>) {
+      if (declared.tensor_cores == Format::none)
+        declared.tensor_cores =
+            type_of<std::remove_cv_t<A>>() == GH_F16 ? Format::f16 : Format::bf16;
+    }
+    state_sum<Accumulator, A, B>(output, i, terms, declared);
   }
 
   // The whole output is the discrete Fourier transform of `input`.
@@ -226,15 +260,19 @@ class Reference {
     return *abi_.expected[output.index];
   }
 
-  [[noreturn]] static void refuse_index(std::size_t i, std::size_t count) {
+  [[noreturn, gnu::cold]] static void refuse_index(std::size_t i, std::size_t count) {
     throw std::out_of_range{"the reference states element " + std::to_string(i) +
                             " of an output that has " + std::to_string(count)};
   }
 
-  template <class T, bool is_output>
-  void state_sum(Handle<T, is_output> output, std::size_t i,
-                 const detail::StatedSum<Wide<T>>& sum) const {
-    state_bound(output, i, sum.value, sum.bound, sum.has_computed_terms ? GH_RULE_COUNTED : 0);
+  // Items that are wider than the arithmetic were computed by the reference, with unknown errors.
+  template <class Working, class... Items, class T, bool is_output, class Terms>
+  void state_sum(Handle<T, is_output> output, std::size_t i, const Terms& terms,
+                 const Arithmetic& declared) const {
+    constexpr bool is_computed = (detail::is_wider<std::remove_cv_t<Items>, Working> || ...);
+    const auto [value, bound] = detail::add_up<Working, Wide<T>>(terms, declared, !is_computed);
+    state_bound(output, i, value, detail::after_storing<Working, T>(std::abs(value), bound),
+                is_computed ? GH_RULE_COUNTED : 0);
   }
 
   template <class T, bool is_output>

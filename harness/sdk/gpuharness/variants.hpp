@@ -23,10 +23,11 @@ struct Knob {
 };
 
 struct VariantOptions {
-  bool vendor = false;        // it calls a vendor's library. Speed-ups are given against it
-  bool synchronises = false;  // waits for the GPU, or queues more launches than the driver holds
-  bool reproducible = false;  // gives the same bits in every launch, and is held to that
-  bool baseline = false;      // speed-ups are given against it, where no vendor's variant ran
+  bool vendor = false;         // it calls a vendor's library. Speed-ups are given against it
+  bool synchronises = false;   // waits for the GPU, or queues more launches than the driver holds
+  bool reproducible = false;   // gives the same bits in every launch, and is held to that
+  bool baseline = false;       // speed-ups are given against it, where no vendor's variant ran
+  Arithmetic arithmetic = {};  // where it is less precise than the reference assumes
   std::vector<Knob> knobs = {};
 };
 
@@ -34,8 +35,9 @@ struct VariantOptions {
 
 namespace detail {
 
-inline VariantRecord& add_variant(Records& records, std::string operation, const char* name,
-                                  std::uint32_t backend, const VariantOptions& options) {
+[[gnu::cold]] inline VariantRecord& add_variant(Records& records, std::string operation,
+                                                const char* name, std::uint32_t backend,
+                                                const VariantOptions& options) {
   VariantRecord& variant = records.variants.emplace_back();
   variant.operation = std::move(operation);
   variant.name = name;
@@ -44,6 +46,7 @@ inline VariantRecord& add_variant(Records& records, std::string operation, const
                   (options.baseline ? GH_VARIANT_BASELINE : 0) |
                   (options.synchronises ? GH_VARIANT_SYNCHRONISES : 0) |
                   (options.reproducible ? GH_VARIANT_REPRODUCIBLE : 0);
+  variant.arithmetic = to_abi(options.arithmetic);
   for (const Knob& knob : options.knobs) {
     const auto& values = variant.knob_values.emplace_back(knob.values);
     variant.knobs.push_back({sizeof(gh_knob), knob.name, knob.help, knob.fallback, knob.range.min,

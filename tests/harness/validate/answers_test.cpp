@@ -28,8 +28,8 @@ JudgedAnswers judge_doors(const std::vector<std::int32_t>& got,
   buffer.count = 4;
   gpuharness::Expectation expectation{buffer};
   gh_expected* const expected = &expectation.abi();
-  const gh_reference abi{sizeof abi, nullptr, nullptr,         &expected,
-                         nullptr,    nullptr, GH_SET_DECLARED, nullptr};
+  const gh_reference abi{sizeof abi, nullptr,         nullptr, &expected, nullptr,
+                         nullptr,    GH_SET_DECLARED, nullptr, {},        nullptr};
   const gh::Reference ref{abi};
   const gh::Output<std::int32_t> doors{0, GH_I32, 4};
   ref.name_answers(doors, "open", "shut");

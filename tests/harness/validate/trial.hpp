@@ -33,8 +33,8 @@ struct Trial {
   std::vector<std::byte> written;
   Expectation expectation{buffer};
   gh_expected* expected = &expectation.abi();
-  gh_reference abi{sizeof abi, nullptr, nullptr,         &expected,
-                   nullptr,    nullptr, GH_SET_DECLARED, nullptr};
+  gh_reference abi{sizeof abi, nullptr,         nullptr, &expected, nullptr,
+                   nullptr,    GH_SET_DECLARED, nullptr, {},        nullptr};
   gh::Reference ref{abi};
   std::optional<std::uint64_t> depth;
   bool is_last_chance = false;

@@ -1,0 +1,91 @@
+#include "harness/engine/missing_declaration.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <vector>
+
+#include "harness/common/arithmetic.hpp"
+#include "harness/engine/output_checker.hpp"
+
+namespace gpuharness {
+namespace {
+
+using gh::Format;
+
+// The format in which a tensor core would take the narrowest input.
+Format operand_format(const std::vector<BufferSpec>& buffers) {
+  const auto has_input = [&](gh_type type) {
+    return std::ranges::any_of(buffers, [&](const BufferSpec& buffer) {
+      return !buffer.is_output && buffer.layout.type == type;
+    });
+  };
+  if (has_input(GH_F16)) return Format::f16;
+  return has_input(GH_BF16) ? Format::bf16 : Format::tf32;
+}
+
+// Each adds to what is declared. Those that loosen the tolerance the least come first.
+std::vector<gh::Arithmetic> looser_declarations(const gh::Arithmetic& declared, Format operands) {
+  const std::array<gh::Arithmetic, 6> additions{{{.flush_to_zero = true},
+                                                 {.fast_math = true},
+                                                 {.tensor_cores = operands},
+                                                 {.tensor_cores = operands, .fast_math = true},
+                                                 {.accumulator = Format::f16},
+                                                 {.accumulator = Format::bf16}}};
+  std::vector<gh::Arithmetic> looser;
+  for (const gh::Arithmetic& added : additions) {
+    const gh::Arithmetic both{std::max(declared.accumulator, added.accumulator),
+                              std::max(declared.tensor_cores, added.tensor_cores),
+                              declared.fast_math || added.fast_math,
+                              declared.flush_to_zero || added.flush_to_zero};
+    if (both != declared && std::ranges::count(looser, both) == 0) looser.push_back(both);
+  }
+  return looser;
+}
+
+std::string as_code(const gh::Arithmetic& arithmetic) {
+  std::vector<std::string> members;
+  if (arithmetic.accumulator != Format::none)
+    members.push_back(
+        fmt::format(".accumulator = gh::Format::{}", word_of(arithmetic.accumulator)));
+  if (arithmetic.tensor_cores != Format::none)
+    members.push_back(
+        fmt::format(".tensor_cores = gh::Format::{}", word_of(arithmetic.tensor_cores)));
+  if (arithmetic.fast_math) members.emplace_back(".fast_math = true");
+  if (arithmetic.flush_to_zero) members.emplace_back(".flush_to_zero = true");
+  return fmt::format(".arithmetic = {{{}}}", fmt::join(members, ", "));
+}
+
+}  // namespace
+
+std::optional<std::string> find_missing_declaration(const Accuracy& accuracy, std::byte poison,
+                                                    const ReadyVariant& variant,
+                                                    const PreparedProblem& prepared,
+                                                    const Workspace& workspace, Backend& backend) {
+  // No arithmetic explains a NaN, an unwritten element or a wrong exact sum.
+  const bool is_gross = accuracy.bound_used == std::numeric_limits<double>::max();
+  if (is_gross || !prepared.follows_arithmetic()) return std::nullopt;
+
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{20};
+  for (const gh::Arithmetic& looser :
+       looser_declarations(variant.arithmetic(), operand_format(prepared.buffers()))) {
+    if (std::chrono::steady_clock::now() > deadline) break;
+    Outcome outcome;
+    try {
+      OutputChecker{prepared, workspace, backend, variant.depth(), looser, outcome}.check(poison);
+    } catch (const CaseFailure&) {
+      continue;
+    } catch (const Unsupported&) {
+      continue;
+    }
+    // It explains nothing if it passes by leaving elements unchecked.
+    if (outcome.accuracy && outcome.accuracy->checked >= accuracy.checked)
+      return fmt::format("errors of this size are allowed with {}, if that is how it computes",
+                         as_code(looser));
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpuharness
