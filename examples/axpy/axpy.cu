@@ -12,8 +12,9 @@ struct Axpy {
 };
 
 void reference(const Axpy& op, gh::Reference& ref) {
-  for (std::size_t i = 0; i < op.n; ++i) {  // a product and a sum: two roundings
-    ref.expect_elementwise(op.y, i, {3.0 * ref[op.x][i], ref[op.y][i]}, 2);
+  for (std::size_t i = 0; i < op.n; ++i) {
+    const gh::Tracked<float> x = ref[op.x][i];  // it carries the error that float may have
+    ref.expect(op.y, i, 3 * x + ref[op.y][i]);
   }
 }
 

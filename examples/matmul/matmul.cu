@@ -20,13 +20,13 @@ struct Product {
   gh::Output<T> c;
 };
 
-// expect_dot allows any order of addition in float32. For half precision it also allows for the
-// truncation of tensor cores, and for the rounding of the result.
+// gh::dot allows any order of addition in float32. It allows for tensor cores in the variants that
+// declare them, and holds the others to plain float32.
 template <class T>
 void reference(const Product<T>& op, gh::Reference& ref) {
   gh::parallel_for(op.m * op.n, [&](std::size_t i) {
     const auto row = ref[op.a].subspan(i / op.n * op.k, op.k);
-    ref.expect_dot(op.c, i, row, ref[op.b].subspan(i % op.n), {.stride = op.n});
+    ref.expect(op.c, i, gh::dot(row, ref[op.b].subspan(i % op.n), {.stride = op.n}));
   });
 }
 
@@ -41,6 +41,8 @@ void on_host(const Product<T>& op, gh::Launch& on) {
 
 #ifdef __CUDACC__
 #include <cublas_v2.h>
+
+#include "tensor_cores.cuh"
 
 constexpr unsigned tile = 32;
 
@@ -64,11 +66,15 @@ __global__ void tiled(const T* a, const T* b, T* c, std::size_t m, std::size_t n
 
 template <class T>
 void launch_tiled(const Product<T>& op, gh::Launch& on) {
-  using Native = std::conditional_t<sizeof(T) == 2, __half, float>;
   const dim3 grid{gh::blocks(op.n, tile), gh::blocks(op.m, tile)};
-  tiled<<<grid, dim3{tile, tile}, 0, on.stream()>>>(
-      reinterpret_cast<const Native*>(on[op.a]), reinterpret_cast<const Native*>(on[op.b]),
-      reinterpret_cast<Native*>(on[op.c]), op.m, op.n, op.k);
+  tiled<<<grid, dim3{tile, tile}, 0, on.stream()>>>(gh::native(on[op.a]), gh::native(on[op.b]),
+                                                    gh::native(on[op.c]), op.m, op.n, op.k);
+}
+
+template <class T>
+void launch_tensor_cores(const Product<T>& op, gh::Launch& on) {
+  multiply_on_tensor_cores(gh::native(on[op.a]), gh::native(on[op.b]), gh::native(on[op.c]), op.m,
+                           op.n, op.k, on.stream());
 }
 
 void check(cublasStatus_t status) {
@@ -99,10 +105,15 @@ gh::Launcher set_up_cublas(const Product<T>& op, gh::Setup& setup) {
 
 template <class T>
 void add(gh::Plugin& plugin, const char* name) {
+  // cuBLAS takes tensor cores for half precision, but not TF32 for float32 unless it is asked to.
+  constexpr bool is_half = sizeof(T) == 2;
+  const gh::Arithmetic of_cublas{.tensor_cores = is_half ? gh::Format::f16 : gh::Format::none};
+  const gh::Arithmetic of_wmma{.tensor_cores = is_half ? gh::Format::f16 : gh::Format::tf32};
   plugin.operation<Product<T>>(name, reference<T>)
       .summary("C = AB, summed in float32")
-      .cuda("cublas", GH_IF_CUDA(set_up_cublas<T>), {.vendor = true})
+      .cuda("cublas", GH_IF_CUDA(set_up_cublas<T>), {.vendor = true, .arithmetic = of_cublas})
       .cuda("tiled", GH_IF_CUDA(launch_tiled<T>))
+      .cuda("tensor_cores", GH_IF_CUDA(launch_tensor_cores<T>), {.arithmetic = of_wmma})
       .host("host", on_host<T>);
 }
 

@@ -1,7 +1,7 @@
 # Each example is built by its own CMakeLists.txt, as a user builds it, and placed with its config
 # where that config looks for it.
 set(gpuharness_DIR ${PROJECT_BINARY_DIR}/lib/cmake/gpuharness)
-set(examples axpy matmul plain_c rival_scan)
+set(examples attention axpy layer_norm matmul plain_c rival_scan softmax)
 foreach(name ${examples})
   set(folder ${GPUHARNESS_TEST_DIR}/examples/${name})
   add_subdirectory(${PROJECT_SOURCE_DIR}/examples/${name} ${name})

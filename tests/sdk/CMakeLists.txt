@@ -12,4 +12,5 @@ gpuharness_tests(sdk
   extension_test.cpp installation_test.cpp
   NEEDS gpu)
 add_dependencies(sdk_tests
-  abi_v1 sdk_trials early_build late_build axpy_plugin matmul_plugin plain_c_plugin rival_scan_plugin)
+  abi_v1 sdk_trials early_build late_build axpy_plugin matmul_plugin plain_c_plugin rival_scan_plugin
+  attention_plugin layer_norm_plugin softmax_plugin)

@@ -16,12 +16,18 @@ std::string example_config(const std::string& name) {
 TEST_ON_EACH_DEVICE(every_variant_of_every_example_passes) {
   using Variants = std::map<std::string, std::set<std::string>>;
   const Variants on_host{{"axpy", {"host"}},
+                         {"attention", {"host"}},
+                         {"layer_norm", {"host"}},
+                         {"softmax", {"host"}},
                          {"matmul", {"host"}},
                          {"plain_c", {"loop"}},
                          {"rival_scan", {"host", "serial"}}};
   const Variants on_gpu{
       {"axpy", {"gpu"}},
-      {"matmul", {"cublas", "tiled"}},
+      {"attention", {"online", "two_pass"}},
+      {"layer_norm", {"two_pass", "welford"}},
+      {"softmax", {"online", "three_pass"}},
+      {"matmul", {"cublas", "tensor_cores", "tiled"}},
       {"rival_scan", {"cub", "original", "original2", "thrust", "tuned", "two_pass"}}};
   for (const auto& [name, variants] : device == "host" ? on_host : on_gpu) {
     const Ran ran =
@@ -39,6 +45,7 @@ TEST_ON_EACH_DEVICE(every_variant_of_every_example_passes) {
 
 BOOST_AUTO_TEST_CASE(the_examples_checks_pass_the_audit) {
   const Ran ran = run_program(Folder{}, {"audit", example_config("axpy"), example_config("matmul"),
+                                         example_config("softmax"), example_config("layer_norm"),
                                          example_config("plain_c"), "--device", "host"});
   BOOST_TEST(exits_with(ran, 0));
 }
