@@ -1,5 +1,5 @@
-// A sequence whose items are made when they are read, so that a large buffer of floats can be seen
-// as doubles without a copy.
+// A sequence whose items are computed when they are read, so that a large buffer of floats can be
+// viewed as doubles without a copy.
 #pragma once
 
 #include <concepts>
@@ -33,7 +33,7 @@ class List {
   T operator[](std::size_t i) const { return item_(i); }
   [[nodiscard]] T back() const { return item_(size_ - 1); }
 
-  // As much as a range-based loop needs.
+  // A minimal iterator, for range-based for loops.
   struct Cursor {
     const List* list;
     std::size_t index;

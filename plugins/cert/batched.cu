@@ -1,5 +1,5 @@
-// One launch that tests every pair: no face is culled and no query ends early. A pair costs 12
-// multiply-adds, and the exact maximum only where its Bernstein coefficients leave doubt.
+// One launch that tests every vertex-face pair, with no culling and no early exit. A pair costs 12
+// multiply-adds. The exact maximum is computed only if the Bernstein coefficients do not decide it.
 #include "plugins/cert/common/bernstein.hpp"
 #include "plugins/cert/common/device.cuh"
 #include "plugins/cert/variants.hpp"

@@ -1,4 +1,4 @@
-// The tuned arithmetic, a query at a time on each core.
+// The method of the `tuned` variant on the CPU. Each core takes one query at a time.
 #include <memory>
 #include <utility>
 
@@ -24,7 +24,7 @@ bool is_certified(const Batch& batch, const PreparedQuery& prepared, const Vec4*
 
 constexpr auto address_on_host = [](const auto& entries) { return entries.data(); };
 
-// `is_safe` takes a query's index, and keeps the pools that the batch points into alive.
+// `is_safe` takes a query's index. It also owns the pools that the batch points into.
 template <class IsSafe>
 gh::Launcher on_all_cores(const CertOp& op, const Batch& batch, IsSafe is_safe) {
   return [batch, is_safe = std::move(is_safe), name = op.name](gh::Launch& on) {

@@ -1,6 +1,6 @@
-// The published shape, with the sound predicate. Each query costs a launch, a synchronisation, a
-// host allocation and a blocking copy of a flag for each pair. A thread takes one pair, reads it
-// from the pitched pools, and redoes all the algebra of its query and its face.
+// The published launch structure, with the corrected predicate. Each query costs a launch, a
+// synchronisation, a host allocation and a blocking copy of one flag per pair. A thread reads one
+// pair from the pitched pools, and repeats all the algebra of its query and its face.
 #include <map>
 
 #include "plugins/cert/common/device.cuh"
@@ -16,7 +16,7 @@ void copy_and_wait(void* to, const void* from, std::size_t bytes, cudaMemcpyKind
   gh::check(cudaStreamSynchronize(stream));
 }
 
-// At some 20 microseconds each, more would take minutes to time.
+// A query takes about 20 microseconds, so more than this would take minutes to time.
 constexpr std::size_t max_single_queries = 1 << 17;
 
 constexpr unsigned max_pair_threads = 1024;
@@ -27,7 +27,7 @@ struct PitchedPart {
   std::size_t pitch;
   Part part;
 
-  // The barriers are the published kernel's. Here every thread reaches them.
+  // The published kernel has these barriers too. Unlike there, every thread reaches them.
   __device__ float read(unsigned row, unsigned i) const {
     const float value = rows[row * pitch + part.first + i];
     __syncthreads();
@@ -69,8 +69,8 @@ class PerQueryLauncher {
         multiprocessors_(gh::multiprocessors()),
         scratch_{op.has_debug ? nullptr : setup.scratch<std::int32_t>(op.max_pairs())} {}
 
-  // A motion is passed by value and its answer is found on the host. So the batch comes down
-  // first, and the answers go up last, in a few copies.
+  // Each motion is passed by value, and its answer is found on the host. So the batch is first
+  // copied to the host, and the answers are copied back at the end.
   void operator()(gh::Launch& on) const {
     const auto stage = on.stage(op_.name);
     std::map<std::uint32_t, std::vector<std::byte>> copies;
@@ -79,7 +79,7 @@ class PerQueryLauncher {
       copies[input.index] = downloaded(bytes, input.count * sizeof *on[input], on.stream());
       return reinterpret_cast<decltype(on[input])>(copies[input.index].data());
     });
-    if (op_.has_debug) {  // for the pairs that a query lacks
+    if (op_.has_debug) {  // for the pairs that a query does not have
       gh::check(cudaMemsetAsync(on[op_.flags], 0, 4 * op_.flags.count, on.stream()));
       gh::check(cudaMemsetAsync(on[op_.debug], 0, 4 * op_.debug.count, on.stream()));
     }
@@ -106,7 +106,8 @@ class PerQueryLauncher {
                                                                     records);
     gh::check(cudaStreamSynchronize(on.stream()));
     const std::vector<std::int32_t> seen = downloaded(flags, pairs, on.stream());
-    if (has_debug) downloaded(records, query_record_floats, on.stream());  // as published, to print
+    // The published code copies these to print them.
+    if (has_debug) downloaded(records, query_record_floats, on.stream());
     return std::all_of(seen.begin(), seen.end(), [](std::int32_t flag) { return flag == 0; });
   }
 
@@ -121,7 +122,7 @@ class PerQueryLauncher {
 gh::Launcher original(const CertOp& op, gh::Setup& setup) {
   if (op.queries > max_single_queries) {
     throw gh::Unsupported{
-        "it launches once for each query and takes at most 2^17: compare rates on a few thousand"};
+        "it launches once per query, so it accepts at most 2^17. Compare rates on a smaller batch"};
   }
   if (op.queries == 0) return [](gh::Launch&) {};
   return PerQueryLauncher{op, setup};

@@ -14,9 +14,9 @@ gh::Operation<CertOp> add(gh::Plugin& plugin, const char* name, Form form, bool 
 }
 
 void add_plain(gh::Plugin& plugin, const char* name, Form form, const char* summary) {
-  const gh::Knob lanes{"lanes", 0, {0, 32}, "threads that share a motion; 0 suits the batch"};
+  const gh::Knob lanes{"lanes", 0, {0, 32}, "threads that share a motion; 0 is automatic"};
   const gh::Knob shared_map{"shared_map", 1, {0, 1}, "0 leaves the support map in global memory"};
-  const gh::Knob always{"always_screen", 0, {0, 1}, "1 screens a problem too small to gain by it"};
+  const gh::Knob always{"always_screen", 0, {0, 1}, "1 screens faces even in a small problem"};
   add(plugin, name, form, false, summary)
       .cuda("batched", GH_IF_CUDA(batched), {.knobs = {lanes}})
       .cuda("tuned", GH_IF_CUDA(tuned), {.knobs = {lanes, shared_map, always}})

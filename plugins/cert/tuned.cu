@@ -1,6 +1,6 @@
-// Screens each face against the whole body with four lookups in its support map, whatever the
-// number of vertices. The few faces that this leaves in doubt wait in a bit mask until the others
-// have had their chance to refuse the motion; then the warp tests their vertices together.
+// Screens each face against the whole body with four lookups in the support map, whatever the
+// number of vertices. The few faces that stay undecided are noted in a bit mask. If no other face
+// shows the motion to be unsafe, the whole warp then tests their vertices.
 #include "plugins/cert/common/device.cuh"
 #include "plugins/cert/common/support_map.hpp"
 #include "plugins/cert/variants.hpp"
@@ -8,23 +8,23 @@
 namespace cert {
 namespace {
 
-// Whether screening pays even where every motion is a close call. On an H100 a face's lookups cost
-// as much as about ten of its pairs, and settling the doubts as much as three whole faces.
+// Whether screening is faster even if every motion comes close to contact. On an H100, a face's
+// lookups cost as much as about ten pairs, and the undecided faces as much as three whole faces.
 bool screening_pays(std::size_t vertices, std::size_t faces) {
   return vertices * faces >= 10 * faces + 3 * vertices;
 }
 
-// With fewer faces for a thread, copying the map to shared memory costs more than it saves.
+// With fewer faces per thread, copying the map to shared memory costs more than it saves.
 constexpr std::size_t min_staged_faces = 4;
 
-// A third would cap the registers at 80, and the query would spill.
+// Two blocks per SM: three would limit a thread to 80 registers and cause spills.
 constexpr unsigned resident_blocks = 2;
 
 struct Plan {
   const Vec4* maps;
   unsigned lanes;
   unsigned max_vertices;
-  unsigned rounds;  // of one block's worth of queries each
+  unsigned rounds;  // a round is the queries that one block handles at once
 };
 
 __device__ Vec4 from_lane(Vec4 row, int lane) {
@@ -32,8 +32,8 @@ __device__ Vec4 from_lane(Vec4 row, int lane) {
   return {{get(row.xyz.x), get(row.xyz.y), get(row.xyz.z)}, get(row.w)};
 }
 
-// Takes the face of each waiting lane in turn, and spreads its vertices over the warp. Returns
-// whether this lane's face makes contact.
+// Takes the face of each lane in `waiting` in turn, and divides its vertices among the warp.
+// Returns whether this lane's face makes contact.
 __device__ bool test_together(unsigned waiting, const Rows& own, const PreparedQuery& prepared,
                               const Vec4* vertices, const LaneGroup& group) {
   const unsigned me = threadIdx.x % 32;
@@ -54,7 +54,8 @@ __device__ bool test_together(unsigned waiting, const Rows& own, const PreparedQ
   return contact;
 }
 
-// Bit j of `doubts` stands for faces[j * lanes]. Returns whether the group's query is refused.
+// Tests the undecided faces against every vertex. Bit j of `undecided` stands for faces[j * lanes].
+// Returns whether the group's query is unsafe.
 __device__ bool resolve_undecided(unsigned undecided, bool unsafe, const Vec4* faces,
                                   const PreparedQuery& prepared, const Vec4* vertices,
                                   const LaneGroup& group, unsigned max_vertices) {
@@ -67,7 +68,7 @@ __device__ bool resolve_undecided(unsigned undecided, bool unsafe, const Vec4* f
     if (waits) rows = rows_of(prepared.query, faces[(__ffs(undecided) - 1) * group.lanes]);
     undecided &= undecided - 1;
 
-    // In steps of one vertex. Passing a face around the warp costs about three.
+    // Costs are in vertex tests. Broadcasting a face to the warp costs about three.
     if (__popc(waiting) * (max_vertices / 32 + 3) < max_vertices) {
       unsafe |= test_together(waiting, rows, prepared, vertices, group);
     } else if (waits) {
@@ -105,8 +106,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
   check_query(batch, plan, group, prepared, plan.maps + prepared.motion.body * map_cells);
 }
 
-// Blocks stay for round after round, so that the map is copied once, and a warp that met no close
-// call goes on without waiting for the others.
+// The blocks are persistent, so each copies the map once, and a warp with no undecided faces starts
+// its next queries without waiting for the other warps.
 __global__ void __launch_bounds__(block_threads, resident_blocks)
     check_by_staged_support(Batch batch, Plan plan) {
   __shared__ Vec4 map[map_cells];

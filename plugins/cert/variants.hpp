@@ -1,4 +1,4 @@
-// The variants' set-ups.
+// The set-up function of each variant.
 #pragma once
 
 #include "gpuharness/launch.hpp"

@@ -9,7 +9,8 @@ namespace {
 
 enum class Synchronises : bool { no, yes };
 
-// Registers the variants that every operation has. `original` waits where it works on the host.
+// Registers the variants that every operation has. `original` synchronises in the operations that
+// do part of their work on the host.
 template <class Op>
 gh::Operation<Op> add(gh::Plugin& plugin, const char* name, const char* summary,
                       Synchronises original) {

@@ -1,4 +1,4 @@
-// The set-ups that the .cu files hold.
+// The set-up function of each variant.
 #pragma once
 
 #include "gpuharness/launch.hpp"

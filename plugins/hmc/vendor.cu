@@ -1,4 +1,4 @@
-// The variants on NVIDIA's libraries.
+// The `cufft` and `cublas` variants.
 #include "plugins/hmc/common/device/cuda.cuh"
 #include "plugins/hmc/common/spectral/set_up.hpp"
 #include "plugins/hmc/variants.hpp"

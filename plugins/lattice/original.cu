@@ -5,8 +5,8 @@
 namespace lattice {
 namespace {
 
-// As published: a thread for each site, striding over the reals. The index has 64 bits, since a
-// large field has more than 2^31 reals.
+// As in the published kernel, there is one thread per site, in a grid-stride loop over the reals.
+// The index has 64 bits, since a large field has more than 2^31 reals.
 template <class R>
 __global__ void convert_striding(const typename R::From* __restrict__ x,
                                  typename R::To* __restrict__ y, std::size_t count) {

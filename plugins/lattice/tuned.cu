@@ -12,8 +12,8 @@ struct alignas(width * sizeof(T)) Reals {
   T values[width];
 };
 
-// Widening writes twice what it reads, and small reads among the writes cost DRAM turnarounds. One
-// bulk request, 2 MiB ahead, fetches a whole block's input instead.
+// Widening writes twice as much as it reads, and small reads between the writes make DRAM switch
+// direction often. So one bulk prefetch, 2 MiB ahead, fetches a whole block's input.
 template <int block_reals>
 __device__ void prefetch_ahead(const float* x, std::size_t count) {
 #if __CUDA_ARCH__ >= 900
@@ -24,8 +24,8 @@ __device__ void prefetch_ahead(const float* x, std::size_t count) {
 #endif
 }
 
-// A thread converts `width` reals and ends, so memory is swept in order. With two, each access to
-// doubles has 16 bytes, and each of a warp's accesses covers whole sectors.
+// A thread converts `width` reals and exits, so memory is accessed in order. With a width of two,
+// each access to doubles is 16 bytes, and each access of a warp covers whole sectors.
 template <class R, int width>
 __global__ void convert_in_order(const typename R::From* __restrict__ x,
                                  typename R::To* __restrict__ y, std::size_t count) {

@@ -1,4 +1,4 @@
-// The tuned scan's tiles, packs and carries on the CPU, in two passes: the tiles' totals, then the
+// The tuned scan's arithmetic on the CPU. The first pass sums each tile, and the second scans the
 // tiles. Moves 12n bytes for 4-byte items.
 #include "gpuharness/parallel.hpp"
 #include "plugins/scan/common/arithmetic.hpp"

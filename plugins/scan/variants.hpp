@@ -1,4 +1,4 @@
-// The set-ups of the variants, and the typed view of a problem that they share.
+// The set-up function of each variant, and the typed arguments that they all take.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ struct ScanArgs {
   Kind kind;
 };
 
-// Returns set_up(job).
+// Calls set_up with the ScanArgs for the problem's element type, and returns its launcher.
 template <class SetUp>
 gh::Launcher with_args(const Scan& scan, const gh::Setup& setup, const SetUp& set_up) {
   const auto typed = [&]<class Stored>(Stored init) -> gh::Launcher {
@@ -32,7 +32,8 @@ gh::Launcher with_args(const Scan& scan, const gh::Setup& setup, const SetUp& se
   return std::visit(typed, scan.init);
 }
 
-// `additions` is counted from a variant's code. Those that add padding are exact, hence the cap.
+// `additions` is counted from the variant's code. Adding padding is exact, so the depth is at most
+// n + 1.
 inline void declare_depth(const gh::Setup& setup, std::size_t n, std::size_t additions) {
   setup.depth(std::min(additions, n + 1));
 }

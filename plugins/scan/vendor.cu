@@ -1,5 +1,5 @@
-// CUB's and Thrust's ways, with their temporary storage made outside the timing. They share a file
-// because they share their kernels, which are slow to compile.
+// The `cub` and `thrust` variants. Their temporary storage is allocated outside the timing. They
+// are in one file because they instantiate the same kernels, which are slow to compile.
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
@@ -21,9 +21,9 @@ using Plus = cuda::std::plus<>;
 using Plus = cub::Sum;
 #endif
 
-// CUB's look-back may chain every tile, and its smallest tile has 896 items. In its reduce a thread
-// adds its share serially, and there are at least 128 threads for each multiprocessor. 128 more
-// covers the work within a tile, and the reduce's second pass.
+// CUB's look-back may chain every tile, and its smallest tile has 896 items. In its reduce, a
+// thread adds its share serially, and there are at least 128 threads per SM. A further 128
+// additions cover the work within a tile and the second pass of the reduce.
 template <class T>
 void declare_cub_depth(const ScanArgs<T>& args, const gh::Setup& setup) {
   const std::size_t per_addition = args.kind == Kind::reduce ? 128 * gh::multiprocessors() : 896;
@@ -61,7 +61,7 @@ cudaError_t call_cub(void* storage, std::size_t& bytes, const ScanArgs<T>& args,
   return cub::DeviceScan::InclusiveSum(storage, bytes, input, output, n, stream);
 }
 
-// 32-bit counts where they suffice: CUB is tuned for them.
+// Passes the count in 32 bits where it fits, because CUB is tuned for that.
 template <class T>
 void run_cub(void* storage, std::size_t& bytes, const ScanArgs<T>& args, cudaStream_t stream) {
   gh::check(args.n <= INT32_MAX
@@ -88,7 +88,7 @@ gh::Launcher cub_launcher(const ScanArgs<T>& args, const gh::Setup& setup) {
   };
 }
 
-// Serves Thrust's temporary storage from scratch.
+// Allocates Thrust's temporary storage from the case's scratch memory.
 struct ScratchAllocator {
   using value_type = char;
 
@@ -123,7 +123,8 @@ void run_thrust(ScratchAllocator allocator, const ScanArgs<T>& args, cudaStream_
   }
 }
 
-// Thrust does not say what it needs. It calls CUB, perhaps with another tuning.
+// Thrust cannot be asked how much storage it needs. It calls CUB, perhaps with another tuning, so
+// it gets four times CUB's storage.
 template <class T>
 gh::Launcher thrust_launcher(const ScanArgs<T>& args, const gh::Setup& setup) {
   const std::size_t bytes = 4 * prepare_cub(args, setup) + (64 << 10);

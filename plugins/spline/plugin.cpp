@@ -34,15 +34,15 @@ gh::Operation<Op> add(gh::Plugin& plugin, const Entry& entry, Arguments... argum
 void add_factor(gh::Plugin& plugin, const std::string& prefix, Body body) {
   const gh::Knob batch{"batch", 0, {0, 64}, "searches that a warp does in turn; 0 is automatic"};
   const gh::Knob symmetric{"symmetric", 1, {0, 1}, "1 visits a pair once, and adds atomically"};
-  const gh::Knob warps{"warps", 0, {0, 16}, "for a walker; 0 is automatic"};
+  const gh::Knob warps{"warps", 0, {0, 16}, "warps for each walker; 0 is automatic"};
   const auto two_body = [&](const std::vector<gh::Knob>& knobs) {
     return body == Body::two ? knobs : std::vector<gh::Knob>{};
   };
   add<Sum>(plugin, {prefix + "sum", "U of each walker", two_body({batch})}, body);
   add<Move>(plugin, {prefix + "ratio", "the change of U when one electron moves", {warps}}, body,
             MoveOutputs{.change = true, .gradient = false}, "ratio");
-  add<Move>(plugin, {prefix + "ratio_grad", "that change, and the new gradient of U", {warps}},
-            body, MoveOutputs{.change = true, .gradient = true}, "ratio_grad");
+  add<Move>(plugin, {prefix + "ratio_grad", "the change of U, and its new gradient", {warps}}, body,
+            MoveOutputs{.change = true, .gradient = true}, "ratio_grad");
   add<Move>(plugin, {prefix + "grad", "one electron's gradient of U", {warps}}, body,
             MoveOutputs{.change = false, .gradient = true}, "grad");
   add<GradLapl>(plugin,
@@ -70,8 +70,8 @@ GPUHARNESS_PLUGIN(plugin, "spline") {
   add<Update>(plugin, {"update", "moves one electron in the walkers that accept"});
   add<Sweep>(plugin, {"sweep",
                       "one Metropolis move for every electron",
-                      {{"warps", 0, {0, 32}, "for a walker; 0 is automatic"},
-                       {"bins_from", 2048, {0, 1 << 21}, "electrons from which moves search bins"},
-                       {"sift", 1, {0, 1}, "1 tests the range of what the bins hold"}}})
+                      {{"warps", 0, {0, 32}, "warps for each walker; 0 is automatic"},
+                       {"bins_from", 2048, {0, 1 << 21}, "the fewest electrons for a binned sweep"},
+                       {"sift", 1, {0, 1}, "1 range-tests partners before evaluating them"}}})
       .review(review_sweep);
 }

@@ -1,4 +1,4 @@
-// The set-ups of every operation's three variants.
+// The set-up function of each variant, for every operation.
 #pragma once
 
 #include "gpuharness/launch.hpp"

@@ -10,8 +10,9 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 double value_at(const Cubic& p, double s) { return p[0] + s * (p[1] + s * (p[2] + s * p[3])); }
 
-// A curve rises above its chord by at most bend s (1 - s), where 2 bend is the largest -p'', and
-// p'' is linear. The chord itself lies at least |rise| s (1 - s) below its higher end.
+// An upper bound on p over [0, 1]. A curve rises above its chord by at most bend s (1 - s), where 2
+// bend is the largest -p'', and p'' is linear. The chord lies at least |rise| s (1 - s) below its
+// higher end.
 inline double chord_bound(const Cubic& p) {
   const auto positive_part = [](double x) { return (x + std::abs(x)) / 2; };
   const double bend = positive_part(-3 * p[3]) - p[2];
@@ -75,7 +76,7 @@ Peak peak_of(const Cubic& p) {
   const double root = std::sqrt(std::max(p[2] * p[2] - 3 * p[1] * p[3], 0.0));
   const double q = -(p[2] + std::copysign(root, p[2]));
   Peak peak{p[0], 0};
-  // A division by zero gives an infinity or a NaN, which fails the test of the range.
+  // A division by zero gives an infinity or a NaN, which the range test rejects.
   for (const double s : {1.0, q / (3 * p[3]), p[1] / q}) {
     if (s > 0 && s <= 1 && value_at(p, s) > peak.value) peak = {value_at(p, s), s};
   }
@@ -103,7 +104,8 @@ double margin(const Scene& scene) { return -std::ranges::max(pair_maxima(scene))
 
 double term_size(const Scene& scene) {
   const Motion& motion = scene.motion;
-  double sum = length(motion.t0);  // of float32 values, so it is finite exactly if all of them are
+  // The terms are float32 values, so this sum is finite if and only if they all are.
+  double sum = length(motion.t0);
   for (std::size_t row = 0; row < 3; ++row) {
     sum += dot(motion.rv[row], motion.rv[row]);
     if (motion.form == Form::around_body) sum += dot(motion.r0[row], motion.r0[row]);

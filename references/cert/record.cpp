@@ -1,4 +1,5 @@
-// The record as products of polynomials in s, where the kernels use expanded coefficients.
+// Computes the debug record by multiplying polynomials in s. The kernels use expanded coefficients
+// instead, so the two share no formula.
 #include "references/cert/record.hpp"
 
 namespace references::cert {
@@ -57,7 +58,7 @@ std::vector<Field> debug_record(const Motion& motion, const Vector& vertex, cons
 
   const double gamma = motion.gamma;
   const Polynomial w{1, 0, gamma * gamma};
-  const Polynomial cosine{1, 0, -gamma * gamma};  // times w, like the sines
+  const Polynomial cosine{1, 0, -gamma * gamma};  // multiplied by w, as the sines are
   const Polynomial sine{0, 2 * gamma};
   const Polynomial minus_sine{0, -2 * gamma};
   const std::array<std::array<Polynomial, 3>, 3> turn{
@@ -92,7 +93,7 @@ std::vector<Field> debug_record(const Motion& motion, const Vector& vertex, cons
 
   Polynomial p = w * (-1.0 * offset);
   for (std::size_t row = 0; row < 3; ++row) p = p + (is_stored ? path : travel)[row] * n[row];
-  write(p, 4, 6 + 3 + 1 + 3 + 2);  // n, u, their product, the sum, gamma^2
+  write(p, 4, 6 + 3 + 1 + 3 + 2);  // roundings in n, u, their product, the sum and gamma^2
   return record;
 }
 

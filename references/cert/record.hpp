@@ -7,11 +7,11 @@
 
 namespace references::cert {
 
-// In float32 a field may be off by `roundings` relative errors of `magnitude`.
+// One number of the record. Its tolerance in float32 is `roundings` roundings of `magnitude`.
 struct Field {
   double value;
   double magnitude;  // the sum of its terms' absolute values
-  int roundings;     // the most that one term passes through
+  int roundings;     // the most roundings that one term passes through
 };
 
 std::vector<Field> debug_record(const Motion& motion, const Vector& vertex, const Face& face);

@@ -28,7 +28,7 @@ inline Vector scaled(const Vector& v, double factor) {
   return {factor * v[0], factor * v[1], factor * v[2]};
 }
 
-// Inside is normal . x < offset.
+// A point x is inside if normal . x < offset.
 struct Face {
   Vector normal;
   double offset;

@@ -7,7 +7,7 @@
 
 namespace references::hmc {
 
-// What a chain leaves behind, the reference's or a variant's.
+// The outputs of a chain, from the reference or from a variant.
 struct ChainRecord {
   std::vector<TraceRow> trace;
   std::vector<Reals> draws;        // beta, sigma and rho after each iteration

@@ -26,9 +26,9 @@ std::string scalar_name(std::size_t scalar, std::size_t covariates, std::size_t 
   return fmt::format("{}[{}]", scalar < fields ? "sigma" : "rho", scalar % fields);
 }
 
-// The posteriors of sigma and rho are skewed, and a short chain misses their long tails. They are
-// nearly normal in log |sigma|, whose sign the data cannot tell, and on the scale that makes rho's
-// prior normal.
+// The posteriors of sigma and rho are skewed, and a short chain misses their long tails. So they
+// are compared on scales on which they are nearly normal: log |sigma|, since the data do not
+// determine its sign, and the probit of rho's prior.
 struct Scale {
   const char* name;
   double (*of)(double);
@@ -46,8 +46,9 @@ Scale normal_scale(const std::string& scalar) {
           }};
 }
 
-// A drift moves a scalar by a normal number with the deviation epsilon / sqrt(mass), and float32
-// loses a move of less than half an ulp. This bounds the chance that it loses every scalar's.
+// A drift moves a scalar by a normal number with standard deviation epsilon / sqrt(mass), and
+// float32 loses a move of less than half an ulp. This bounds the probability that every scalar's
+// move is lost.
 double chance_of_no_move(const Reals& scalars, const Reals& masses, double epsilon) {
   double chance = 1;
   for (std::size_t j = 0; j < scalars.size(); ++j) {
@@ -131,8 +132,8 @@ double check_gibbs_draws(const ChainView& chain, const Data& data) {
     }
   }
   if (chain.alpha_draws.empty()) return 0;
-  // The square of a score has the variance 2 + 6 / shape, and a long tail that few draws do not
-  // tame.
+  // The square of a score has the variance 2 + 6 / shape. It also has a long tail, for which the
+  // last term allows when there are few draws.
   const auto count = static_cast<double>(chain.alpha_draws.size() * shape.size());
   const double square_error = std::sqrt((2 + 6 / effect_precision) / count) + 3 / count;
   return std::max(require_near("the mean of the standardised Gibbs draws", sum / count, 0,
@@ -164,7 +165,8 @@ double check_energy_balance(const ChainView& chain, const ChainPlan& plan) {
       balance.push_back(row.delta_h == 0 ? 0 : weights.back());
     }
   }
-  const double score = require_mean("the accepted rises of H less its falls", balance, 0);
+  const double score =
+      require_mean("the rate of accepted rises of H minus that of its falls", balance, 0);
   if (std::ranges::min(weights) < std::exp(-2)) return score;
   return std::max(score, require_mean("the mean of exp(-delta H)", weights, 1));
 }
@@ -191,7 +193,7 @@ double check_maps(const Reals& mean, const Reals& variance, const Reals& truth) 
   const double score = std::sqrt(mean_of(squares));
   if (score >= 0.5 && score <= 2) return score;
   throw std::runtime_error{fmt::format(
-      "the mean maps miss the true ones by {:.3g} of their standard deviations, not by about 1",
+      "the maps' RMS error is {:.3g} posterior standard deviations, and must be from 0.5 to 2",
       score)};
 }
 

@@ -35,7 +35,8 @@ void Covariance::transform_even(Reals& octant, Noise& noise) const {
 
 Roots Covariance::roots(double rho, Noise& noise) const {
   noise.add_rounding({&rho, 1}, 1);
-  // The correlation and its derivative, then their transforms, then the roots.
+  // `e` and `de` hold the correlation and its derivative, then their transforms, and then the
+  // roots.
   Reals e(decay_.size());
   Reals de(decay_.size());
   gh::parallel_for(e.size(), [&](std::size_t place) {
@@ -57,7 +58,8 @@ Roots Covariance::roots(double rho, Noise& noise) const {
   });
   noise.add_rounding(e, 8);
   noise.add_rounding(de, 32);
-  if (!noise.is_off()) {  // a slope may come from differences of roots, however small it is
+  // A variant may compute the slope from differences of roots, so even a tiny slope has this error.
+  if (!noise.is_off()) {
     Reals rounded = e;
     noise.add_rounding(rounded, 1);
     gh::parallel_for(e.size(), [&](std::size_t i) { de[i] += (rounded[i] - e[i]) / rho; });

@@ -8,7 +8,7 @@
 
 namespace references::hmc {
 
-// On the octant of frequencies.
+// Both are stored on the octant of frequencies.
 struct Roots {
   Reals root;   // s, the square root of an eigenvalue
   Reals slope;  // ds / d rho
@@ -24,7 +24,8 @@ class Covariance {
   // The values must be zero outside the corner `support`.
   void to_spectrum(std::span<double> values, const Extents& support, Noise& noise) const;
 
-  // result = F^-1 (factor * spectrum), in the corner `wanted`. It may be the spectrum's memory.
+  // Computes result = F^-1 (factor * spectrum) in the corner `wanted`. `result` may alias
+  // `spectrum`.
   void from_spectrum(std::span<const double> spectrum, const Reals& factor,
                      std::span<double> result, const Extents& wanted, Noise& noise) const;
 

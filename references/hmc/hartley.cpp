@@ -23,9 +23,10 @@ void transform_pair(const kissfft<double>& plan, std::span<std::complex<double>>
   }
 }
 
-// Transforms the lines of one plane. A line of which less than `length` is stored is even.
+// Transforms the lines of one plane. If `stored` is less than `length`, the lines are even
+// functions.
 struct PlaneTransform {
-  kissfft<double> plan;  // a copy, since it has scratch of its own
+  kissfft<double> plan;  // each thread needs a copy, because a plan has its own scratch memory
   std::size_t length;
   std::size_t stored;
   std::size_t step_along;

@@ -19,7 +19,7 @@ class Hartley {
  public:
   explicit Hartley(const Extents& extents);
 
-  // The values must be zero outside the corner `support`. The result is right in the corner
+  // The values must be zero outside the corner `support`. The result is valid only in the corner
   // `wanted`.
   void transform(std::span<double> values, const Extents& support, const Extents& wanted) const;
 

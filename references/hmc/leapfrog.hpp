@@ -11,19 +11,19 @@ struct Phase {
 };
 
 struct Leapfrog {
-  std::size_t steps;  // drifts
+  std::size_t steps;  // the number of drifts
   double epsilon;
   bool moves_scalars = true;
 };
 
 // Each list has the last step first.
 struct TrajectoryResult {
-  Reals delta_h;  // H after each step, less H at the start
+  Reals delta_h;  // H after each step, minus H at the start
   Phase scalars;  // beta, sigma, rho and their momenta after each step
   std::size_t reflections = 0;
 };
 
-// Moves the phase to the end of a trajectory.
+// Runs a trajectory, and leaves its end state in `phase`.
 TrajectoryResult run_trajectory(Posterior& posterior, Phase& phase, const Reals& alpha,
                                 const Point& mass, const Leapfrog& leapfrog, Noise& noise);
 

@@ -19,7 +19,7 @@ double signed_uniform(Bits& bits) {
   return static_cast<double>(static_cast<std::int64_t>(bits())) * 0x1p-63;
 }
 
-// NaN if either has one.
+// Returns NaN if either list has a NaN.
 double largest_difference(const Reals& a, const Reals& b, std::span<const double> scales) {
   double largest = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {

@@ -1,5 +1,5 @@
-// Perturbations of float32 size, and how far they move a result: the source of the allowances that
-// cannot be derived.
+// Estimates the tolerances that cannot be derived: it injects errors of float32 size into the
+// reference, and measures how far they move the result.
 #pragma once
 
 #include <concepts>
@@ -18,27 +18,29 @@ std::size_t transform_depth(const Grid& grid);
 
 enum class Rounding : std::uint8_t {
   none,
-  arithmetic,   // float32 states, transforms and intensities
-  eigenvalues,  // a float32 transform of the correlation, whose small eigenvalues are cancellations
+  arithmetic,  // float32 states, transforms and intensities
+  // A float32 transform of the correlation, whose small eigenvalues come from cancellation.
+  eigenvalues,
 };
 
-// Each function acts in one kind of run, and does nothing in the others.
+// Injects errors. Each function is active for one kind of Rounding, and does nothing for the
+// others.
 class Noise {
  public:
   Noise() = default;
   Noise(Rounding kind, std::uint64_t seed) : kind_{kind}, drawn_{seed << 48} {}
 
-  // Arithmetic: gives each value a relative error of its own, of up to so many roundings.
+  // For Rounding::arithmetic. Gives each value an independent relative error of up to `roundings`.
   void add_rounding(std::span<double> values, double roundings);
 
-  // Arithmetic: the same, and a second such error that the values have in common.
+  // For Rounding::arithmetic. Also adds a second such error that all the values share.
   void add_rounding_and_bias(std::span<double> values, double roundings);
 
-  // Eigenvalues: as `scatter`.
+  // For Rounding::eigenvalues. Otherwise the same as add_rounding.
   void add_eigenvalue_rounding(std::span<double> values, double roundings);
 
-  // Eigenvalues: a transform spreads its error evenly over a line, so each value gets up to so many
-  // roundings of its line's root mean square.
+  // For Rounding::eigenvalues. A transform spreads its error evenly over a line, so each value gets
+  // up to `roundings` roundings of its line's root mean square.
   void add_eigenvalue_line_error(std::span<double> values, const Extents& extents, std::size_t axis,
                                  double roundings);
 
@@ -56,7 +58,7 @@ struct Result {
   Reals scales = {};  // NOLINT(readability-redundant-member-init): of each value, where they differ
 };
 
-// A braced list would copy them.
+// Moves the values into a list. A braced list would copy them.
 std::vector<Result> results_of(std::same_as<Reals> auto... values) {
   std::vector<Result> results;
   (results.push_back({std::move(values)}), ...);
@@ -73,12 +75,13 @@ struct Spread : Result {
   }
 };
 
-// An allowance is this many spreads.
+// The tolerance is this multiple of the spread.
 inline constexpr double tolerance_in_spreads = 8;
 
 using Computation = std::function<std::vector<Result>(Noise&)>;
 
-// `work` is sites times evaluations: a cheap computation is rerun more often.
+// `work` is the number of sites times the number of evaluations. A cheap computation is rerun more
+// often.
 std::vector<Spread> spreads_of(const Computation& compute, std::size_t work);
 
 }  // namespace references::hmc

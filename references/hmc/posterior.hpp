@@ -22,7 +22,7 @@ double linear_predictor(const Data& data, const Reals& beta, std::size_t study);
 // A exp(z_i . beta)
 double study_level(const Data& data, const Reals& beta, std::size_t study);
 
-// The Gamma distribution of each alpha, given the rest.
+// The conditional Gamma distribution of each alpha.
 struct Conditionals {
   Reals shape;
   Reals rate;
@@ -53,7 +53,7 @@ class Posterior {
   // What it returns is overwritten by the next call.
   const Evaluation& evaluate(const Position& at, const Reals& alpha, Noise& noise);
 
-  // `at` is the position that was evaluated last.
+  // `at` must be the position of the last call to `evaluate`.
   void differentiate(const Position& at, Noise& noise, Point& gradient) const;
 
   [[nodiscard]] const Data& data() const { return data_; }

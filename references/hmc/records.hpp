@@ -68,7 +68,7 @@ struct Data {
   }
 };
 
-// A position. Momenta and gradients have the same form, and so have masses, whose gamma is empty.
+// A position. Momenta, gradients and masses have the same form. The `gamma` of masses is empty.
 struct Point {
   Reals gamma;
   Reals beta;
@@ -76,7 +76,7 @@ struct Point {
   Reals rho;
 };
 
-// A position that borrows its gamma.
+// A position that refers to its gamma instead of copying it.
 struct Position {
   Position(const Point& point) : Position{point.gamma, point} {}
   Position(Values borrowed, const Point& scalars)
@@ -91,7 +91,7 @@ struct Position {
 struct ChainPlan {
   std::size_t warm_up{};     // iterations that move gamma alone
   std::size_t burn_in{};     // iterations that adapt the step size
-  std::size_t iterations{};  // those that are the sample
+  std::size_t iterations{};  // iterations of the sampling phase
   std::size_t steps{};
   double epsilon{};
   std::uint64_t seed{};
@@ -104,7 +104,7 @@ struct TraceRow {
   double steps;
   double delta_h;
   double accepted;
-  double log_likelihood;  // of the state that the iteration keeps, before any Gibbs step
+  double log_likelihood;  // at the state that the iteration keeps, before any Gibbs step
 };
 
 }  // namespace references::hmc

@@ -15,7 +15,7 @@ namespace {
 constexpr double max_standard_errors = 5;
 constexpr std::size_t batches = 20;
 
-// Or a chain that hardly moves would be allowed any error.
+// Without this minimum, a chain that hardly moves would get an unlimited tolerance.
 constexpr double min_effective_draws = 10;
 
 double deviation_of(const Reals& values) {
@@ -27,9 +27,8 @@ double student_widening(double freedom) {
   return -quantile(boost::math::students_t{freedom}, tail) / max_standard_errors;
 }
 
-// The independent draws that the series is worth, by Geyer's initial positive sequence: the sums of
-// neighbouring autocovariances of a reversible chain are positive, so the first that is not is
-// noise.
+// The effective sample size, by Geyer's initial positive sequence. In a reversible chain the sums
+// of adjacent autocovariances are positive, so the first that is not marks the start of the noise.
 double effective_draws(Reals series) {
   const double mean = mean_of(series);
   for (double& value : series) value -= mean;
@@ -74,8 +73,8 @@ double require_mean(const std::string& what, const Reals& series, double wanted)
                       student_widening(batches - 1) * deviation_of(means) / std::sqrt(batches - 1));
 }
 
-// Of n draws whose root mean square about their mean is s, a further one lies
-// s sqrt((n + 1) / (n - 1)) t from that mean, where t is Student's with n - 1 degrees of freedom.
+// Given n draws with root mean square deviation s, a further draw lies at s sqrt((n + 1) / (n - 1))
+// t from their mean, where t has Student's distribution with n - 1 degrees of freedom.
 double require_typical(const std::string& what, const Reals& series, double value) {
   const double n = effective_draws(series);
   return require_near(

@@ -1,6 +1,6 @@
-// Tests of a sample against a known value. Each returns a score, and throws std::runtime_error if
-// that is above 5. A normal score passes 5 with the chance 5.7e-7. A unit that is estimated from
-// the sample makes the score Student's, and is widened until it has that chance too.
+// Tests of a sample against a known value. Each returns a score in standard errors, and throws
+// runtime_error if it is above 5. A normal score exceeds 5 with probability 5.7e-7. A standard
+// error that is estimated from the sample is widened by Student's t, to keep that probability.
 #pragma once
 
 #include <span>
@@ -16,10 +16,11 @@ Reals squares_about(Reals values, double centre);
 // `unit` is the known standard error of `value`.
 double require_near(const std::string& what, double value, double wanted, double unit);
 
-// The mean of a correlated series is `wanted`.
+// Tests that the mean of a correlated series is `wanted`.
 double require_mean(const std::string& what, const Reals& series, double wanted);
 
-// `value` could be one more draw from the normal distribution that a correlated series samples.
+// Tests that `value` is a plausible draw from the normal distribution that a correlated series
+// samples.
 double require_typical(const std::string& what, const Reals& series, double value);
 
 }  // namespace references::hmc

@@ -1,5 +1,5 @@
-// Gauge-invariant figures of an SU(N) field, in double. The lattice is periodic, or open in time:
-// then the time links of its last slice are zero.
+// Gauge-invariant observables of an SU(N) field, in double. The lattice is periodic, or it is open
+// in time, which means that the time links of its last slice are zero.
 #pragma once
 
 #include <Eigen/Core>
@@ -16,7 +16,7 @@ inline constexpr int max_colors = 8;
 using Matrix = Eigen::Matrix<std::complex<double>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor,
                              max_colors, max_colors>;
 
-// In the order x, y, z, t, as directions are.
+// The order is x, y, z, t, which is also the order of the directions.
 using Coordinates = std::array<std::int64_t, 4>;
 
 // The link that leaves a site in a direction. It is called from many threads, and must not throw.

@@ -1,5 +1,5 @@
-// The conversions, in double alone: no float arithmetic and no narrowing cast decides a result.
-// Each is one correctly rounded operation, or two, so a kernel must give the same bits.
+// The conversions, computed in double only, so that no float arithmetic or narrowing cast decides a
+// result. Each is one or two correctly rounded operations, so a kernel must give the same bits.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +10,9 @@
 
 namespace references::lattice {
 
-// The float nearest to x, ties to even. Floats near x are 2^-23 of x's binade apart, and subnormal
-// ones 2^-149. Doubles have that spacing in the binade 2^29 times higher, so adding it rounds.
+// The float nearest to x, ties to even. The spacing of floats near x is 2^-23 times the power of
+// two below x, or 2^-149 for subnormals. Doubles that are 2^29 times larger have the same spacing,
+// so adding such a number and subtracting it again rounds x to a float.
 inline double nearest_float(double x) {
   const double size = std::abs(x);
   if (std::isnan(x)) return x;
@@ -22,8 +23,8 @@ inline double nearest_float(double x) {
   return std::copysign((size + shift) - shift, x);
 }
 
-// For a float y. It rounds twice, as the published kernel does. The sum in double is a third
-// rounding, but a harmless one: 53 bits are more than twice 24 and two.
+// y must be a float. The result is rounded twice, as in the published kernel. The sum in double is
+// a third rounding, but it cannot change the result, because 53 >= 2 * 24 + 2.
 inline double add_narrowed(double y, double x) { return nearest_float(y + nearest_float(x)); }
 
 }  // namespace references::lattice

@@ -1,11 +1,10 @@
 // The sums init + x[0] + ... + x[i - 1], for every i from 0 to n.
 //
-// Integers wrap, which is associative, so every order gives the same bits.
-//
-// In a sum of reals an item passes through at most `depth` additions, so the error is below
-// depth * u / (1 - depth * u) times the magnitude, |init| + |x[0]| + ... + |x[i - 1]|. The sums
-// here are compensated: but for terms 2^35 times smaller, their own error is one rounding to
-// double.
+// Integer addition wraps and is associative, so every order gives the same bits. In a
+// floating-point sum an item passes through at most `depth` additions, so the error is below depth
+// * u / (1 - depth * u) times the magnitude, |init| + |x[0]| + ... + |x[i - 1]|. The sums here are
+// compensated, so their own error is one rounding to double, plus terms that are 2^35 times
+// smaller.
 #pragma once
 
 #include <algorithm>
@@ -49,7 +48,7 @@ class CompensatedSum {
 
   [[nodiscard]] double value() const { return non_finite_ == 0 ? rounded_ + lost_ : non_finite_; }
 
-  // Of the finite items.
+  // The sum of the absolute values of the finite items.
   [[nodiscard]] double magnitude() const { return magnitude_; }
 
  private:
@@ -64,7 +63,8 @@ class CompensatedSum {
   double rounded_ = 0;
   double lost_ = 0;
   double magnitude_ = 0;
-  double non_finite_ = 0;  // infinities and NaNs are summed apart, since they spoil the two-sum
+  // Infinities and NaNs are summed separately, since they would break the two-sum.
+  double non_finite_ = 0;
 };
 
 template <class T>
@@ -88,7 +88,8 @@ class RunningSums {
 
   [[nodiscard]] const Sum<T>& total() const { return starts_.back(); }
 
-  // Calls visit(i, sum) for every i below n, from many threads. The sum has x[i] if `inclusive`.
+  // Calls visit(i, sum) for every i below n, from many threads. If `inclusive`, the sum includes
+  // x[i].
   template <class Visit>
   void for_each(bool inclusive, const Visit& visit) const {
     const std::size_t chunks = starts_.size() - 1;
@@ -104,7 +105,7 @@ class RunningSums {
   }
 
  private:
-  // Not a multiple of any kernel's tile.
+  // This is not a multiple of any kernel's tile size.
   static constexpr std::size_t chunk = 65'521;
 
   [[nodiscard]] std::size_t end_of(std::size_t c) const {

@@ -7,7 +7,7 @@ Point cross(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-// The edges, with a unit vector at right angles to the others in place of each zero.
+// Replaces each zero edge by a unit vector that is orthogonal to the others.
 Lattice completed(Lattice axes) {
   for (int k = 0; k < 3; ++k) {
     if (length(axes[k]) > 0) continue;

@@ -1,4 +1,4 @@
-// A sum, with what is needed to bound its error in float32. docs/spline.md states the model.
+// Sums that carry bounds on their error in float32. docs/spline.md describes the error model.
 #pragma once
 
 #include <cmath>
@@ -11,8 +11,8 @@ inline constexpr double unit_round_off = 0x1p-24;
 struct Bounded {
   double value = 0;
   double worst = 0;
-  double bias = 0;   // on the part that need not average out
-  double scale = 0;  // on the standard deviation of the rest
+  double bias = 0;   // bounds the part of the error that need not average out
+  double scale = 0;  // bounds the standard deviation of the rest
 
   [[nodiscard]] Bounded times(double factor) const {
     const double size = std::abs(factor);
@@ -23,9 +23,9 @@ struct Bounded {
 // What one pair adds to a sum.
 struct Term {
   double value = 0;
-  double size = 0;  // of the numbers that make it up
+  double size = 0;  // the magnitude of the numbers that it is computed from
   double bias = 0;
-  double noise = 0;  // a standard deviation. The error is at most the bias and four of these
+  double noise = 0;  // a standard deviation. The error is at most bias + 4 * noise
 };
 
 // The terms of one electron, which a kernel may add in any order.
@@ -57,8 +57,8 @@ struct TermSum {
     return opposite;
   }
 
-  // Of one addition. No partial sum exceeds (magnitude + |value|) / 2, and a rounding error is
-  // spread evenly over its range.
+  // The variance of one addition's error. No partial sum exceeds (magnitude + |value|) / 2, and a
+  // rounding error is uniformly distributed.
   [[nodiscard]] double addition_variance() const {
     const double most = unit_round_off * (magnitude + std::abs(value)) / 2;
     return most * most / 3;
@@ -70,7 +70,7 @@ struct TermSum {
     return noise_squares + noise * noise / 16 + terms * addition_variance();
   }
 
-  // When no term passes through more than `chain` additions.
+  // The worst-case error if no term passes through more than `chain` additions.
   [[nodiscard]] double worst(double chain) const {
     return bias + 4 * noise + std::expm1(unit_round_off * chain) * magnitude;
   }
@@ -80,8 +80,8 @@ struct TermSum {
   }
 };
 
-// A walker's total. A kernel may add the electrons' sums one after another in float32, as atomics
-// do, or in any better way.
+// A walker's total. The bound allows a kernel to add the electrons' sums serially in float32, as
+// atomics do.
 class Total {
  public:
   void add(const TermSum& electron) {
@@ -93,8 +93,8 @@ class Total {
     running_variance_ += all_.addition_variance();
   }
 
-  // `further` additions may handle the whole total. A pair's error is in the sums of `ends`
-  // electrons.
+  // The whole total may pass through `further` additions. Each pair's error appears in the sums of
+  // `ends` electrons.
   [[nodiscard]] Bounded bounded(double further, double ends) const {
     const double variance =
         ends * ends * own_variance_ + running_variance_ + further * all_.addition_variance();

@@ -3,8 +3,9 @@
 namespace references::spline {
 namespace {
 
-// [derivative][function], at r = 0. Basis function q of degree p lives between the knots (q - 3)h
-// and (q + p - 2)h. Its derivative is the difference of two functions of degree p - 1, over h.
+// The basis functions at r = 0, indexed [derivative][function]. Basis function q of degree p is
+// non-zero between the knots (q - 3)h and (q + p - 2)h. Its derivative is the difference of two
+// functions of degree p - 1, divided by h.
 std::array<std::array<double, 5>, 4> recursion(double h) {
   std::array<std::array<double, 5>, 4> basis{};
   basis[3][3] = 1;

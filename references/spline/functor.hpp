@@ -1,5 +1,5 @@
-// The cubic B-spline u(r). The recursion of Cox and de Boor gives the derivatives at each knot, and
-// Taylor's formula, which is exact for a cubic, carries them across the interval.
+// The cubic B-spline u(r). The Cox-de Boor recursion gives the derivatives at each knot. A Taylor
+// expansion, which is exact for a cubic, gives them inside the interval.
 #pragma once
 
 #include <algorithm>
@@ -25,8 +25,8 @@ class BSpline {
   [[nodiscard]] double cutoff() const { return cutoff_; }
   [[nodiscard]] int coefficients() const { return intervals_ + 3; }
 
-  // `blur` is the standard deviation of r in float32. A kernel may see r on the other side of a
-  // knot, or of the cutoff, that is this near.
+  // `r_noise` is the standard deviation of r in float32. If r is within this margin of a knot or of
+  // the cutoff, a kernel may see it on the other side.
   static double knot_margin(double r_noise) { return 12 * r_noise; }
 
   [[nodiscard]] Radial at(double r, double r_noise) const {
@@ -65,7 +65,7 @@ class BSpline {
   }
 
  private:
-  using Derivatives = std::array<double, 4>;  // from the value to the third
+  using Derivatives = std::array<double, 4>;  // the value and its first three derivatives
 
   struct Piece {
     Derivatives start{};
@@ -82,9 +82,10 @@ class BSpline {
     return static_cast<int>(std::clamp(r * per_h_, 0.0, intervals_ - 1.0));
   }
 
-  // Derivative m adds four coefficients of at most `size`, with weights of at most (2/h)^m, and an
-  // error of r moves it by the next derivative. The rounding of the coefficients, of 1/h and of an
-  // approximate square root may be the same for every pair.
+  // Adds the error bounds. Derivative m is a sum of four coefficients of at most `size`, with
+  // weights of at most (2/h)^m. An error in r changes it in proportion to the next derivative. The
+  // roundings of the coefficients, of 1/h and of an approximate square root may be the same for
+  // every pair, so they count as bias.
   [[nodiscard]] Radial with_errors(const Derivatives& u, double size, double r,
                                    double r_noise) const {
     Radial radial;
@@ -103,7 +104,7 @@ class BSpline {
   double h_;
   double per_h_;
   std::array<Derivatives, 4> basis_{};  // the four functions of an interval, at its start
-  std::vector<Piece> pieces_;           // each interval's, and then zeros
+  std::vector<Piece> pieces_;           // one for each interval, and then one of zeros
 };
 
 }  // namespace references::spline

@@ -13,7 +13,7 @@ Term derivative(const Radial& u, int m) {
   return {u.value[m], std::abs(u.value[m]), u.bias[m], u.noise[m]};
 }
 
-// u' as a factor of d / r, whose direction is blurred too.
+// u' as the factor of the unit vector d / r, with the error of that direction added.
 Term directed_slope(const Radial& u, double per_r, double r_noise) {
   Term slope = derivative(u, 1);
   slope.bias += 4 * unit_round_off * slope.size;
@@ -21,7 +21,7 @@ Term directed_slope(const Radial& u, double per_r, double r_noise) {
   return slope;
 }
 
-// x a + y b, where x is positive and y is made of numbers that add up to `y_size`.
+// Returns x a + y b. x is positive, and `y_size` is the sum of the absolute values of y's terms.
 Term combined(double x, const Term& a, double y, double y_size, const Term& b) {
   return {x * a.value + y * b.value, x * a.size + y_size * b.size, x * a.bias + y_size * b.bias,
           x * a.noise + y_size * b.noise};
@@ -112,7 +112,7 @@ void Walker::search(int electron, const Point& centre, double radius, const Use&
   among(ions_, ion_cutoff_, [&](int ion) { return ion_functors_[ion]; });
 }
 
-// The pairs' differences are measured from a centre that lies `offset` from the point.
+// Each pair's difference d is measured from a centre that lies at `offset` from the point.
 TermSum Walker::value_among(std::span<const Pair> pairs, const Point& offset, double reach,
                             double r_noise) const {
   struct Near {
@@ -200,8 +200,8 @@ Field Walker::field(int electron, const Point& at) const {
   return field;
 }
 
-// After the electrons' sums may come a tree of 7 levels, the functors' sums, and those of every
-// 32nd ion.
+// Allows for further additions after the electrons' sums: a tree of 7 levels, one addition per
+// functor, and one per 32 ions.
 Bounded Walker::bounded(const Total& total) const {
   const std::size_t further = 7 + splines_.size() + ion_functors_.size() / 32;
   return total.bounded(static_cast<double>(further), 1 / weight());

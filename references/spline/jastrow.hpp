@@ -12,8 +12,8 @@
 
 namespace references::spline {
 
-// What an electron's partners make at a point: V, its gradient F, and its Laplacian K. The last two
-// are not finite if a partner is at the point.
+// The sums over an electron's partners at a point: V, its gradient F, and its Laplacian K. F and K
+// are not finite if a partner lies at the point.
 struct Field {
   TermSum value;
   std::array<TermSum, 3> gradient;
@@ -23,7 +23,7 @@ struct Field {
 // V(after) - V(before).
 Bounded change(const TermSum& before, const TermSum& after);
 
-// By one coefficient.
+// The derivatives with respect to one coefficient.
 struct Derivatives {
   Bounded log_psi;
   Bounded kinetic_energy;
@@ -31,21 +31,23 @@ struct Derivatives {
 
 class Walker {
  public:
-  // A walker that is to move has a proposal for each electron.
+  // `proposals` has one entry per electron, or none if the walker will not move.
   Walker(const System& system, Body body, std::span<const Point> electrons,
          std::span<const Point> proposals = {});
 
   [[nodiscard]] Field field(int electron, const Point& at) const;
   [[nodiscard]] Field field(int electron) const { return field(electron, places_[electron]); }
 
-  // V alone, which costs less: where the electron is, and at each of some points.
+  // These compute only V, which is cheaper: at the electron's position, or at each of several
+  // points.
   [[nodiscard]] TermSum value(int electron) const;
   void values(int electron, std::span<const Point> points, std::span<TermSum> values) const;
 
-  // U, given every electron's own V. The walker has one body or two, not both.
+  // Returns U, given V of every electron. The walker must not have Body::both.
   [[nodiscard]] Bounded sum(std::span<const TermSum> values) const;
 
-  // [functor][coefficient], given the whole wavefunction's gradients. Likewise.
+  // Returns the derivatives as [functor][coefficient], given the gradients of the whole
+  // wavefunction. The walker must not have Body::both.
   [[nodiscard]] std::vector<std::vector<Derivatives>> derivatives(
       std::span<const Point> gradients) const;
 
@@ -62,8 +64,8 @@ class Walker {
     int functor;
   };
 
-  // Calls use(pairs, reach, blur) until it has had the electron's partners that are within `reach`
-  // of any point of the sphere. d is measured from the centre.
+  // Calls use(pairs, reach, r_noise) with batches of the electron's partners that are within
+  // `reach` of any point of the sphere. Each d is measured from the centre.
   template <class Use>
   void search(int electron, const Point& centre, double radius, const Use& use) const;
 
@@ -81,7 +83,7 @@ class Walker {
   std::vector<BSpline> splines_;  // uu, ud, dd, and then the species
   std::vector<Point> places_;     // the electrons, and then the proposals
   std::vector<int> ion_functors_;
-  double pair_cutoff_;  // the longest
+  double pair_cutoff_;  // the longest two-body cutoff
   double ion_cutoff_;
   Neighbours electrons_;
   Neighbours ions_;

@@ -16,7 +16,7 @@ Neighbours::Neighbours(const Cell& cell, std::span<const Point> particles, doubl
     slots_[p] = number(bin(0), bin(1), bin(2));
     ++starts_[slots_[p]];
   }
-  // Each bin is filled from its end, which leaves its entry at its start.
+  // Each bin is filled from its end, so afterwards its entry in `starts_` is its start.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (int p = 0; p < std::ssize(particles); ++p) {
     slots_[p] = --starts_[slots_[p]];
@@ -24,8 +24,8 @@ Neighbours::Neighbours(const Cell& cell, std::span<const Point> particles, doubl
   }
 }
 
-// Bins are half the reach wide, or wide enough to hold four particles on average. A search reads a
-// run along the last axis in one go, so that axis is cut finer at no cost.
+// Bins are half the reach wide, or wide enough to hold four particles on average. A search reads
+// consecutive bins along the last axis as one range, so finer bins on that axis cost nothing.
 void Neighbours::choose_axes(std::span<const Point> particles, double usual_reach) {
   Point spans{1, 1, 1};
   for (int k = 0; k < 3; ++k) {

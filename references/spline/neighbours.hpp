@@ -14,8 +14,8 @@
 
 namespace references::spline {
 
-// Calls visit(item) for each item that passes. Range tests pass at random, so their results are
-// gathered as bits, which saves a mispredicted branch for each.
+// Calls visit(item) for each item that passes. The results of range tests are unpredictable, so
+// they are collected as bits, which avoids a mispredicted branch per item.
 template <class Item, class Test, class Visit>
 void for_each_if(std::span<const Item> items, const Test& passes, const Visit& visit) {
   for (std::size_t first = 0; first < items.size(); first += 64) {
@@ -29,10 +29,10 @@ void for_each_if(std::span<const Item> items, const Test& passes, const Visit& v
 
 class Neighbours {
  public:
-  // `usual_reach` sets the size of the bins, which affects the speed alone.
+  // `usual_reach` sets the size of the bins, which affects only the speed.
   Neighbours(const Cell& cell, std::span<const Point> particles, double usual_reach);
 
-  // All are present at first. A search passes over those that are not.
+  // All particles are present at first. A search skips those that are not.
   void set_present(int particle, bool is_present) {
     sites_[slots_[particle]].is_present = is_present;
   }
@@ -45,7 +45,7 @@ class Neighbours {
   static constexpr int max_at_once = 512;
   using Use = std::function<void(std::span<const Found>)>;
 
-  // Calls `use` until it has had all the images that are nearer than `reach`.
+  // Calls `use` with batches of all the images that are nearer than `reach`.
   void within(double reach, const Point& point, const Use& use) const;
 
  private:
@@ -55,7 +55,7 @@ class Neighbours {
     bool is_present;
   };
 
-  // Equal bins along one coordinate. The outer ones also take what lies beyond them.
+  // Equal bins along one coordinate. Coordinates beyond them go to the outermost bins.
   struct Axis {
     double origin = 0;
     double per_width = 0;

@@ -10,7 +10,7 @@ RatioGrad ratio_grad(const Walker& walker, int electron, const Point& to) {
           after.gradient[1].bounded(), after.gradient[2].bounded()};
 }
 
-// A float32 exponential errs by two units in the last place, and may underflow.
+// A float32 exponential may be off by two units in the last place, and may underflow.
 std::optional<bool> is_accepted(const Bounded& change, double uniform) {
   const double slack = 2 * change.worst + 4 * unit_round_off;
   constexpr double underflow = 0x1p-126;

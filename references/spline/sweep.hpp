@@ -13,7 +13,7 @@ using RatioGrad = std::array<Bounded, 4>;
 
 RatioGrad ratio_grad(const Walker& walker, int electron, const Point& to);
 
-// Nothing if a change within the worst-case error could decide either way.
+// Returns nullopt if an error within the worst-case bound could flip the decision.
 std::optional<bool> is_accepted(const Bounded& change, double uniform);
 
 }  // namespace references::spline

@@ -22,7 +22,7 @@ struct Species {
 };
 
 struct System {
-  // None for an open cell. The last vector of a slab is zero, and so are the last two of a wire.
+  // An open cell has no lattice. A slab's last vector is zero, and so are a wire's last two.
   std::optional<Lattice> lattice;
   int up = 0;
   int down = 0;
@@ -30,7 +30,7 @@ struct System {
   std::vector<Species> species;
 };
 
-// Whose terms count: the other electrons', the ions', or all.
+// Which partners contribute: the other electrons, the ions, or both.
 enum class Body : unsigned char { two, one, both };
 
 }  // namespace references::spline

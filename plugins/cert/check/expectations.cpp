@@ -1,4 +1,4 @@
-// Every query is judged: there is no sample.
+// The expected answers. Every query is checked.
 #include <fmt/format.h>
 
 #include "gpuharness/error.hpp"
@@ -38,7 +38,7 @@ void expect_flags(const CertOp& op, const gh::Reference& ref, std::size_t query,
 void expect_records(const CertOp& op, const gh::Reference& ref, std::size_t query,
                     const exact::Scene& scene) {
   const double size = exact::term_size(scene);
-  // A tiny gamma's square underflows, and is then multiplied by a length.
+  // The square of a tiny gamma underflows, and that error is then multiplied by a length.
   const double underflow = std::numeric_limits<float>::min() * (1 + size);
   const std::size_t faces = scene.faces.size();
   for (std::size_t pair = 0; pair < recorded_pairs; ++pair) {
@@ -58,7 +58,7 @@ void expect_records(const CertOp& op, const gh::Reference& ref, std::size_t quer
   }
 }
 
-// No error can be bounded for a record that may overflow.
+// A record that may overflow has no error bound, so such a query is refused.
 void require_sizes_that_fit_float(const CertOp& op, const Scenes& scenes) {
   for (std::size_t query = 0; query < op.queries; ++query) {
     const double size = exact::term_size(scenes[query]);

@@ -9,7 +9,8 @@
 namespace cert {
 namespace {
 
-// Wide enough for values typed with three digits, and small beside the slack in the tolerance.
+// This accepts values that were typed with three digits, and is small compared with the safety
+// margin in the tolerance.
 constexpr double unit_slack = 0.01;
 
 bool is_off(double value, double wanted) {
@@ -100,8 +101,8 @@ void Scenes::check_rotations(const char* name, gh::Input<float> input) const {
     const exact::Matrix m = matrix_of(ref_[input], query);
     for (std::size_t i = 0; i < 3; ++i) {
       if (is_off(exact::dot(m[i], m[i]), 1) || is_off(exact::dot(m[i], m[(i + 1) % 3]), 0)) {
-        throw gh::BadInput{
-            fmt::format("{}[:, :, {}] is no rotation: its rows must be orthonormal.", name, query)};
+        throw gh::BadInput{fmt::format(
+            "{}[:, :, {}] is not a rotation: its rows must be orthonormal.", name, query)};
       }
     }
   }

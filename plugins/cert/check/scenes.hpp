@@ -1,4 +1,4 @@
-// The input buffers as the reference's scenes: the float32 values as given, in double.
+// Presents the input buffers to the reference as scenes, with the float32 values widened to double.
 #pragma once
 
 #include "plugins/cert/operation/operations.hpp"
@@ -16,12 +16,12 @@ inline exact::Vector column_of(const float* rows, std::size_t pitch, std::size_t
   return {rows[i], rows[pitch + i], rows[2 * pitch + i]};
 }
 
-// These borrow a pool's rows.
+// The results refer to the pool's rows, and do not copy them.
 List<List<exact::Vector>> bodies_in(std::span<const float> rows, std::vector<Extent> parts);
 List<List<exact::Face>> polytopes_in(std::span<const float> rows, std::vector<Extent> parts);
 
-// Refuses what the predicate is not defined for: a range or an id outside its pool, a normal that
-// is not a unit vector, and a matrix that is not orthonormal. Non-finite values are let through.
+// Refuses inputs for which the predicate is undefined: a range or an id outside its pool, a normal
+// that is not a unit vector, or a matrix that is not orthonormal. Non-finite values are accepted.
 class Scenes {
  public:
   Scenes(const CertOp& op, const gh::Reference& ref);

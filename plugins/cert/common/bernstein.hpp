@@ -1,6 +1,6 @@
-// One face against many vertices. Each Bernstein coefficient of the cubic is an affine function of
-// the vertex, so a pair costs 12 multiply-adds. The cubic starts at b0, ends at b3 and stays below
-// the largest of the four, which settles nearly every pair.
+// Tests one face against many vertices. Each Bernstein coefficient of the cubic is an affine
+// function of the vertex, so a pair costs 12 multiply-adds. The cubic starts at b0, ends at b3 and
+// stays below the largest of the four, which decides nearly every pair.
 #pragma once
 
 #include "plugins/cert/common/pair.hpp"
@@ -22,7 +22,8 @@ GH_HOST_DEVICE inline Rows rows_of(const Query& query, Vec4 face) {
   const float square = query.gamma * query.gamma;
   constexpr float third = 1.0F / 3;
 
-  // In the body's frame: the normal's parts along and across the axis, and the latter turned.
+  // In the body's frame: the normal's components along and across the axis, and the latter rotated
+  // by a quarter turn.
   const Vec along = n.x * query.rv.x;
   const Vec across = n.y * query.rv.y + n.z * query.rv.z;
   const Vec turned = n.z * query.rv.y - n.y * query.rv.z;
@@ -38,7 +39,7 @@ GH_HOST_DEVICE inline Rows rows_of(const Query& query, Vec4 face) {
 struct Bernstein {
   float b0, b1, b2, b3;
 
-  // De Casteljau's steps.
+  // Evaluates the cubic by de Casteljau's algorithm.
   GH_HOST_DEVICE float operator()(float s) const {
     const auto mix = [s](float a, float b) { return a + s * (b - a); };
     const float middle = mix(b1, b2);

@@ -1,5 +1,5 @@
-// The debug operations in one launch, a block for each query. Every pair's flag is an output, so
-// nothing can be skipped, and the 4 bytes that each writes are the least cost.
+// The `batched` and `tuned` debug operations: one launch, with one block per query. Every pair's
+// flag is an output, so no pair can be skipped, and the minimum traffic is 4 bytes per pair.
 #include "plugins/cert/common/debug.hpp"
 #include "plugins/cert/common/device.cuh"
 #include "plugins/cert/variants.hpp"
@@ -37,7 +37,7 @@ gh::Launcher batched_debug(const CertOp& op, gh::Setup& setup) {
   return flagging(flag_every_pair<false>, op, setup);
 }
 
-// Making a face's rows pays only if a thread then has several pairs.
+// Precomputing a face's Bernstein rows pays only if a thread then tests several pairs with them.
 gh::Launcher tuned_debug(const CertOp& op, gh::Setup& setup) {
   const bool hoists = op.vertices.largest() > 1 && op.max_pairs() > 2 * debug_threads;
   return flagging(hoists ? flag_every_pair<true> : flag_every_pair<false>, op, setup);

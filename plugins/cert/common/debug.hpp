@@ -1,4 +1,4 @@
-// The outputs of the debug operations, as one of a query's threads writes them.
+// Writes the outputs of the debug operations. Each function does one thread's part of a query.
 #pragma once
 
 #include "plugins/cert/common/bernstein.hpp"
@@ -6,7 +6,7 @@
 
 namespace cert {
 
-// One of `threads` that share a query.
+// A thread's index among the `threads` that share a query.
 struct ThreadShare {
   std::uint32_t thread;
   std::uint32_t threads;
@@ -19,7 +19,7 @@ struct DebugBatch : Batch {
         records{setup[op.debug]},
         max_pairs{static_cast<std::uint32_t>(op.max_pairs())} {}
 
-  // Each pair from scratch. Returns whether one of this thread's makes contact.
+  // Computes each pair from scratch. Returns whether any of this thread's pairs makes contact.
   GH_HOST_DEVICE bool flag_by_pairs(std::size_t q, const PreparedQuery& prepared,
                                     ThreadShare share) const {
     const std::uint32_t count = prepared.polytope.count;
@@ -35,8 +35,8 @@ struct DebugBatch : Batch {
     return any;
   }
 
-  // The same, but a thread keeps to a face and makes its rows once. Neighbouring threads still
-  // write neighbouring flags.
+  // Like flag_by_pairs, but a thread stays on one face and computes its Bernstein rows once. The
+  // writes of the flags are still coalesced.
   GH_HOST_DEVICE bool flag_by_faces(std::size_t q, const PreparedQuery& prepared,
                                     ThreadShare share) const {
     const std::uint32_t count = prepared.polytope.count;
@@ -56,7 +56,7 @@ struct DebugBatch : Batch {
     return any;
   }
 
-  // The records, and zeros for the pairs that this query lacks.
+  // Writes the debug records, and zeros for the pairs that this query does not have.
   GH_HOST_DEVICE void write_records_and_padding(std::size_t q, const PreparedQuery& prepared,
                                                 ThreadShare share) const {
     const std::uint32_t count = prepared.polytope.count;

@@ -1,4 +1,4 @@
-// What the batch kernels share: geometry on the GPU, and groups of lanes that share a query.
+// What the batch kernels share: the geometry in GPU memory, and groups of lanes that share a query.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +15,8 @@ inline Batch device_batch(const CertOp& op, const gh::Setup& setup, const Packed
   return batch_of(op, setup, pools, [&](const auto& items) { return setup.upload(items); });
 }
 
-// Neighbouring lanes take a query's faces in turn. One lane wastes the least; more fill the GPU
-// when the batch is small. The result is a power of two.
+// The number of lanes that divide a query's faces among them, which is a power of two. One lane
+// wastes the least work, but a small batch needs more to fill the GPU.
 inline unsigned lanes_for(const CertOp& op, const gh::Setup& setup) {
   const auto wanted = static_cast<unsigned>(setup.knob("lanes"));
   if (wanted != 0) return std::bit_floor(wanted);
@@ -26,7 +26,8 @@ inline unsigned lanes_for(const CertOp& op, const gh::Setup& setup) {
   return lanes;
 }
 
-// A thread's place in its group. Spare groups repeat the last query, so that warps stay whole.
+// A thread's place in its group of lanes. Groups past the end repeat the last query, so that every
+// lane of a warp stays active.
 struct LaneGroup {
   __device__ LaneGroup(unsigned group_lanes, std::size_t queries, std::size_t block)
       : lanes{group_lanes}, member{threadIdx.x & (lanes - 1)} {
@@ -35,7 +36,7 @@ struct LaneGroup {
     query = own < queries ? own : queries - 1;
   }
 
-  // The lanes of the group that this lane of the warp belongs to.
+  // The mask of the group that contains this lane.
   __device__ unsigned mask_around(unsigned lane) const {
     return whole_warp >> (32 - lanes) << (lane & ~(lanes - 1));
   }

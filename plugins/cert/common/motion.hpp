@@ -18,7 +18,7 @@ GH_HOST_DEVICE inline Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y
 GH_HOST_DEVICE inline Vec operator*(float f, Vec a) { return {f * a.x, f * a.y, f * a.z}; }
 GH_HOST_DEVICE inline float dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-// By rows.
+// A matrix, stored as its three rows.
 struct Mat {
   Vec x, y, z;
 };
@@ -35,7 +35,7 @@ GH_HOST_DEVICE inline float sum_of_squares(const Mat& m) {
   return dot(m.x, m.x) + dot(m.y, m.y) + dot(m.z, m.z);
 }
 
-// A vector and a number, which one instruction loads.
+// A vector and a scalar, aligned so that one instruction loads both.
 struct alignas(16) Vec4 {
   Vec xyz;
   float w;
@@ -46,12 +46,12 @@ struct Motion {
   Mat r0, rv;
   Vec t0, dt;
   float gamma, dilate;
-  bool is_stored;  // form 2
+  bool is_stored;  // true in form 2
   std::uint32_t body, polytope;
 };
 
-// A batch, field by field. Form 2 has null for r0 and dilate, and a batch without pools for the
-// ids.
+// A batch as a structure of arrays. `r0` and `dilate` are null in form 2. `body` and `polytope` are
+// null if their pool has only one part.
 struct Motions {
   const float *r0, *rv, *t0, *dt, *gamma, *dilate;
   const std::int32_t *body, *polytope;
@@ -77,13 +77,13 @@ struct Motions {
   }
 };
 
-// A body's vertices or a polytope's faces in their pool.
+// The range of one body's vertices, or of one polytope's faces, in its pool.
 struct Part {
   std::uint32_t first, count;
   float size;  // the largest |v| or |d0|; NaN if an entry is not finite
 };
 
-// What all of a motion's pairs share.
+// The values that all vertex-face pairs of a motion share.
 struct Query {
   GH_HOST_DEVICE Query(const Motion& m, const Part& body, const Part& polytope)
       : normal_to_axis{m.rv.x * m.r0, m.rv.y * m.r0, m.rv.z * m.r0},
@@ -94,7 +94,7 @@ struct Query {
         dilate{m.dilate} {
     const float lengths = body.size + polytope.size + std::sqrt(dot(dt, dt)) +
                           std::sqrt(dot(start, start)) + std::abs(dilate);
-    // Form 1 has no use for t0, but zero times it is NaN unless it is finite.
+    // Form 1 does not use t0. Multiplying it by zero makes the size NaN if t0 is not finite.
     const float size = (1 + gamma * gamma) * lengths + dot(m.t0, {0, 0, 0});
     const bool is_usable =
         size > 0x1p-31F && size < 0x1p60F && sum_of_squares(m.rv) + sum_of_squares(m.r0) < 7;
@@ -113,9 +113,9 @@ struct Query {
   float gamma;
   float dilate;
 
-  // -E: a pair is clear only if its maximum is below this. It is NaN, which nothing is below, if an
-  // input is not finite or the arithmetic might leave float32's range. Otherwise no NaN arises for
-  // a maximum to drop.
+  // Minus the tolerance E. A pair is clear only if its maximum is below this. If an input is not
+  // finite, or the arithmetic might overflow or underflow, the limit is NaN and every comparison
+  // fails. Otherwise the arithmetic produces no NaN, so fmax cannot hide one.
   float limit;
 };
 

@@ -1,4 +1,5 @@
-// One vertex against one face, from scratch: the cubic in powers of s, and the debug record.
+// Tests one vertex against one face from scratch, with the cubic in powers of s. Also writes the
+// debug record.
 #pragma once
 
 #include "plugins/cert/common/motion.hpp"
@@ -14,8 +15,8 @@ struct Cubic {
   GH_HOST_DEVICE float operator()(float s) const { return c0 + s * (c1 + s * (c2 + s * c3)); }
 };
 
-// These place turning points, where p is flat, or pick a table's cell. The GPU's quick forms, good
-// to a few roundings, are enough for both.
+// These are used only to locate a turning point, where p is flat, and to pick a cell of the support
+// map. The GPU's approximate instructions, good to a few roundings, are enough for both.
 #ifdef __CUDA_ARCH__
 __device__ inline float fast_divide(float a, float b) { return __fdividef(a, b); }
 __device__ inline float fast_sqrt(float x) { return x * rsqrtf(x); }
@@ -24,8 +25,8 @@ inline float fast_divide(float a, float b) { return a / b; }
 inline float fast_sqrt(float x) { return std::sqrt(x); }
 #endif
 
-// The larger of `ends` and p's peak inside (0, 1), given its derivative a s^2 + 2 h s + c. A zero
-// leading coefficient gives an infinity or a NaN, which fails the test of the range.
+// The larger of `ends` and the peak of p inside (0, 1), given p's derivative a s^2 + 2 h s + c. A
+// zero leading coefficient gives an infinity or a NaN, which the range test rejects.
 template <class Polynomial>
 GH_HOST_DEVICE float with_turning_points(float ends, const Polynomial& p, float a, float h,
                                          float c) {

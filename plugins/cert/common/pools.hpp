@@ -10,7 +10,7 @@
 namespace cert {
 
 struct PackedPool {
-  std::vector<Vec4> entries;  // at the indices that they have in the pool's rows
+  std::vector<Vec4> entries;  // with the same indices as in the pool's rows
   std::vector<Part> parts;
 };
 

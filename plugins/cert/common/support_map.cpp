@@ -1,5 +1,5 @@
-// The support is convex, and a cell is one or two flat triangles between its corners. So a vertex
-// falls short of the support by the most at one of those corners.
+// The support function is convex, and a cell is one or two flat triangles between its corners. So
+// the gap between a vertex and the support is largest at one of the corners.
 #include "plugins/cert/common/support_map.hpp"
 
 #include <array>
@@ -29,7 +29,7 @@ Corner corner_at(std::size_t index, std::span<const Vec4> vertices) {
   return {direction, std::ranges::max(vertices, {}, extent).xyz};
 }
 
-// Of the corners' own vertices, the one with the least slack.
+// Of the four corners' farthest vertices, picks the one that needs the least slack.
 Vec4 cell_between(const std::array<Corner, 4>& corners) {
   Vec4 best{corners[0].farthest, std::numeric_limits<float>::infinity()};
   for (const Corner& candidate : corners) {
@@ -50,8 +50,8 @@ std::vector<Vec4> support_map_of(std::span<const Vec4> vertices, float radius) {
     for (std::size_t i = begin; i < end; ++i) corners[i] = corner_at(i, vertices);
   });
 
-  // Rounding here, and a lookup that rounds into the next cell, cost under 64 roundings of the
-  // radius. This is 1024.
+  // The rounding errors here, and a lookup that rounds into the next cell, add up to less than 64
+  // roundings of the radius. The padding is 1024 roundings.
   const float padding = 0x1p-14F * radius;
   std::vector<Vec4> map;
   map.reserve(map_cells);

@@ -1,5 +1,6 @@
-// One face against a whole body at once. The largest value of a Bernstein row over the vertices is
-// the body's support in the row's direction, and a table of directions bounds that on both sides.
+// Tests one face against a whole body at once. The maximum of a Bernstein row over the vertices is
+// the body's support function in the row's direction. The support map is a table over directions
+// that gives a lower and an upper bound on it.
 #pragma once
 
 #include <algorithm>
@@ -20,8 +21,8 @@ inline constexpr std::uint32_t map_cells = 2 * map_side * map_side;
 //   v . d  <=  the body's support in d  <=  v . d + w (|d.x| + |d.y| + |d.z|).
 std::vector<Vec4> support_map_of(std::span<const Vec4> vertices, float radius);
 
-// The cell along a side, in the low bits, of the coordinate `part / whole` from -1 to 1. Adding
-// 2^23 rounds to an integer without a conversion, which a GPU runs at a fraction of the rate.
+// Returns, in the low bits, the cell index of the coordinate `part / whole`, which is from -1 to 1.
+// Adding 2^23 rounds to an integer without a conversion instruction, which is slow on a GPU.
 GH_HOST_DEVICE inline std::uint32_t cell_bits(float part, float whole) {
   constexpr float last = map_side - 1;
   constexpr float scale = map_side / (2 * last);
@@ -48,10 +49,10 @@ GH_HOST_DEVICE inline Bounds bounds_of_largest(Vec4 row, const Vec4* map) {
   return {low, low + cell.w * norm};
 }
 
-// If neither holds, only the vertices themselves can tell.
+// If both are false, the face must be tested against every vertex.
 struct Screening {
   bool is_clear;
-  bool makes_contact;  // a real vertex does, in an end pose
+  bool makes_contact;  // an actual vertex makes contact at the start or the end of the motion
 };
 
 GH_HOST_DEVICE inline Screening screen(const Rows& rows, float limit, const Vec4* map) {

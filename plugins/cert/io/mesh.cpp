@@ -33,7 +33,8 @@ std::string bytes_of(const std::string& path) {
   return bytes;
 }
 
-// By Newell's sum, which suits any polygon. Stored normals are often zero or wrong.
+// Computes the normal by Newell's method, which works for any polygon. The normals that files store
+// are often zero or wrong.
 void add_normal(const MeshPoints& points, const aiMesh& part, const aiFace& face,
                 std::vector<Vector>& normals) {
   const auto corner = [&](unsigned i) -> const MeshPoint& {
@@ -75,7 +76,8 @@ void weld_and_centre(std::vector<Vector>& vertices) {
   for (std::size_t k = 0; k < 3; ++k) {
     const auto [low, high] =
         std::ranges::minmax(vertices, {}, [k](const Vector& v) { return v[k]; });
-    for (Vector& v : vertices) v[k] = v[k] - (low[k] + high[k]) / 2 + 0.0;  // never -0
+    // Adding 0.0 turns -0 into 0.
+    for (Vector& v : vertices) v[k] = v[k] - (low[k] + high[k]) / 2 + 0.0;
   }
 }
 

@@ -13,8 +13,8 @@ struct Mesh {
   std::vector<references::cert::Vector> normals;  // of unit length
 };
 
-// The vertices are welded, sorted, and centred on their bounding box. There is a normal for each
-// face that has an area. Throws gh::BadInput rather than lose a vertex.
+// The vertices are deduplicated, sorted, and centred on their bounding box. Each face with a
+// non-zero area has a normal. Throws gh::BadInput if a vertex might have been lost.
 Mesh read_mesh(const std::string& path);
 
 }  // namespace cert

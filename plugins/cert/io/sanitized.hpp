@@ -1,7 +1,7 @@
-// A lost or moved vertex would allow a false "safe". Assimp passes over lines that it does not
-// recognise and over a missing end, trusts the counts in a file, and rounds decimal numbers
-// wrongly. So a file is checked first, and its positions are read here. Assimp gets a tidy copy
-// that has a whole number in place of each position, and finds the faces in that.
+// A lost or moved vertex could cause a false "safe". Assimp skips lines that it does not recognise,
+// ignores a missing end, trusts the counts in a file, and rounds decimal numbers wrongly. So we
+// validate each file and read its positions ourselves. Assimp gets a sanitized copy, in which each
+// position is replaced by an integer placeholder, and only finds the faces.
 #pragma once
 
 #include <stdexcept>
@@ -20,15 +20,15 @@ struct BadMesh : std::runtime_error {
 
 struct MeshPoint {
   references::cert::Vector position;
-  bool is_mirrored = false;  // by a transform, so that its faces are wound the other way
+  bool is_mirrored = false;  // a transform mirrored it, so its faces have the opposite winding
 };
 
 class MeshPoints {
  public:
-  // Returns the three coordinates that stand for the point in the tidy copy.
+  // Returns the three placeholder coordinates that stand for the point in the sanitized copy.
   std::string add(const MeshPoint& point);
 
-  // The point for which these coordinates stand.
+  // Returns the point that this placeholder stands for.
   [[nodiscard]] const MeshPoint& at(const references::cert::Vector& placeholder) const;
 
   [[nodiscard]] const std::vector<MeshPoint>& all() const { return points_; }

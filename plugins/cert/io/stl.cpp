@@ -1,4 +1,4 @@
-// STL, binary or text. Several solids become one.
+// Reads STL, binary or text. Several solids are merged into one.
 #include <fmt/format.h>
 
 #include <array>
@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t stl_header_bytes = 84;
 constexpr std::size_t triangle_bytes = 50;
 
-// Holds an STL's lines to the order facet, three vertices, endfacet.
+// Checks that the lines come in the order facet, three vertices, endfacet.
 class Facet {
  public:
   void follow(std::string_view keyword, std::size_t line) {
@@ -63,7 +63,7 @@ void add_text_stl(std::string_view text, SanitizedMesh& sanitized) {
 
 void add_binary_stl(std::string_view triangles, SanitizedMesh& sanitized) {
   for (std::size_t i = 0; i < triangles.size() / triangle_bytes; ++i) {
-    std::array<std::array<float, 3>, 3> corners{};  // they follow the normal
+    std::array<std::array<float, 3>, 3> corners{};  // the corners follow the normal
     std::memcpy(&corners, &triangles[i * triangle_bytes + sizeof corners[0]], sizeof corners);
     for (const auto [x, y, z] : corners) {
       if (!std::isfinite(double{x} + y + z)) {
@@ -76,7 +76,7 @@ void add_binary_stl(std::string_view triangles, SanitizedMesh& sanitized) {
 
 }  // namespace
 
-// A binary STL may start with "solid" too, so its size decides.
+// A binary STL may also start with "solid", so the file's size decides the format.
 SanitizedMesh sanitize_stl(std::string_view bytes) {
   std::uint32_t triangles = 0;
   if (bytes.size() >= stl_header_bytes) std::memcpy(&triangles, &bytes[stl_header_bytes - 4], 4);

@@ -19,7 +19,7 @@ Words words_of(std::string_view text);
 std::optional<double> real_of(std::string_view word);
 std::optional<std::int64_t> integer_of(std::string_view word);
 
-// As `real_of`, but refuses a word that is no such number.
+// Like `real_of`, but throws if the word is not such a number.
 double coordinate_of(std::string_view word, std::size_t line);
 
 // The three numbers after the keyword, as floats. A weight or a colour is left out.
@@ -28,13 +28,13 @@ references::cert::Vector position_of(const Words& words, std::size_t line);
 // Refuses bytes that are not ASCII or UTF-8.
 void require_plain_text(std::string_view bytes);
 
-// Goes through the lines that have words, in lower case and without comments. A line that ends in a
-// backslash goes on in the next one.
+// Iterates over the non-empty lines, in lower case and without comments. A line that ends in a
+// backslash continues on the next one.
 class Lines {
  public:
   explicit Lines(std::string_view text);
 
-  // False at the end. The earlier words are no longer valid.
+  // Returns false at the end. Invalidates the previous line's words.
   bool next();
 
   [[nodiscard]] const Words& words() const { return words_; }

@@ -11,7 +11,8 @@ void store_column(std::span<float> rows, std::size_t pitch, std::size_t i, const
   for (std::size_t row = 0; row < 3; ++row) rows[row * pitch + i] = static_cast<float>(v[row]);
 }
 
-// Calls `visit` with each planned entry's place in the pool and in the first part, which is whole.
+// Calls visit(index in the pool, index in the whole shape) for each entry that the generator fills.
+// The first part is the whole shape.
 template <class Visit>
 void for_each_entry(const Pool& pool, const Visit& visit) {
   for (std::size_t part = 0; part < pool.planned.size(); ++part) {
@@ -20,7 +21,7 @@ void for_each_entry(const Pool& pool, const Visit& visit) {
   }
 }
 
-// Unused entries are NaN, so that reading one spoils the answer.
+// Unused entries are NaN, so that a kernel that reads one gets a wrong answer.
 void store_pool(const gh::Inputs& in, const Pool& pool, const List<exact::Vector>& whole) {
   std::ranges::fill(in[pool.rows], std::numeric_limits<float>::quiet_NaN());
   for_each_entry(pool, [&](std::size_t at, std::size_t i) {
@@ -44,7 +45,7 @@ std::vector<double> touching_offsets(const Shapes& shapes) {
   return offsets;
 }
 
-// Stores offsets that leave the workload its room, and returns that room.
+// Moves the faces outward by the room that the workload needs, and returns that distance.
 double place_faces(const CertOp& op, const gh::Inputs& in, const Shapes& shapes,
                    const MotionSource& source) {
   const std::vector<double> offsets = touching_offsets(shapes);
@@ -77,7 +78,8 @@ void store_motion(const CertOp& op, const gh::Inputs& in, std::size_t query,
   if (has_all) in[op.dilate][query] = static_cast<float>(motion.dilate);
 }
 
-// Every third motion gets one value, which goes through all fields and all three kinds in turn.
+// Every third motion gets one non-finite value. The values cycle through all fields, and through
+// NaN and both infinities.
 void insert_non_finite(const CertOp& op, const gh::Inputs& in) {
   std::vector<float*> rows;
   for (const auto& input : {op.r0, op.rv, op.t0, op.dt, op.gamma, op.dilate}) {
@@ -89,8 +91,8 @@ void insert_non_finite(const CertOp& op, const gh::Inputs& in) {
   }
 }
 
-// Many answers of `edge` are undecided, and either value passes there. So it has one further input
-// set, on which a single wrong answer shows. The other workloads need none.
+// Many answers of `edge` are undecided, and either value passes there. So `edge` has one more input
+// set, on which a single wrong answer fails the case. The other workloads need none.
 EdgeGap gap_for(const CertOp& op, const gh::Inputs& in) {
   if (op.workload != Workload::edge || in.input_set() == gh::InputSet::declared) {
     return EdgeGap::narrow;
@@ -112,7 +114,7 @@ void generate(const CertOp& op, gh::Inputs& in) {
   const MotionSource source{op.form, op.workload, gap, radius};
   const double room = place_faces(op, in, shapes, source);
 
-  // Placing a motion can be costly, so the ranges are short.
+  // Placing a motion can be slow, so each thread takes few at a time.
   constexpr std::size_t grain = 16;
   gh::parallel_ranges(op.queries, grain, [&](std::size_t begin, std::size_t end) {
     gh::Random random = in.random(op.gamma, begin / grain << 24);

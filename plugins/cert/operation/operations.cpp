@@ -22,10 +22,13 @@ constexpr std::int64_t max_entries = 1 << 24;
 Geometry chosen_geometry(gh::Problem& p) {
   const std::string file = p.path("mesh", "the body, as an STL, OBJ, PLY or DAE file");
   const std::size_t vertices =
-      p.size("vertices", 152, "of the built-in link, which stands in for a mesh", {1, max_entries});
-  const std::size_t faces = p.size("faces", 32, "of the polytope", {1, max_entries});
-  const auto normals = p.choice<Normals>("normals", {"spiral", "axes", "mesh"},
-                                         "spread evenly, the six axes, or the mesh's own");
+      p.size("vertices", 152, "the number of vertices of the built-in body, used without a mesh",
+             {1, max_entries});
+  const std::size_t faces =
+      p.size("faces", 32, "the number of faces of the polytope", {1, max_entries});
+  const auto normals =
+      p.choice<Normals>("normals", {"spiral", "axes", "mesh"},
+                        "the face normals: spread evenly, the six axes, or the mesh's own");
   if (!file.empty() && p.given("vertices")) {
     throw gh::BadInput{R"(the mesh gives the vertices: leave out "mesh" or "vertices".)", "mesh"};
   }
@@ -79,7 +82,7 @@ double mean_count(const Pool& pool) {
          static_cast<double>(pool.planned.size());
 }
 
-// A pair is charged for its four Bernstein coefficients.
+// The nominal work of a pair is the 24 flops of its four Bernstein coefficients.
 gh::Work work_of(const CertOp& op, const std::vector<gh::Input<>>& inputs) {
   std::size_t words = op.safe.count + op.flags.count + op.debug.count;
   for (const gh::Input<>& input : inputs) words += input.count;
@@ -90,13 +93,14 @@ gh::Work work_of(const CertOp& op, const std::vector<gh::Input<>>& inputs) {
           .nominal = !op.has_debug};
 }
 
-// A set-up may keep the pool packed, and the list of its parts is there a few times.
+// A set-up may keep a packed copy of the pool, and there are up to four copies of its list of
+// parts.
 std::uint64_t pool_bytes(const Pool& pool) {
   return sizeof(Vec4) * pool.pitch + 4 * sizeof(Extent) * pool.planned.size();
 }
 
-// The generator keeps each face's offset in double, and for flags a thread keeps each pair's
-// maximum. A set-up maps each body's support.
+// The generator keeps each face's offset in double. For the debug flags, each thread keeps the
+// maximum of every pair. A set-up builds a support map for each body.
 std::uint64_t working_bytes(const CertOp& op) {
   const std::size_t threads = std::min<std::size_t>(omp_get_max_threads(), op.queries);
   const std::size_t maxima = op.has_debug ? threads * op.max_pairs() : 0;
@@ -128,12 +132,14 @@ CertOp::CertOp(gh::Problem& p, const char* kernel_name, Form which_form, bool is
       form{which_form},
       has_debug{is_debug},
       geometry{chosen_geometry(p)},
-      queries{p.size("queries", is_debug ? 256 : 1 << 20, "motions", {0, 1 << 30})},
+      queries{p.size("queries", is_debug ? 256 : 1 << 20, "the number of motions", {0, 1 << 30})},
       workload{p.choice<Workload>("workload", {"step", "swing", "arc", "edge"},
                                   "short moves, wide turns, failures mid-motion, near contact")},
       non_finite{p.boolean("non_finite", false, "a NaN or infinity in every third motion")} {
-  const std::size_t bodies = p.size("bodies", 1, "in the pool of vertices", {1, 1024});
-  const std::size_t polytopes = p.size("polytopes", 1, "in the pool of faces", {1, 1 << 20});
+  const std::size_t bodies =
+      p.size("bodies", 1, "the number of bodies in the pool of vertices", {1, 1024});
+  const std::size_t polytopes =
+      p.size("polytopes", 1, "the number of polytopes in the pool of faces", {1, 1 << 20});
   const auto unused = [&](const char* parameter, const char* help) {
     return p.size(parameter, 0, help, {0, max_entries});
   };

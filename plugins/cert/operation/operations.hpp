@@ -16,7 +16,7 @@ using references::cert::Form;
 
 enum class Workload : std::uint8_t { step, swing, arc, edge };
 
-// What the generator cuts the pools' parts from.
+// The whole shapes, from which the generator makes the parts of the pools.
 struct Geometry {
   List<references::cert::Vector> vertices;  // of the body
   List<references::cert::Vector> normals;   // of the polytope
@@ -27,13 +27,15 @@ struct Extent {
   std::size_t count;
 };
 
-// Bodies' vertices or polytopes' faces, side by side in rows of `pitch` floats.
+// The vertices of all bodies, or the faces of all polytopes, in rows of `pitch` floats. Each body
+// or polytope is one part.
 struct Pool {
   const char* part_name;
-  std::vector<Extent> planned;  // what the generator fills. Part i has every (i + 1)th entry
+  // The parts that the generator fills. Part i has every (i + 1)th entry of the whole shape.
+  std::vector<Extent> planned;
   std::size_t pitch;
   gh::Input<float> rows;
-  gh::Input<std::int32_t> ranges;  // only if there are several parts, like `ids`
+  gh::Input<std::int32_t> ranges;  // `ranges` and `ids` exist only if there are several parts
   gh::Input<std::int32_t> ids;
 
   [[nodiscard]] bool has_ids() const { return planned.size() > 1; }
@@ -66,7 +68,7 @@ struct CertOp {
   Pool faces;
   gh::Input<float> r0, rv, t0, dt, gamma, dilate;  // r0 and dilate: form 1 only
   gh::Output<std::int32_t> safe;
-  gh::Output<std::int32_t> flags;  // with has_debug only, like `debug`
+  gh::Output<std::int32_t> flags;  // `flags` and `debug` exist only with has_debug
   gh::Output<float> debug;
 };
 

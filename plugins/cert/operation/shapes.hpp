@@ -1,4 +1,4 @@
-// The built-in body, and the directions that polytopes face.
+// The built-in body, and the face normals of the built-in polytopes.
 #pragma once
 
 #include "references/cert/scene.hpp"

@@ -7,7 +7,7 @@
 namespace cert {
 namespace {
 
-// To float32, so that a motion is placed by the values that the kernels get.
+// Rounds to float32, so that a motion is placed with the same values that the kernels get.
 exact::Vector rounded(const exact::Vector& v) {
   return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
 }
@@ -32,22 +32,23 @@ exact::Matrix random_rotation(gh::Random& random) {
           rounded({s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)})};
 }
 
-// Mostly 1, and at times 0 or tiny.
+// Returns 1 three times in four, and otherwise 0 or a tiny number.
 double edge_factor(gh::Random& random) {
   const std::uint64_t choice = random.bits() % 8;
   if (choice > 1) return 1;
   return choice == 0 ? 0 : std::pow(10.0, random.uniform(-24, -2));
 }
 
-// The least easing at which the motion is just safe: as a whole, and in its end poses alone. Form 1
-// is eased by dilating; form 2 by moving its start against `direction`, in the normals' frame.
+// The least easing that makes the motion safe, both overall and in its two end poses. Easing means
+// dilating the polytope in form 1. In form 2 it means moving the start against `direction`, which
+// is in the frame of the normals.
 exact::Reach easing_needed(const exact::Scene& scene, const exact::Vector& direction) {
   if (scene.motion.form == Form::around_body) return exact::reach_of(scene);
   const auto rate = [&](std::size_t j) { return exact::dot(scene.faces[j].normal, direction); };
   return exact::reach_of(scene, {scene.faces.size(), rate});
 }
 
-// Roughly towards one of the faces, so that going that way ends in contact.
+// A direction that points roughly at one of the faces, so that moving along it ends in contact.
 exact::Vector way_out(const List<exact::Face>& faces, gh::Random& random) {
   exact::Vector way = exact::scaled(random_direction(random), 0.5);
   const exact::Vector normal = faces[random.bits() % faces.size()].normal;
@@ -78,11 +79,11 @@ double MotionSource::edge_gap(const exact::Scene& scene, gh::Random& random) con
 }
 
 double MotionSource::room(const Shapes& touching, gh::Random& random) const {
-  // Enough for every motion that starts at the origin.
+  // These are enough for every motion that starts at the origin.
   if (workload_ == Workload::arc) return 2.5 * radius_;
   if (workload_ == Workload::edge) return 4.5 * radius_;
 
-  // The median need of pilot motions, of which a large mesh gets fewer.
+  // The median dilation that a sample of motions needs. A large mesh gets a smaller sample.
   const std::size_t pairs = touching.bodies[0].size() * touching.polytopes[0].size();
   std::vector<double> needs(std::clamp<std::size_t>(10'000'000 / pairs, 15, 2000));
   for (double& need : needs) {
@@ -102,7 +103,8 @@ void MotionSource::draw(exact::Scene& scene, double room, gh::Random& random) co
     return;
   }
 
-  // About one swing in ten reaches farthest mid-motion. Some bodies never do, hence the limit.
+  // About one swing in ten reaches farthest in mid-motion. For some bodies none does, so the number
+  // of attempts is limited.
   exact::Vector direction{};
   exact::Reach need{};
   for (int attempt = 0; attempt < 200; ++attempt) {

@@ -5,8 +5,8 @@
 
 namespace cert {
 
-// How near to contact the motions of `edge` come: within rounding, or so far that the reference
-// decides them.
+// How near to contact the motions of `edge` come: `narrow` is within rounding error, and `wide` is
+// far enough for the reference to decide every answer.
 enum class EdgeGap : std::uint8_t { narrow, wide };
 
 class MotionSource {
@@ -18,7 +18,7 @@ class MotionSource {
   // How far polytopes that touch their bodies must grow for this workload.
   double room(const Shapes& touching, gh::Random& random) const;
 
-  // Fills in the scene's motion. In form 2 its faces already have the room.
+  // Generates the scene's motion. In form 2, the faces have already been moved out by `room`.
   void draw(exact::Scene& scene, double room, gh::Random& random) const;
 
  private:

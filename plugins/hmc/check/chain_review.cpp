@@ -1,4 +1,5 @@
-// Judges a chain: its last state against the reference, and the rest by statistics.
+// Checks a chain. Its last state is compared with the reference, and the rest is tested
+// statistically.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -29,7 +30,8 @@ std::vector<ref::TraceRow> trace_of(const Chain& op, const gh::Review& result) {
   return trace;
 }
 
-// A review cannot know how a variant finds its eigenvalues, and grants both spreads.
+// A review cannot know how a variant computes its eigenvalues, so the tolerance includes both
+// spreads.
 double tolerance_at(const ref::Spread& spread, std::size_t i) {
   return ref::tolerance_in_spreads * (spread.arithmetic + spread.eigenvalues) +
          gh::roundings<float>(4) * std::abs(spread.values[i]);
@@ -45,7 +47,7 @@ void require_close(const char* what, std::span<const double> values, const ref::
 }
 
 // Samuelson's inequality: none of n values lies further from their mean than (n - 1) / sqrt(n)
-// standard deviations. Of one or two values, each lies just that far.
+// standard deviations. For one or two values, each lies exactly that far.
 void check_last_sample(const Chain& op, const gh::Review& result, const ref::Spread& last) {
   const double n = op.plan.map_samples();
   for (std::size_t i = 0; i < op.mean.count; ++i) {
@@ -57,9 +59,8 @@ void check_last_sample(const Chain& op, const gh::Review& result, const ref::Spr
         tolerance_at(last, i) + gh::roundings<float>(4) * (std::abs(mean) + reach);
     if ((n > 2 ? excess : std::abs(excess)) <= tolerance) continue;
     throw std::runtime_error{
-        fmt::format("element {} of the maps has the mean {:.7g} and the variance {:.3g}, which {} "
-                    "samples cannot "
-                    "have if the last is {:.7g}",
+        fmt::format("element {} of the maps has the mean {:.7g} and the variance {:.3g}, which is "
+                    "impossible for {} samples whose last is {:.7g}",
                     i, mean, variance, n, last.values[i])};
   }
 }
@@ -75,7 +76,8 @@ void check_last_state(const Chain& op, const gh::Review& result, const ref::Data
   ref::Posterior posterior{data};
   const auto compute = [&](ref::Noise& noise) {
     const ref::Evaluation& here = posterior.evaluate(at, alpha, noise);
-    // The second value widens the spread to that of a likelihood found by taking the prior away.
+    // The log posterior is included to widen the spread, because a variant may compute the
+    // likelihood by subtracting the prior from it.
     return ref::results_of(
         ref::Reals{here.log_likelihood, here.log_posterior},
         ref::alpha_conditionals(data, here.expected).rate,
@@ -155,10 +157,10 @@ void review(const Chain& op, gh::Review& result) {
     check_equilibrium(op, result, data, record, plan);
   } catch (const std::runtime_error& error) {
     if (stall < plan.iterations / 10) throw;
-    throw std::runtime_error{fmt::format(
-        "{}; the chain stood still for {} of its {} iterations, so the step size {:.3g} "
-        "is too large, or the forces are wrong",
-        error.what(), stall, plan.iterations, record.trace.back().epsilon)};
+    throw std::runtime_error{
+        fmt::format("{}; the chain rejected every proposal for {} of its {} iterations, so the "
+                    "step size {:.3g} is too large, or the forces are wrong",
+                    error.what(), stall, plan.iterations, record.trace.back().epsilon)};
   }
 }
 

@@ -15,8 +15,8 @@ constexpr std::uint64_t float_spectrum_depth(const Sizes& sizes) {
 }
 
 // The most float32 additions that a square may pass through in `kinetic`. At the published size
-// that admits a tree in each block with one atomic addition after it, but not a serial sum, which
-// loses 2%.
+// this allows a tree in each block followed by one atomic addition. It rules out a serial sum,
+// which loses 2%.
 inline constexpr std::uint64_t max_kinetic_depth = 1 << 16;
 
 }  // namespace hmc

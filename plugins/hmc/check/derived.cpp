@@ -37,17 +37,19 @@ void expect(const Update& op, gh::Reference& reference) {
   });
 }
 
-// The output is a double, but the sum may be made in float32. What that tolerance hides of a long
-// sum, the input sets show: the sum of `integers` is exact, and that of `spike` has two terms.
+// The output is a double, but the sum may be computed in float32. That tolerance could hide a fault
+// in a long sum, so two input sets test for it: the sum of `integers` is exact, and the sum of
+// `spike` has only two terms.
 void expect(const Kinetic& op, gh::Reference& reference) {
   const std::span<const float> momentum = reference[op.momentum];
   finite_view(momentum, "p_gamma");
   reference.expect_dot<float>(op.sum, 0, momentum, momentum, {.depth = max_kinetic_depth});
 }
 
-// An error in an exponent is a relative error of the exponential. The spatial effect has K products
-// and sums, and up to 4 roundings more for sigma and a change of base; z . beta has K* of them. The
-// exponentials themselves, and a short float32 sum of them, add at most 32.
+// An absolute error in an exponent is a relative error in the exponential. The spatial effect has
+// one product and sum per field, and up to 4 more roundings for sigma and a change of base. z .
+// beta has one per covariate. The exponentials themselves, and a short float32 sum of them, add at
+// most 32.
 void expect(const RandomEffects& op, gh::Reference& reference) {
   const ref::Data data = data_of(op, reference);
   const ref::Reals field = on_box(data, finite_view(reference[op.field], "field"));
@@ -87,8 +89,9 @@ void expect(const RandomEffects& op, gh::Reference& reference) {
   }
 }
 
-// Everything is in double, where sigma * u is exact. With `size` the sum of the absolute values of
-// b's terms, a sum passes through 3 roundings and a square through 6; so does the reference.
+// Everything is in double, where sigma * u is exact. `size` is the sum of the absolute values of
+// b's terms. A sum passes through 3 roundings and a square through 6. The reference rounds as
+// often, which doubles the tolerance.
 void expect(const Accumulate& op, gh::Reference& reference) {
   const ref::Data data = data_of(op.sizes);
   const ref::Reals beta = finite(reference[op.beta], "beta");

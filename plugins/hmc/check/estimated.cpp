@@ -1,5 +1,6 @@
-// The operations that pass through transforms. No useful bound can be derived for them, so the
-// reference is rerun with errors of float32 size, and the tolerance is a multiple of the spread.
+// The operations that use Fourier transforms. No useful error bound can be derived for them. So the
+// reference is rerun with injected errors of float32 size, and the tolerance is a multiple of the
+// spread, which is the largest change of the result.
 #include <cmath>
 
 #include "plugins/hmc/check/depths.hpp"
@@ -9,7 +10,8 @@
 namespace hmc {
 namespace {
 
-// Takes an operation's outputs in the order of its computation's results.
+// Sets the expected values and tolerances of an operation's outputs. Call `expect` for them in the
+// order in which the computation returns its results.
 class Estimates {
  public:
   Estimates(const gh::Reference& reference, const Sizes& sizes, std::size_t evaluations,
@@ -19,10 +21,10 @@ class Estimates {
         spreads_{refusing_bad_grids(
             [&] { return ref::spreads_of(compute, evaluations * sizes.sites()); })} {}
 
-  // The spread of float32 eigenvalues is stated as the error of a sum, so that it grows with the
-  // depth that a variant declares, and the deepest gets all of it. A result may have more values
-  // than the output: they only widen the spread. Each value may also err by so many `roundings`,
-  // and by `further`.
+  // The spread from float32 eigenvalues is expressed as the error of a sum. It then grows with the
+  // depth that a variant declares, and the largest depth gets all of it. A result may have more
+  // values than the output, and those only widen the spread. Each value's tolerance also includes
+  // `roundings` roundings of the value, and the absolute amount `further`.
   template <class T>
   void expect(gh::Output<T> output, double roundings = 4, double further = 0) {
     const ref::Spread spread = std::move(spreads_.at(next_++));
@@ -54,8 +56,8 @@ void append(std::vector<ref::Result>& results, ref::Point point) {
   }
 }
 
-// On the input set `spike` gamma stays zero and the mask is one voxel, so the smallest grid has the
-// same trajectory, at no cost.
+// On the input set `spike`, gamma stays zero and the mask is one voxel. The smallest grid then
+// gives the same trajectory, at almost no cost.
 ref::Data on_smallest_grid(ref::Data data) {
   data.grid.extents = {2, 2, 2};
   data.box = {1, 1, 1};
@@ -100,7 +102,8 @@ void expect(const Eigenvalues& op, gh::Reference& reference) {
         results[0].values[next] = root[i];
         results[1].values[next] = slope[i];
         if (!noise.is_off()) continue;
-        const double scale = root[i] + rho * std::abs(slope[i]);  // they span four decades
+        // The roots span four orders of magnitude.
+        const double scale = root[i] + rho * std::abs(slope[i]);
         results[0].scales[next] = scale;
         results[1].scales[next] = scale / rho;
       }
@@ -139,7 +142,7 @@ void expect(const Gradient& op, gh::Reference& reference) {
   estimate_evaluation(op, reference, true).expect(op.gradient);
 }
 
-// One rerun may happen to end near the true scalars, so their spread is taken over every step.
+// A single rerun may end near the exact scalars by chance, so their spread is taken over all steps.
 void expect(const Trajectory& op, gh::Reference& reference) {
   const bool is_spike = reference.input_set() == gh::InputSet::spike;
   const ref::Data data =
@@ -172,7 +175,7 @@ void expect(const Trajectory& op, gh::Reference& reference) {
   };
   Estimates estimates{reference, op.sizes, op.steps + 1, compute};
   estimates.expect(op.end.gamma);
-  // On `spike` each drift adds the same number to beta, so that their roundings need not cancel.
+  // On `spike`, each drift adds the same number to beta, so the rounding errors need not cancel.
   estimates.expect(op.end.beta, is_spike ? 4 + op.steps : 4);
   estimates.expect(op.end.sigma);
   estimates.expect(op.end.rho);

@@ -1,4 +1,4 @@
-// Turns buffers into the reference's records. A user's own arrays are checked here, before any
+// Converts the buffers to the reference's types. A user's own arrays are validated here, before any
 // variant sees them.
 #pragma once
 
@@ -19,16 +19,16 @@ ref::Reals finite(std::span<const float> values, const char* name);
 ref::Reals positive(std::span<const float> values, const char* name);
 ref::Reals valid_rho(std::span<const float> rho);
 
-// Of an error, or a sum of errors, that the arithmetic is expected to make.
+// Refuses inputs whose expected rounding error is so large that the results may overflow float32.
 void require_float_range(double error);
 
-// With no studies.
+// The sizes alone, without any studies.
 ref::Data data_of(const Sizes& sizes);
 
 ref::Data data_of(const Sizes& sizes, std::span<const std::uint8_t> mask, std::span<const float> z,
                   std::span<const std::int32_t> publication, std::span<const std::int32_t> foci);
 
-// `in` is a generator's, a reference's or a review's view of the buffers.
+// `in` is a gh::Inputs, a gh::Reference or a gh::Review.
 template <class Phase>
 ref::Data data_of(const Model& model, const Phase& in) {
   return data_of(model.sizes, in[model.mask], in[model.z], in[model.publication], in[model.foci]);
@@ -37,10 +37,11 @@ ref::Data data_of(const Model& model, const Phase& in) {
 ref::Point scalars_of(const Point<std::span<const float>>& at);
 ref::Position position_of(const Point<std::span<const float>>& at);
 
-// From beta, sigma and rho in one list.
+// Splits one list into beta, sigma and rho.
 ref::Point scalars_as_point(const Sizes& sizes, const ref::Reals& scalars);
 
-// The reference says so with std::domain_error when an eigenvalue is not positive.
+// The reference throws domain_error if an eigenvalue is not positive. This reports that as bad
+// input.
 template <class Body>
 decltype(auto) refusing_bad_grids(const Body& body) {
   try {

@@ -1,4 +1,4 @@
-// Small jobs on positions and momenta in real space.
+// Small functors on positions and momenta in real space.
 #pragma once
 
 #include "plugins/hmc/common/device/totals.hpp"

@@ -37,7 +37,7 @@ class BadInputError(Exception):
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Turns the complaints of the library that reads the file into ones that name it."""
+    """Turns the errors of the library that reads the file into errors that name the file."""
     try:
         with path.open("rb") as file:
             if file.read(64).startswith(b"version https://git-lfs.github.com/spec/"):
@@ -117,10 +117,10 @@ class Mask:
 class Study:
     file: Path
     line: int
-    follows_foci: bool  # No blank line parts it from the study before.
+    follows_foci: bool  # No blank line separates it from the previous study.
     name: str = ""
     has_subjects: bool = False
-    foci: dict[int, list[float]] = field(default_factory=dict)  # In mm, by their line.
+    foci: dict[int, list[float]] = field(default_factory=dict)  # In mm, keyed by line number.
     voxels: list[tuple[int, ...]] = field(default_factory=list)  # Of the foci in the mask.
 
     @property
@@ -298,7 +298,7 @@ def make_folder(options: argparse.Namespace) -> None:
     if not 1 <= fields <= min(covariates, MOST_FIELDS):
         raise BadInputError(f"--fields must be from 1 to {min(covariates, MOST_FIELDS)}.")
 
-    # Each group starts at the intercept at which, with no other effect, it expects its foci.
+    # Each group's intercept starts where its expected number of foci equals the actual number.
     volume = mask.spacing**3 * int(mask.inside.sum())
     counts = [sum(len(study.voxels) for study in group) for group in groups]
     beta = [math.log(n / (volume * len(group))) for n, group in zip(counts, groups, strict=True)]

@@ -49,7 +49,8 @@ NumberFile::NumberFile(std::filesystem::path path, std::size_t rows, std::size_t
                           is_list ? "numbers" : "rows", rows * columns / unit, reason));
 }
 
-// A carriage return between two numbers ends a line too, as in a spreadsheet's text for old Macs.
+// A carriage return between two numbers also ends a line, as in a spreadsheet's Macintosh text
+// format.
 void NumberFile::read_line(const std::string& text, std::uint32_t& line) {
   constexpr const char* blanks = " \t\r\v\f";
   for (std::size_t begin = text.find_first_not_of(blanks); begin != std::string::npos;) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* for_each_study = "one for each study that setup.txt counts";
 
-// The places of setup.txt's values.
+// The order of the values in setup.txt.
 namespace setup_entry {
 enum : std::uint8_t {
   box_volume,
@@ -44,7 +44,8 @@ std::vector<float> masses_in(const NumberFile& setup, unsigned covariates, unsig
   return mass;
 }
 
-// Where x and z are equal, a line for each x cannot be told from a line for each plane.
+// If the box's x and z are equal, a transposed mask has the same shape as a correct one, so the
+// shape is not checked.
 void read_mask(StudyFolder& folder, Extents box) {
   const unsigned columns = box.x == box.z ? 1 : box.x;
   const NumberFile voxels{folder.path / "mask.txt", box.volume() / columns, columns,

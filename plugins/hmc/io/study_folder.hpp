@@ -15,7 +15,8 @@ inline constexpr unsigned max_steps = 100'000;
 
 // All numbering is from 0 here, whatever it is in the files.
 struct StudyFolder {
-  // The files state only the box's volume. Everything is read and checked but the two files below.
+  // The files state only the box's volume, so the caller gives its extents. This reads and checks
+  // all files except gamma.txt and seed.dat.
   StudyFolder(std::filesystem::path folder, Extents box);
 
   // Empty if the folder has no starting values.

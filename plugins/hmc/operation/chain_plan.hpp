@@ -22,7 +22,7 @@ struct ChainPlan {
     return i >= warm_up && (i - (i < first_sample() ? warm_up : first_sample())) % 5 == 4;
   }
 
-  // Counted back from the last iteration.
+  // Every `thin`th iteration does, counted back from the last.
   [[nodiscard]] constexpr bool adds_to_maps(unsigned i) const {
     return i >= first_sample() && (total() - 1 - i) % thin == 0;
   }
@@ -33,7 +33,7 @@ struct TraceRow {
   double steps;
   double delta_h;
   double accepted;
-  double log_likelihood;  // of the state that the iteration keeps, before any Gibbs step
+  double log_likelihood;  // at the state that the iteration keeps, before any Gibbs step
 };
 
 }  // namespace hmc

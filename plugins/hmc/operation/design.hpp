@@ -9,7 +9,7 @@
 namespace hmc {
 
 struct Focus {
-  unsigned site;  // of the grid
+  unsigned site;  // an index into the grid
   unsigned study;
 };
 
@@ -41,7 +41,7 @@ struct Design {
     return totals;
   }
 
-  // The shape of each alpha's distribution, given the rest.
+  // The shape parameter of each alpha's conditional Gamma distribution.
   [[nodiscard]] std::vector<double> alpha_shapes() const {
     std::vector<double> shapes(sizes.publications, phi);
     for (const Focus& focus : foci) ++shapes[publication[focus.study]];

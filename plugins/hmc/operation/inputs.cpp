@@ -14,14 +14,15 @@ void fill_normal(const gh::Inputs& in, Reals input) {
   in.fill(input, [](std::size_t, gh::Random& random) { return random.normal(); });
 }
 
-// The references refuse NaN and infinity, so the set that has them is declined.
+// The reference refuses NaN and infinity, so the input set `special` is declined.
 template <class T>
 void vary_finite(const gh::Inputs& in, gh::Input<T> input, gh::ValueRange range = {}) {
   if (in.input_set() == gh::InputSet::special) gh::Inputs::decline();
   in.vary(input, range);
 }
 
-// For a generator whose only other set is the spike, which may not fit the user's own data.
+// For a generator whose only extra input set is `spike`. It is declined with the user's own data,
+// which it may not suit.
 bool wants_spike(const gh::Inputs& in, bool has_own_data) {
   const gh::InputSet set = in.input_set();
   if (set == gh::InputSet::declared) return false;
@@ -60,7 +61,7 @@ void fill_rho(const Setting& op, const gh::Inputs& in, Reals rho) {
   fill_between(in, rho, rho_min, rho_max);
 }
 
-// Near the values at which the studies expect about as many foci as they have.
+// Synthetic values are near those at which the expected number of foci matches the actual number.
 void fill_coefficients(const Setting& op, const gh::Inputs& in, Reals beta, Reals sigma) {
   if (op.folder) {
     fill_from(in, beta, op.folder->beta);
@@ -87,7 +88,8 @@ void fill_studies(const Model& op, const gh::Inputs& in) {
   fill_from(in, op.foci, op.folder->foci);
 }
 
-// Synthetic masses grow with the foci, as the posterior's curvature does, from those of the prior.
+// Synthetic masses follow the posterior's curvature: they start at that of the prior, and grow with
+// the number of foci.
 void fill_mass(const Setting& op, const gh::Inputs& in, Reals mass) {
   if (op.folder) {
     fill_from(in, mass, op.folder->mass);
@@ -117,16 +119,18 @@ void generate(const Posterior& op, gh::Inputs& in) {
   fill_between(in, op.alpha, 1 - scatter, 1 + scatter);
 }
 
-// The errors of many half-precision squares may cancel, but not those of the spike's two. A folder
-// declines it, because a spike times its covariates could overflow the intensity.
+// The errors of many half-precision squares may cancel, but those of the two squares of `spike` do
+// not. With a study folder `spike` is declined, because a spike times the folder's covariates could
+// overflow the intensity.
 void generate(const LogPosterior& op, gh::Inputs& in) {
   const bool is_spike = wants_spike(in, op.folder != nullptr);
   generate(static_cast<const Posterior&>(op), in);
   if (is_spike) in.vary(op.at.gamma);
 }
 
-// Where the studies expect as many foci as they have, the gradients in sigma and rho nearly cancel,
-// and float32 eigenvalues leave two digits of them. So each synthetic field is lifted by about 2.
+// When the expected and actual numbers of foci match, the gradients in sigma and rho nearly cancel,
+// and float32 eigenvalues leave only two correct digits. So each synthetic field is shifted by
+// about 2.
 void generate(const Gradient& op, gh::Inputs& in) {
   generate(static_cast<const Posterior&>(op), in);
   if (op.folder) return;

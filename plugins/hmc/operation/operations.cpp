@@ -34,7 +34,7 @@ Point<Results> output_point(gh::Problem& p, const char* prefix, const Sizes& siz
   });
 }
 
-// The job must move so many float32 stacks of fields.
+// Declares the minimum traffic, in float32 stacks.
 void declare_traffic(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks,
                      std::uint64_t items) {
   p.work({.bytes = stacks * sizes.stack() * sizeof(float), .items = items});
@@ -47,9 +47,9 @@ std::uint64_t study_bytes(const Sizes& sizes) {
                            4 * std::uint64_t{sizes.foci});
 }
 
-// The reference holds so many stacks of fields in double. An evaluation adds grids for its
-// transforms, roots on the octant, fields and residuals on the box, and partial sums. Once
-// that is freed, a variant's set-up may fit its table.
+// Declares the reference's memory: `stacks` stacks in double, plus what an evaluation needs. That
+// is grids for its transforms, roots on the octant, fields and residuals on the box, and partial
+// sums. A variant's set-up builds its eigenvalue table only after all this is freed.
 void declare_working_memory(gh::Problem& p, const Sizes& sizes, std::uint64_t stacks,
                             std::uint64_t further = 0) {
   const std::uint64_t sites = sizes.sites();
@@ -77,7 +77,7 @@ ChainPlan read_plan(gh::Problem& p, const StudyFolder* folder) {
   };
   return {count("warm_up", 5, 0, "iterations that move gamma alone; published: 150"),
           count("burn_in", 5, 0, "iterations that adapt the step size; published: 7000"),
-          count("iterations", 10, 1, "those that are the sample; published: 15000"),
+          count("iterations", 10, 1, "iterations of the sampling phase; published: 15000"),
           read_steps(p, folder),
           count("thin", 5, 1, "iterations between the maps' samples; published: 40"),
           p.real("epsilon", 1e-5, "the first step size", {1e-12, 10}),

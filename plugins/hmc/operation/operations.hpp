@@ -26,7 +26,7 @@ struct Fields : Setting {
   Results field_slope;
 };
 
-// The studies, and a point at which to look at them.
+// The studies, and the point at which the posterior is evaluated.
 struct Posterior : Model {
   explicit Posterior(gh::Problem& p);
 
@@ -102,7 +102,7 @@ struct Chain : Posterior {
   Reals mass;
   gh::Input<std::uint64_t> seed;
 
-  // What synthetic foci were simulated from.
+  // Whether the foci are simulated. If so, the next two inputs hold the true values behind them.
   bool has_truth;
   Reals true_scalars;
   Reals true_maps;

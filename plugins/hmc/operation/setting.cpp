@@ -44,7 +44,7 @@ void read_geometry(gh::Problem& p, Sizes& sizes) {
              "a voxel's side in mm; by default at least 2, and the grid 144 mm wide", {0.01, 1000});
 }
 
-// A folder's counts are the defaults, and may not be contradicted.
+// A folder's counts are the defaults. A parameter that contradicts them is an error.
 void read_counts(gh::Problem& p, const StudyFolder* folder, Sizes& sizes) {
   const auto count = [&](const char* name, std::size_t synthetic, std::size_t in_folder,
                          gh::Range<std::int64_t> range, const char* help) {
@@ -61,17 +61,18 @@ void read_counts(gh::Problem& p, const StudyFolder* folder, Sizes& sizes) {
     return gh::ceil_div(sizes.studies * part, published.studies);
   };
   sizes.covariates = count("covariates", published.covariates, folder ? folder->beta.size() : 0,
-                           {1, max_covariates}, "of each study");
+                           {1, max_covariates}, "the number of covariates of each study");
   sizes.fields = count("fields", std::min(published.fields, sizes.covariates),
                        folder ? folder->rho.size() : 0, {1, std::min(max_fields, sizes.covariates)},
                        "how many of the covariates, from the first, have a spatial effect");
   sizes.studies = count("studies", published.studies, folder ? folder->publication.size() : 0,
-                        {1, max_studies}, "how many");
-  sizes.publications =
-      count("publications", in_proportion(published.publications),
-            folder ? folder->publications : 0, {1, sizes.studies}, "each has a random effect");
-  sizes.foci = count("foci", in_proportion(published.foci), folder ? folder->foci.size() / 4 : 0,
-                     {0, max_foci}, "of all the studies; with none, a synthetic mask is empty");
+                        {1, max_studies}, "the number of studies");
+  sizes.publications = count("publications", in_proportion(published.publications),
+                             folder ? folder->publications : 0, {1, sizes.studies},
+                             "the number of publications, each with a random effect");
+  sizes.foci =
+      count("foci", in_proportion(published.foci), folder ? folder->foci.size() / 4 : 0,
+            {0, max_foci}, "the total number of foci; with none, a synthetic mask is empty");
 }
 
 }  // namespace
@@ -81,7 +82,8 @@ Setting::Setting(gh::Problem& p) {
   const std::string path = p.path("data", "a folder in the original program's layout");
   if (!path.empty()) folder = std::make_shared<const StudyFolder>(path, sizes.box);
   read_counts(p, folder.get(), sizes);
-  all_rho = p.real("all_rho", 0, "the value of every rho; 0 leaves them drawn, or the folder's");
+  all_rho = p.real("all_rho", 0,
+                   "one value for every rho; with 0 they are random, or come from the folder");
   if (all_rho != 0 && (all_rho < rho_min || all_rho > rho_max)) {
     throw gh::BadInput{fmt::format("rho must be from {} to {}.", rho_min, rho_max), "all_rho"};
   }

@@ -16,7 +16,7 @@ struct Setting {
 
   Sizes sizes{};
   std::shared_ptr<const StudyFolder> folder;  // null for synthetic data
-  double all_rho = 0;                         // 0 if each is drawn
+  double all_rho = 0;                         // 0 if each rho is drawn or read from the folder
 };
 
 struct Model : Setting {

@@ -9,7 +9,7 @@ namespace hmc {
 
 inline constexpr unsigned max_fields = 8;
 inline constexpr unsigned max_covariates = 16;
-inline constexpr unsigned max_sites = 1 << 26;  // so that every index has 32 bits
+inline constexpr unsigned max_sites = 1 << 26;  // so that every index fits in 32 bits
 
 inline constexpr double tau = 0.001;  // the prior precision of each beta and sigma
 inline constexpr double phi = 10;     // alpha is Gamma(phi, phi)
@@ -37,7 +37,7 @@ struct Extents {
   // The corner that holds every distinct value of a function that is even on each axis.
   [[nodiscard]] constexpr Extents octant() const { return {x / 2 + 1, y / 2 + 1, z / 2 + 1}; }
 
-  // What a real transform keeps.
+  // The frequencies that a real-to-complex transform stores.
   [[nodiscard]] constexpr Extents half_spectrum() const { return {x / 2 + 1, y, z}; }
 };
 
@@ -55,12 +55,12 @@ struct Sizes {
   [[nodiscard]] constexpr unsigned stack() const { return fields * sites(); }
   [[nodiscard]] constexpr double voxel_volume() const { return spacing * spacing * spacing; }
 
-  // Where beta, sigma and rho lie in one array, they come in that order.
+  // When beta, sigma and rho share one array, they are in that order.
   [[nodiscard]] constexpr unsigned first_sigma() const { return covariates; }
   [[nodiscard]] constexpr unsigned first_rho() const { return covariates + fields; }
   [[nodiscard]] constexpr unsigned scalars() const { return covariates + 2 * fields; }
 
-  // A map for each field, then perhaps one for each pair of fields.
+  // The number of maps: one per field and, with `differences`, one per pair of fields.
   [[nodiscard]] constexpr unsigned maps(bool differences) const {
     return differences ? fields * (fields + 1) / 2 : fields;
   }

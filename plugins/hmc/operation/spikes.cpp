@@ -14,8 +14,9 @@ void shrink_mask(const Model& op, const gh::Inputs& in) {
 }
 
 void start_at_huge_intensity(const Trajectory& op, const gh::Inputs& in) {
-  constexpr double intensity = 1e18;  // beside it, the forces of the foci and the prior are nothing
-  constexpr double first_drift = 20;  // of the last beta. It leaves no intensity behind
+  // So large that the forces of the foci and the prior are negligible.
+  constexpr double intensity = 1e18;
+  constexpr double first_drift = 20;  // of the last beta, after which the intensity is negligible
   const Sizes& sizes = op.sizes;
   const unsigned last = sizes.covariates - 1;
 
@@ -28,9 +29,9 @@ void start_at_huge_intensity(const Trajectory& op, const gh::Inputs& in) {
   for (const Reals block : {op.momentum.beta, op.momentum.sigma, op.momentum.rho}) {
     in.fill(block, [](std::size_t, gh::Random& random) { return 1e10 * random.uniform(1, 2); });
   }
-  // On a bound, rounding would decide whether rho is reflected.
+  // Keep rho off its bounds, where rounding would decide whether it is reflected.
   for (float& rho : in[op.at.rho]) rho = std::clamp(rho, 0.36F, 1.99F);
-  // If the last covariate has a field, only sigma = 0 keeps its force off gamma.
+  // If the last covariate has a field, sigma must be 0, or the huge force would act on gamma.
   if (last < sizes.fields) {
     std::ranges::fill(in[op.at.sigma], 0);
     std::ranges::fill(in[op.momentum.sigma], 0);

@@ -58,7 +58,7 @@ void place_focus(const Model& model, const gh::Inputs& in, std::size_t focus, Vo
     in[model.foci][4 * focus + c] = static_cast<std::int32_t>(row[c]);
 }
 
-// Picks an index with a chance in proportion to its weight, from their running sums.
+// Picks an index with a probability proportional to its weight, given the weights' prefix sums.
 std::size_t pick(const ref::Reals& running_sums, double uniform) {
   return std::ranges::lower_bound(running_sums, uniform * running_sums.back()) -
          running_sums.begin();

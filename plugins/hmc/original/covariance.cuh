@@ -1,5 +1,5 @@
-// The published way to the fields: the correlation is rebuilt and transformed in float32 each time,
-// and every transform is complex. 5K of them.
+// The published computation of the fields. Every evaluation rebuilds the correlation and transforms
+// it in float32. That takes five complex transforms per field.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ class Covariance {
     setup.depth(float_spectrum_depth(sizes));
   }
 
-  // Leaves the roots in `big`, and the transform of gamma, if there is one, in `small`.
+  // Leaves the eigenvalues' roots in `big`. If gamma is given, leaves its transform in `small`.
   void find_roots(const Queue& queue, const float* rho, const float* gamma = nullptr) const {
     const unsigned count = sizes_.stack();
     queue.run("FindBaseBig", kernels::FindBaseBig, covering(count), sizes_, distance_, rho, big);
@@ -51,7 +51,7 @@ class Covariance {
     queue.wait();
   }
 
-  // From sigma R in `small`. 2K transforms more.
+  // Expects sigma R in `small`. Takes two more transforms per field.
   void gamma_gradient(const Queue& queue, const float* gamma, float* gradient) const {
     const unsigned count = sizes_.stack();
     queue.stage("c2c", [&] { small_plan_.inverse(queue.stream(), small); });

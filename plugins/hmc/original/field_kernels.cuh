@@ -1,5 +1,5 @@
-// The published kernels that lead from gamma to the fields and from the residual to gamma's
-// gradient, under their published names. `small` is a complex stack, and `big` two of them.
+// The published kernels that compute the fields from gamma, and gamma's gradient from the residual,
+// under their published names. `small` holds one complex stack, and `big` holds two.
 #pragma once
 
 #include "plugins/hmc/common/device/totals.hpp"
@@ -68,7 +68,7 @@ __global__ void DragRealGrad(unsigned count, float scale, const Complex* small, 
   if (i < count) gradient[i] = scale * small[i].re - gamma[i];
 }
 
-// Not a published kernel: it takes the output of hmc/eigenvalues from `big`.
+// This is not a published kernel. It copies the output of hmc/eigenvalues from `big`.
 __global__ void copy_octants(Sizes sizes, const Complex* big, float* root, float* slope) {
   const Extents octant = sizes.grid.octant();
   const unsigned i = thread_number();

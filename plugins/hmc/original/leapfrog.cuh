@@ -1,4 +1,4 @@
-// The published leapfrog steps, in real space and led by the host.
+// The published leapfrog steps. They work in real space, and the host drives each one.
 #pragma once
 
 #include "plugins/hmc/original/posterior.cuh"
@@ -21,7 +21,7 @@ class Leapfrog {
     posterior.gradient(queue, to_read(at), gradient);
   }
 
-  // The gradient must be that of the position, and is so again afterwards.
+  // `gradient` must be up to date for the position on entry, and is so again on return.
   void run_trajectory(const Queue& queue, unsigned steps, float epsilon, bool moves_scalars) const {
     kick(queue, epsilon / 2, moves_scalars);
     for (unsigned step = 1; step <= steps; ++step) {

@@ -1,4 +1,4 @@
-// Each operation in the published program's style, with its defects mended.
+// Each operation in the style of the published program, with its defects fixed.
 #include "plugins/hmc/original/sampler.cuh"
 #include "plugins/hmc/variants.hpp"
 

@@ -46,8 +46,9 @@ class StudyRecords {
   Lattice lattice{};
 
  private:
-  // For each field and site, the covariate's sum over the foci there. Only sites with foci get a
-  // double: a whole stack of them would take twice the memory of the fields.
+  // For each field and site, the sum of the covariate over the foci at that site. The sums in
+  // double are kept in a map, because a whole stack of doubles would take twice the memory of the
+  // fields.
   [[nodiscard]] std::vector<float> focus_sums() const {
     const Sizes& sizes = design.sizes;
     std::vector<float> stack(sizes.stack());
@@ -84,7 +85,7 @@ class PosteriorKernels {
     queue.run("SaveRFX", kernels::SaveRFX, by_study, studies.lattice, publication_, alpha);
   }
 
-  // The two functions below need this first, at the same point.
+  // Call this before log_posterior or gradient, with the same point.
   void prepare(const Queue& queue, const Point<const float*>& at) const {
     covariance_.make_fields(queue, at.rho, at.gamma, field, slope);
     queue.stage("sgemv",

@@ -48,7 +48,7 @@ class Queue : public CudaDevice {
     wait();
   }
 
-  // Fetches the partial sums of so many totals, and finishes them.
+  // Copies the partial sums of `count` totals to the host, and adds them up.
   std::vector<double> totals(const double* partials, unsigned count) const {
     const std::vector<double> parts = fetch(partials, count * sum_blocks);
     std::vector<double> sums(count);
@@ -83,7 +83,7 @@ inline Point<const float*> to_read(const Point<float*>& point) {
   return {point.gamma, point.beta, point.sigma, point.rho};
 }
 
-// Its beta, sigma and rho are one array.
+// The point's beta, sigma and rho are contiguous.
 inline Point<float*> scratch_point(const Sizes& sizes, const gh::Setup& setup) {
   auto* const scalars = setup.scratch<float>(sizes.scalars());
   return {setup.scratch<float>(sizes.stack()), scalars, scalars + sizes.first_sigma(),

@@ -17,7 +17,7 @@ __global__ void UpdateScalars(float epsilon, const float* momenta, const float* 
   scalars[threadIdx.x] += epsilon * momenta[threadIdx.x] / mass[threadIdx.x];
 }
 
-// A flag of -1 is a reflection that the momentum has yet to undergo.
+// A flag of -1 means that rho was reflected, and its momentum must still change sign.
 __global__ void UpdateSecond(float time, const float* gradient, float* flags, float* momenta) {
   momenta[threadIdx.x] = flags[threadIdx.x] * momenta[threadIdx.x] + time * gradient[threadIdx.x];
   flags[threadIdx.x] = 1;

@@ -1,5 +1,6 @@
-// The published kernels that visit every study at every site of the grid, I V exponentials, and
-// those that add up their results. `capacity` bounds the covariates, which keeps sums in registers.
+// The published kernels that evaluate an exponential for every study at every site of the grid, and
+// those that add up their results. `capacity` is a compile-time bound on the number of covariates,
+// which keeps the sums in registers.
 #pragma once
 
 #include "plugins/hmc/original/field_kernels.cuh"
@@ -15,8 +16,8 @@ struct Lattice {
   [[nodiscard]] constexpr unsigned record_size() const { return sizes.covariates + 2; }
 
   Sizes sizes;
-  const float* volume;  // A on the mask, and 0 elsewhere
-  const float* foci;    // T, a stack
+  const float* volume;  // the voxel volume A on the mask, and 0 elsewhere
+  const float* foci;    // the stack T of covariate sums over the foci
   float* records;
 };
 
@@ -43,7 +44,7 @@ class KahanSum {
     sum_ = next;
   }
 
-  // Outside the mask the sum may have overflowed, so the mask selects and does not multiply.
+  // Outside the mask the sum may have overflowed, so it is replaced by 0 and not multiplied by 0.
   __device__ float times(float volume) const { return volume == 0 ? 0 : volume * sum_; }
 
  private:
@@ -151,7 +152,7 @@ __global__ void GradBeta(Sizes sizes, const float* q, double* partials) {
                          [&](unsigned site, unsigned j) { return q[site * sizes.covariates + j]; });
 }
 
-// <R_k, stack_k>
+// Sums the inner product of the residual R_k with stack_k, for each field.
 template <unsigned capacity>
 __device__ void sum_with_residual(const Lattice& lattice, const float* q, const float* stack,
                                   double* partials) {

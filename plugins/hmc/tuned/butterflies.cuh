@@ -15,13 +15,13 @@ __device__ inline Complex operator-(Complex a, Complex b) { return {a.re - b.re,
 __device__ inline Complex operator*(float a, Complex b) { return {a * b.re, a * b.im}; }
 __device__ inline Complex conjugate(Complex a) { return {a.re, -a.im}; }
 
-// a times sign i
+// Returns a * (sign * i).
 template <int sign>
 __device__ Complex times_i(Complex a) {
   return sign > 0 ? Complex{-a.im, a.re} : Complex{a.im, -a.re};
 }
 
-// a times w, or times its conjugate
+// Returns a * w for sign > 0, and a * conjugate(w) otherwise.
 template <int sign>
 __device__ Complex twiddle(Complex a, Complex w) {
   return w.re * a + w.im * times_i<sign>(a);
@@ -48,7 +48,8 @@ __device__ Values<4> dft(const Values<4>& v) {
   return {even[0] + odd[0], even[1] + turned, even[0] - odd[0], even[1] - turned};
 }
 
-// 3 and 4 are coprime, so in Good's order of the indices there are no twiddle factors.
+// The prime-factor algorithm: 3 and 4 are coprime, so Good's index mapping needs no twiddle
+// factors.
 template <int sign>
 __device__ Values<12> dft(const Values<12>& v) {
   std::array<Values<3>, 4> threes;

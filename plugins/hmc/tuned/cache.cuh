@@ -1,4 +1,4 @@
-// Hints that leave the L2 to the columns and rows while the spectra stream through it.
+// Cache hints that keep the columns and rows in the L2 while the spectra stream through it.
 #pragma once
 
 #include <cstring>
@@ -26,7 +26,8 @@ __device__ inline void store_streaming(Complex* to, Complex value) {
   __stcs(reinterpret_cast<float2*>(to), float2{value.re, value.im});
 }
 
-// Spares a cache line the write to memory. It is undefined until it is written again.
+// Drops a line from the L2 without writing it to DRAM. Its contents are undefined until the next
+// write.
 __device__ inline void discard([[maybe_unused]] const Complex* line) {
 #if __CUDA_ARCH__ >= 800
   asm volatile("discard.global.L2 [%0], 128;" ::"l"(__cvta_generic_to_global(line)) : "memory");

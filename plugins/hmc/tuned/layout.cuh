@@ -1,12 +1,12 @@
-// Where the pruned transforms keep things. A transform passes through three arrays:
+// The memory layout of the pruned transforms. A transform passes through three arrays:
 //
-//   spectra  [field][tile][kz][line]     all three axes in frequency
-//   columns  [field][tile][z][line]      z in space, and only its kept part
-//   rows     [y][field][z][kx]           y too
+//   spectra  [field][tile][kz][line]     all three axes in frequency space
+//   columns  [field][tile][z][line]      z in real space, and only its kept part
+//   rows     [y][field][z][kx]           y and z in real space, and only their kept parts
 //
-// A tile is the lines along z that one block transforms, and is contiguous. They have one kx, and
-// two runs of ky that are each other's mirror images but for a shift of one. So a tile needs only
-// a quarter as many roots as it has values.
+// A tile is a contiguous set of lines along z, which one block transforms. Its lines have the same
+// kx. Their ky form a band: two runs that mirror each other, apart from a shift of one. Mirrored
+// frequencies have the same root, so a tile needs only about a quarter as many roots as values.
 #pragma once
 
 #include "plugins/hmc/operation/sizes.hpp"
@@ -26,7 +26,7 @@ struct Shape {
 
   static constexpr unsigned tile_lines = cache_line_values;
   static constexpr unsigned run = tile_lines / 2;
-  static constexpr unsigned bands = Y::length / tile_lines;  // each has a tile for every kx
+  static constexpr unsigned bands = Y::length / tile_lines;  // each band has one tile for every kx
   static constexpr unsigned tiles = bands * half_x;
   static constexpr unsigned tile_values = tile_lines * Z::length;
   static_assert(Y::length % tile_lines == 0 && X::length % 2 == 0);
@@ -38,12 +38,13 @@ struct Shape {
     return ky % run + (ky < Y::length / 2 ? 0 : run);
   }
 
-  // In Parseval's sum, a tile also stands for its conjugate unless that is in the half spectrum.
+  // In Parseval's sum a tile counts twice, unless its conjugate is also stored in the half
+  // spectrum.
   static constexpr float weight(unsigned tile) {
     return tile % half_x == 0 || tile % half_x == half_x - 1 ? 1 : 2;
   }
 
-  // The roots of a tile are [|kz|][|ky| less the band's least].
+  // The roots of a tile are indexed by [|kz|][|ky| minus the band's smallest |ky|].
   static constexpr unsigned band_roots = run + 1;
   static constexpr unsigned tile_roots = half_x * band_roots;
   static constexpr unsigned root_in_tile(unsigned line, unsigned kz) {
@@ -51,7 +52,8 @@ struct Shape {
            (line < run ? line : tile_lines - line);
   }
 
-  // An eigenvalue is symmetric in kx and kz, so a band's tiles share a triangle of places.
+  // An eigenvalue is symmetric in kx and kz, so the table stores only a triangle of them for each
+  // band. A place is an index into that table.
   static_assert(X::length == Z::length);
   static constexpr unsigned triangle = half_x * (half_x + 1) / 2;
   static constexpr unsigned places = bands * triangle * band_roots;
@@ -77,8 +79,8 @@ struct Shape {
 
 inline constexpr unsigned y_block_lines = cache_line_values;
 
-// What a pass works on. Outside the corner `kept` of the grid, a forward transform takes zeros and
-// an inverse one gives nothing.
+// The arguments of a pass. Outside the corner `kept` of the grid, a forward transform assumes zeros
+// and an inverse transform writes nothing.
 struct Pass {
   // The lines along y, and the distance between rows of successive y.
   template <class S>

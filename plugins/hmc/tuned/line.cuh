@@ -1,6 +1,7 @@
 // The transform of a line of a * b values, as two rounds in registers with one exchange through
-// shared memory. In space, thread t < a holds the b sites t + a j. In frequency, thread t < b holds
-// the a waves t + b j. The caller puts a barrier between the two rounds.
+// shared memory. A site is a value in real space, and a wave is one in frequency space. Thread t <
+// a holds the b sites t + a j, and thread t < b holds the a waves t + b j. The caller must put a
+// barrier between the two rounds.
 #pragma once
 
 #include <cmath>
@@ -25,7 +26,8 @@ struct Line {
   static constexpr unsigned row = a | 1;
   static constexpr unsigned pitch = row * b | 1;
 
-  // Where a whole line may wait in shared memory: each thread then overwrites only what it reads.
+  // Where to store a whole line in shared memory, so that each thread overwrites only what it
+  // reads.
   static constexpr unsigned site_slot(unsigned site) { return site % a + site / a * row; }
   static constexpr unsigned wave_slot(unsigned wave) { return wave / b + wave % b * row; }
 

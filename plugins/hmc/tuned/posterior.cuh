@@ -1,5 +1,5 @@
-// SpectralPosterior's job, on transforms that visit only the box. A step is five passes, none of
-// which makes a whole field, and one small kernel for the scalars.
+// The counterpart of SpectralPosterior on pruned transforms, which visit only the box. A step is
+// five passes, none of which writes a whole field, and one small kernel for the scalars.
 #pragma once
 
 #include "plugins/hmc/common/spectral/posterior.hpp"
@@ -10,7 +10,8 @@ namespace hmc::pruned {
 
 inline constexpr unsigned max_scalars = max_covariates + 2 * max_fields;
 
-// A warp finishes the sum that each scalar's gradient needs, and then a thread calls job(scalar).
+// Each warp finishes the sum for one scalar's gradient. Then one thread per scalar calls the
+// functor.
 template <class Functor>
 __global__ void __launch_bounds__(32 * max_scalars)
     with_sums(Totals<1> counts, Totals<2> overlaps, Functor functor) {
@@ -66,13 +67,14 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
     to_spectrum(device, at.gamma, gamma_);
   }
 
-  // Only on the box.
+  // Writes the fields only inside the box.
   void make_fields(const CudaDevice& device) const {
     make_rows(device);
     transforms_.on_box(device).along_x("fields", x_inverse<S>, nullptr, field);
   }
 
-  // Beyond a step's work, the energy and the Gibbs step need each study's expected count.
+  // Does the work of a step, and also computes each study's expected count, which the energy and
+  // the Gibbs step need.
   void evaluate(const CudaDevice& device) const {
     find_residual(device, [&](const CudaDevice& on) { make_fields(on); });
     intensities.find_levels(device, terms.scalars, alpha);
@@ -99,7 +101,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   }
 
  private:
-  // The Totals of so many items have a partial sum for each block of a pass.
+  // The number of items for which a Totals has one partial sum per block of a pass.
   static constexpr unsigned items_for(unsigned blocks) { return blocks * block_items; }
 
   Mask upload_mask(const Design& design, const gh::Setup& setup) const {
@@ -120,7 +122,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
     passes.along_y("y_inverse", y_inverse<S>);
   }
 
-  // `make` leaves the fields in the rows, and this the residual in the columns.
+  // `make` must leave the fields in the rows. This function leaves the residual in the columns.
   template <class Make>
   void find_residual(const CudaDevice& device, const Make& make) const {
     if (sizes.fields <= 3 && sizes.covariates <= 4) {
@@ -155,9 +157,9 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
 
   Transforms<S> transforms_;
   EigenTable table_;
-  Root* roots_;  // those of the last fields
+  Root* roots_;  // the roots from which the latest fields were made
   Complex* gamma_;
-  void* groups_;  // with room for the widest kind
+  void* groups_;  // an array of Group, sized for its largest instantiation
   Totals<1> q_sums_;
   Mask mask_;
 };

@@ -1,6 +1,7 @@
-// The middle of a step, in one kernel: the fields' rows go to real space, become the residual
-// there, and come back, without leaving shared memory. Summing Q_j for every covariate, not only
-// for the fields, gives the gradient in beta without a second pass over the mask.
+// The middle of a step, in one kernel. It transforms the fields' rows to real space, computes the
+// residual there, and transforms it back, all in shared memory. It sums Q_j = sum_i z_ij m_i for
+// every covariate, not only for the fields, which gives the gradient in beta without a second pass
+// over the mask.
 #pragma once
 
 #include "plugins/hmc/common/device/cuda.cuh"
@@ -46,7 +47,7 @@ struct Mask {
   const float* sigma;
   unsigned groups;
   unsigned covariates;
-  double* partials;  // of the sums of Q_j: [j][block]
+  double* partials;  // the partial sums of Q_j, as [j][block]
 };
 
 // The voxels of one thread, which share the loads of each group.
@@ -55,7 +56,7 @@ class Voxels {
  public:
   static constexpr unsigned per_thread = 3;
 
-  // A warp's voxels are consecutive, so that as few warps as possible have any.
+  // A warp's voxels are consecutive, so that as few warps as possible are active.
   __device__ Voxels(const Mask& mask, unsigned fields, unsigned first, unsigned end, float* lines)
       : fields_{fields}, lines_{lines} {
     first += threadIdx.x / 32 * 32 * per_thread + threadIdx.x % 32;
@@ -108,7 +109,7 @@ class Voxels {
 
   unsigned fields_;
   float* lines_;
-  unsigned count_;  // may be more than `together`
+  unsigned count_;  // may be more than `per_thread`
   std::array<MaskVoxel, per_thread> voxels_{};
   std::array<FieldVector<used>, per_thread> effects_{};
   std::array<FieldVector<used>, per_thread> foci_{};
@@ -148,7 +149,8 @@ __global__ void __launch_bounds__(XLines<S>::threads, wide <= 4 ? 3 : 1)
     }
     own.finish(sums);
   }
-  const double total = block_sum<wide, threads>(sums);  // whose barrier the residual needs too
+  // Its barrier also orders the writes of the residual.
+  const double total = block_sum<wide, threads>(sums);
   if (threadIdx.x < mask.covariates) mask.partials[threadIdx.x * gridDim.x + blockIdx.x] = total;
   lines.forward_to_rows(inside);
 }

@@ -1,4 +1,5 @@
-// How the rows along x are dealt to blocks. Two real rows, at y and y + 1, make one complex line.
+// How the rows along x are assigned to blocks. Two real rows, at y and y + 1, form one complex
+// line.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +11,8 @@ namespace hmc::pruned {
 
 inline constexpr unsigned x_block_lines = 24;
 
-// A block has every field of its pairs. They are dealt like cards, so that the blocks get nearly
-// equal shares of the mask.
+// A block handles every field of its row pairs. The pairs are assigned round-robin, so that the
+// blocks get nearly equal shares of the mask.
 struct RowPairs {
   constexpr RowPairs(Extents kept, unsigned fields)
       : in_plane{(kept.y + 1) / 2},
@@ -24,8 +25,8 @@ struct RowPairs {
 };
 
 struct MaskVoxel {
-  unsigned number;  // in the mask
-  unsigned offset;  // of its first field in the block's shared memory, in floats
+  unsigned number;  // its index in the mask
+  unsigned offset;  // where its first field is in the block's shared memory, in floats
 };
 
 // How a line lies in shared memory: site t + j * site_threads is at t + j * row.
@@ -35,12 +36,12 @@ struct LineLayout {
   unsigned pitch;
 };
 
-// The mask, as the blocks see it.
+// The voxels of the mask, grouped by the block that handles them.
 struct MaskByBlock {
   MaskByBlock(const Design& design, LineLayout line);
 
   std::vector<MaskVoxel> voxels;      // block by block
-  std::vector<unsigned> first_voxel;  // of each block, and of one more
+  std::vector<unsigned> first_voxel;  // the start of each block's voxels, and the end of the last
   std::vector<std::uint32_t> inside;  // [pair][t]: bits 2 j and 2 j + 1 are the two rows' site j
 };
 

@@ -30,7 +30,8 @@ struct Tile {
     return S::root_in_tile(line, z.t + j * Z::wave_threads);
   }
 
-  // The roots that this thread fetches for the block. The last may be fetched many times.
+  // The index of the root that this thread loads for the block in a round. Indices past the end
+  // repeat the last root.
   __device__ static unsigned fetched_root(unsigned round) {
     return min(threadIdx.x + round * threads, S::tile_roots - 1);
   }
@@ -49,7 +50,8 @@ struct Tile {
     return values;
   }
 
-  // Each offset is added to the pointer: a sum of indices might wrap, and would need a register.
+  // Each offset is added to the pointer separately. A 32-bit sum of indices might wrap, so the
+  // compiler would spend a register on it.
   __device__ Waves load_waves(const Complex* spectra) const {
     Waves values{};
 #pragma unroll

@@ -8,7 +8,7 @@
 
 namespace hmc::pruned {
 
-// Queues a pass's kernels, each as a stage.
+// Launches the kernels of the passes, each as a stage.
 template <class S>
 struct Passes {
   template <class... Parameters, class... Arguments>
@@ -62,13 +62,13 @@ class Transforms {
 
   void forward(const CudaDevice& device, const float* stack, Complex* spectra) const {
     Passes<S> passes{device, whole_};
-    passes.pass.columns = spectra;  // whole columns lie as the spectra do
+    passes.pass.columns = spectra;  // unpruned columns have the same layout as the spectra
     passes.along_x("to_spectrum", x_forward<S>, stack);
     passes.along_y("to_spectrum", y_forward<S>);
     passes.along_z("to_spectrum", z_forward<S>, spectra);
   }
 
-  // It is normalised, and subtracts the stack `less` if there is one.
+  // The result is normalised. If `subtrahend` is not null, that stack is subtracted from it.
   void inverse(const CudaDevice& device, const Complex* spectra, const float* subtrahend,
                float* stack) const {
     const Passes<S> passes{device, whole_};

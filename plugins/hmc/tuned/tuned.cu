@@ -1,4 +1,5 @@
-// The variant on pruned, fused transforms, which are compiled for each grid that they serve.
+// The `tuned` variant. It uses pruned, fused transforms, which are compiled for each supported
+// grid.
 #include "plugins/hmc/common/spectral/set_up.hpp"
 #include "plugins/hmc/tuned/posterior.cuh"
 #include "plugins/hmc/variants.hpp"

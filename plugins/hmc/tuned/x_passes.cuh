@@ -1,5 +1,5 @@
-// The passes along x, between rows and real space. A block's lines wait whole in shared memory,
-// where a pair of real rows is packed into one complex line, or unpacked from it.
+// The passes along x, between the rows and real space. A block keeps its lines in shared memory,
+// where it packs each pair of real rows into one complex line, or unpacks it.
 #pragma once
 
 #include "plugins/hmc/tuned/layout.cuh"
@@ -7,7 +7,7 @@
 
 namespace hmc::pruned {
 
-// Where a line's first row is, and how many rows it has: none or one, past the ends.
+// Where a line's first row is, and how many rows the line has. That is two, except past the ends.
 struct RowPlace {
   unsigned in_rows;
   unsigned in_stack;
@@ -47,7 +47,7 @@ class XLines {
     __syncthreads();
   }
 
-  // This thread's word of DealtMask::inside.
+  // This thread's word of MaskByBlock::inside.
   __device__ std::uint32_t own_word(const std::uint32_t* inside) const {
     return is_used_ && X::has_sites(x_.t) ? inside[pair_ * X::site_threads + x_.t] : 0;
   }
@@ -70,7 +70,7 @@ class XLines {
     __syncthreads();
   }
 
-  // A site counts as zero unless it has its bit of `inside`.
+  // A site is treated as zero unless its bit in `inside` is set.
   __device__ void forward_to_rows(std::uint32_t inside) const {
     if (X::has_sites(x_.t)) {
       auto values = x_.sites();
@@ -99,7 +99,8 @@ class XLines {
     return (x_block_lines * count + threads - 1) / threads;
   }
 
-  // Shares out the first `count` items of each line: calls body(round, line, place, item).
+  // Divides the first `count` items of each line among the threads, and calls body(round, line,
+  // place, item).
   template <unsigned count, class Body>
   __device__ void for_each(const Body& body) const {
 #pragma unroll
@@ -120,7 +121,7 @@ class XLines {
   bool is_used_;
 };
 
-// Of whole rows.
+// Transforms whole rows, without pruning.
 template <class S>
 __global__ void __launch_bounds__(XLines<S>::threads, 3)
     x_forward(Pass pass, const float* __restrict__ stack) {
@@ -135,7 +136,7 @@ __global__ void __launch_bounds__(XLines<S>::threads, 3)
   lines.forward_to_rows(~0U);
 }
 
-// Subtracts the stack `less`, if there is one.
+// If `subtrahend` is not null, that stack is subtracted from the result.
 template <class S>
 __global__ void __launch_bounds__(XLines<S>::threads, 3)
     x_inverse(Pass pass, const float* __restrict__ subtrahend, float* __restrict__ stack) {

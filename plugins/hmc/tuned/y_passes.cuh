@@ -1,5 +1,6 @@
-// The passes along y, between columns and rows. Threads run along a line on the side of the
-// columns, and across lines on the side of the rows, so the exchange is also the transposition.
+// The passes along y, between the columns and the rows. Neighbouring threads access one line in the
+// columns, but neighbouring lines in the rows. So the exchange through shared memory also does the
+// transposition.
 #pragma once
 
 #include "plugins/hmc/tuned/layout.cuh"
@@ -70,7 +71,7 @@ __global__ void __launch_bounds__(YLines<S>::threads, 4) y_forward(Pass pass) {
   });
 }
 
-// It runs backwards, to start on what the pass along z has left in the L2.
+// The blocks run in reverse order, so that they start with the data that the z pass left in the L2.
 template <class S>
 __global__ void __launch_bounds__(YLines<S>::threads, 4) y_inverse(Pass pass) {
   using Y = typename S::Y;

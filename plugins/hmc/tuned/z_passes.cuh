@@ -1,5 +1,6 @@
-// The passes along z, between spectra and columns. A block has one tile, and does there all that a
-// step does to the spectra. Each thread issues all its loads before it waits for the first.
+// The passes along z, between the spectra and the columns. A block handles one tile, and applies to
+// it everything that a step does to the spectra. Each thread issues all its loads before it waits
+// for the first.
 #pragma once
 
 #include "plugins/hmc/common/device/cuda.cuh"
@@ -26,7 +27,7 @@ __global__ void __launch_bounds__(Tile<S>::threads) z_inverse(Pass pass, const C
   tile.inverse_to_columns(waves);
 }
 
-// Finds the roots, keeps them, and starts the inverse transform of s times gamma.
+// Computes and stores the roots s, and starts the inverse transform of s times gamma.
 template <class S>
 __global__ void __launch_bounds__(Tile<S>::threads, 4)
     z_apply_roots(Pass pass, EigenTable table, const float* rho, const Complex* gamma,
@@ -51,7 +52,8 @@ __global__ void __launch_bounds__(Tile<S>::threads, 4)
     const unsigned i = Part::fetched_root(round);
     const Root root = at.root(polynomials[round]);
     factors[i] = root.value / static_cast<float>(S::grid().volume());
-    if (i / S::band_roots <= blockIdx.x % S::half_x) {  // or the tile of that kx keeps it
+    // A root with kz > kx is stored by the tile that has the two swapped.
+    if (i / S::band_roots <= blockIdx.x % S::half_x) {
       roots[field * S::places + S::place(blockIdx.x, i)] = root;
     }
   }
@@ -68,11 +70,12 @@ struct Forces {
   const float* sigma;
   const Root* roots;
   Complex* gamma;
-  Totals<2> overlaps;  // with a block for each tile
+  Totals<2> overlaps;  // has one partial sum per tile
 };
 
-// Ends the transform of the residual and sums the overlaps. Then it kicks and drifts, or else puts
-// the likelihood's gradient in gamma's place. Like KickAndDrift, it runs backwards.
+// Finishes the transform of the residual, and sums the overlaps for the gradients in sigma and rho.
+// With `kicks` it then kicks and drifts. Otherwise it overwrites gamma with the likelihood's
+// gradient. Like KickAndDrift, it runs in reverse order.
 template <class S, bool kicks>
 __global__ void __launch_bounds__(Tile<S>::threads, 3)
     z_apply_forces(Pass pass, Forces forces, Kick kick) {
@@ -124,7 +127,7 @@ __global__ void __launch_bounds__(Tile<S>::threads, 3)
   }
 }
 
-// V times the squared norms of gamma and its momentum together.
+// Sums V times the squared norms of gamma and of its momentum.
 template <class S>
 struct TileNorms {
   static constexpr unsigned per_thread = 4;

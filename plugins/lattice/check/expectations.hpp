@@ -21,7 +21,8 @@ void reference(const Conversion<R>& conversion, gh::Reference& ref) {
     if constexpr (std::is_same_v<R, AddNarrowed>)
       y = exact::add_narrowed(ref[conversion.addend][i], x[i]);
     if constexpr (std::is_same_v<R, AddWidened>) y += ref[conversion.addend][i];
-    ref.expect_bits(conversion.output, i, static_cast<typename R::To>(y));  // exact
+    // This cast does not round.
+    ref.expect_bits(conversion.output, i, static_cast<typename R::To>(y));
   });
   for (const auto& [name, value] : gauge_metrics(conversion.field, x, "_in"))
     ref.metric(name.c_str(), value);

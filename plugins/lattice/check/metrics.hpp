@@ -1,4 +1,4 @@
-// The physical figures of a stored gauge field. T is float or double.
+// The physical metrics of a stored gauge field. T is float or double.
 #pragma once
 
 #include <span>
@@ -10,7 +10,8 @@
 
 namespace lattice {
 
-// plaquette, unitarity and determinant, each with `suffix`. None unless it is a gauge field.
+// Returns plaquette, unitarity and determinant, with `suffix` added to each name. Returns nothing
+// for a field that is not a gauge field.
 template <class T>
 std::vector<std::pair<std::string, double>> gauge_metrics(const Field& field,
                                                           std::span<const T> stored,

@@ -15,7 +15,7 @@ struct Rule {
   using To = Target;
   static constexpr bool adds = accumulates;
 
-  // `y` is read only by the rules that add.
+  // Only the accumulating rules read `y`.
   GH_HOST_DEVICE static void apply(From x, To& y) {
     if constexpr (adds) {
       y += static_cast<To>(x);
@@ -30,10 +30,10 @@ using Widen = Rule<float, double, false>;
 using AddNarrowed = Rule<double, float, true>;
 using AddWidened = Rule<float, double, true>;
 
-// What a variant needs of a problem.
+// The arguments that every variant takes.
 template <class R>
 struct Arrays {
-  const char* name = nullptr;  // of the published kernel
+  const char* name = nullptr;  // the published kernel's name, used as the stage name
   std::size_t sites = 0;       // padding included
   gh::Input<typename R::From> input;
   gh::Output<typename R::To> output;

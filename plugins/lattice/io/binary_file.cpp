@@ -44,7 +44,8 @@ void BinaryFile::check_extents(const Coordinates& extents) const {
   double sites = 1;
   for (const auto extent : extents) sites *= static_cast<double>(extent);
   if (std::ranges::min(extents) < 1 || sites > 0x1p40) {
-    refuse(fmt::format("its header is damaged: no lattice is {}", fmt::join(extents, "x")));
+    refuse(fmt::format("its header is damaged: the extents {} are impossible",
+                       fmt::join(extents, "x")));
   }
 }
 

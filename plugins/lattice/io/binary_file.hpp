@@ -53,27 +53,27 @@ class BinaryFile {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  // Refuses a file that ends before `count` bytes of `what`.
+  // Throws unless the file has `count` bytes at `offset`. `what` names them in the message.
   void require_bytes(std::uint64_t offset, std::uint64_t count, std::string_view what) const;
   std::string read(std::uint64_t offset, std::uint64_t count, std::string_view what);
 
   [[noreturn]] void refuse(const std::string& cause) const;
 
-  // Refuses extents that no lattice has, so that sizes computed from them cannot overflow.
+  // Refuses impossible extents, so that sizes computed from them cannot overflow.
   void check_extents(const Coordinates& extents) const;
 
-  // Refuses an SU(N) that the operations do not take.
+  // Refuses an SU(N) that the operations do not support.
   void check_colors(int colors) const;
 
-  // Refuses link data of another length than the header's lattice needs.
+  // Refuses link data whose length does not match the lattice in the header.
   void check_data_length(const GaugeFile& header, std::uint64_t present) const;
 
-  // As `parsed`, but refuses a text that is no number.
+  // Like `parsed`, but throws if the text is not a number.
   template <class T>
   [[nodiscard]] T number(std::string_view text, std::string_view name, int base = 10) const {
     if (const std::optional<T> value = parsed<T>(text, base)) return *value;
     refuse("its " + std::string{name} + " is \"" + std::string{text} +
-           "\", which is no valid number");
+           "\", which is not a valid number");
   }
 
  private:

@@ -7,8 +7,8 @@
 
 namespace lattice {
 
-// Refuses data that miss a checksum of the header. Returns their byte order, which the checksum
-// decides where the header does not.
+// Throws if the data do not match a checksum in the header. Returns their byte order: where the
+// header leaves it open, this is the order in which the checksum matches.
 ByteOrder verify_checksums(const BinaryFile& file, const GaugeFile& header,
                            const std::string& data);
 

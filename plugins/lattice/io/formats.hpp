@@ -1,4 +1,5 @@
-// The header parsers. Each has a test that recognises its format from the start of a file.
+// The header parsers. Each has an is_* function that recognises its format from the start of a
+// file.
 #pragma once
 
 #include <string_view>
@@ -7,7 +8,7 @@
 
 namespace lattice {
 
-// The tests may read this many bytes.
+// The is_* functions may read this many bytes.
 inline constexpr std::uint64_t min_start_bytes = 16;
 
 // For a plaquette that is stored as a double. HiRep warns at 1e-12, and this leaves room for
@@ -24,7 +25,7 @@ GaugeFile read_milc_header(BinaryFile& file);
 bool is_lime(std::string_view start);
 GaugeFile read_ildg_header(BinaryFile& file, const GivenShape& given);
 
-// These two have no magic number, so their tests ask only for plausible first numbers.
+// These two formats have no magic number, so they are recognised by plausible first numbers.
 bool is_hirep(std::string_view start);
 GaugeFile read_hirep_header(BinaryFile& file);
 

@@ -24,7 +24,7 @@ GaugeFile open_gauge_file(const std::string& path, const GivenShape& given) {
   if (is_milc(start)) return read_milc_header(file);
   if (is_hirep(start)) return read_hirep_header(file);
   if (is_openqcd(start)) return read_openqcd_header(file);
-  file.refuse("is no NERSC, MILC, ILDG, SciDAC, HiRep or openQCD gauge configuration");
+  file.refuse("is not a NERSC, MILC, ILDG, SciDAC, HiRep or openQCD gauge configuration");
 }
 
 }  // namespace lattice

@@ -1,4 +1,4 @@
-// What the header of a gauge configuration says, in terms common to all formats.
+// The header of a gauge configuration, in terms that are common to all formats.
 #pragma once
 
 #include <array>
@@ -18,10 +18,11 @@ enum class ByteOrder : std::uint8_t { big, little, from_checksum };
 enum class LinkOrder : std::uint8_t {
   x_fastest,  // then y, z and t; the directions are x, y, z, t
   z_fastest,  // then y, x and t; the directions are t, x, y, z
-  odd_sites   // as z_fastest, but only odd sites, each with the links that leave and that reach it
+  odd_sites   // as z_fastest, but only odd sites, each with its outgoing and incoming links
 };
 
-// The exclusive or of a sequence of words, word i rotated left by i mod 29 and by i mod 31.
+// Two XOR checksums of a sequence of words. Word i is rotated left by i mod 29 for the first, and
+// by i mod 31 for the second.
 using RotatedSums = std::array<std::uint32_t, 2>;
 
 struct StoredValue {
@@ -40,13 +41,13 @@ struct GaugeFile {
   LinkForm form = LinkForm::matrix;
   ByteOrder byte_order = ByteOrder::big;
   LinkOrder order = LinkOrder::x_fastest;
-  bool is_n_inferred = false;  // the file does not state its N, so its length gave it
+  bool is_n_inferred = false;  // the file does not state N, so it was inferred from the length
 
   std::optional<std::uint32_t> nersc_checksum;
-  std::optional<RotatedSums> milc_checksum;    // of the data's words
-  std::optional<RotatedSums> scidac_checksum;  // of each site's CRC-32
+  std::optional<RotatedSums> milc_checksum;    // over the data's 32-bit words
+  std::optional<RotatedSums> scidac_checksum;  // over the CRC-32 of each site
   std::optional<StoredValue> plaquette;
-  bool weights_open_boundaries = false;  // in its plaquette
+  bool weights_open_boundaries = false;  // the stored plaquette is Observables::weighted_plaquette
   std::optional<StoredValue> link_trace;
 
   [[nodiscard]] bool has_checksum() const {
@@ -58,7 +59,7 @@ struct GaugeFile {
   [[nodiscard]] std::uint64_t data_bytes() const { return sites() * site_bytes(); }
 };
 
-// What the config says of the field. It serves a LIME file that does not describe itself.
+// The shape given in the config, which is used for a LIME file that does not describe itself.
 struct GivenShape {
   std::optional<Coordinates> extents;
   std::optional<int> colors;

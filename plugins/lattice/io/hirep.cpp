@@ -1,5 +1,5 @@
-// HiRep: N, T, X, Y, Z and the plaquette, then the links; all big-endian. There is no magic number
-// and no checksum, and only the length tells the forms apart.
+// HiRep: N, T, X, Y, Z and the plaquette, then the links, all big-endian. There is no magic number
+// and no checksum, and only the file's length tells matrices from quaternions.
 #include "plugins/lattice/io/formats.hpp"
 
 namespace lattice {

@@ -1,5 +1,6 @@
-// ILDG and SciDAC store links alike, and describe them in different records. A file may have either
-// description, both or none. Each fact is taken from the first record that states it legibly.
+// ILDG and SciDAC store links in the same way, but describe them in different records. A file may
+// have either description, both or none. Each value comes from the first record that has it in a
+// readable form.
 #include <fmt/format.h>
 
 #include <sstream>
@@ -35,19 +36,20 @@ Coordinates lime_extents(const BinaryFile& file, const Descriptions& stated,
   file.refuse(R"(does not state its lattice's size. Give it in "dims")");
 }
 
-// Refuses a field that is said to be something other than gauge links.
+// Returns N if a record states it. Throws if the records describe something other than gauge links.
 std::optional<int> stated_colors(const BinaryFile& file, const Descriptions& stated) {
   if (const std::string_view field = stated.ildg.text("field"); !field.empty()) {
     if (field.starts_with("su") && field.ends_with("gauge")) {
       if (const auto colors = parsed<int>(field.substr(2, field.size() - 7))) return colors;
     }
-    file.refuse(fmt::format(R"(its field "{}" is no SU(N) gauge field, such as su3gauge)", field));
+    file.refuse(
+        fmt::format(R"(its field "{}" is not an SU(N) gauge field, such as su3gauge)", field));
   }
   const XmlRecord& record = stated.scidac_record;
   const std::optional<int> count = parsed<int>(record.text("datacount"));
   if (count && *count != 4 && stated.ildg.text("lx").empty()) {
-    file.refuse(fmt::format(R"(is no gauge field: a site has {} of "{}", and not 4 links)", *count,
-                            record.text("datatype")));
+    file.refuse(fmt::format(R"(is not a gauge field: a site has {} of "{}", and not 4 links)",
+                            *count, record.text("datatype")));
   }
   const std::optional<int> colors = parsed<int>(record.text("colors"));
   return count == 4 && colors > 1 ? colors : std::nullopt;
@@ -62,7 +64,7 @@ std::optional<std::uint64_t> stated_real_bytes(const Descriptions& stated) {
   return std::nullopt;
 }
 
-// The length decides what is not known, since no two pairs of N and precision give one length.
+// Infers an unknown N or precision from the length. No two combinations have the same length.
 void fit_to_length(const BinaryFile& file, std::uint64_t length, std::optional<int> colors,
                    std::optional<std::uint64_t> real_bytes, GaugeFile& header) {
   if (colors && real_bytes) {

@@ -53,7 +53,7 @@ LimeRecords list_records(BinaryFile& file) {
   }
   if (!links) {
     file.refuse(
-        "has no ildg-binary-data or scidac-binary-data record: it is cut short, or is no gauge "
+        "has no ildg-binary-data or scidac-binary-data record: it is cut short, or is not a gauge "
         "configuration");
   }
   return {*links, std::move(others)};

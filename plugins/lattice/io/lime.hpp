@@ -21,15 +21,16 @@ struct LimeRecords {
   std::map<std::string, LimeRecord> others;  // by type
 };
 
-// Refuses a file that has not exactly one record of links. What follows the links and their
-// checksum may be damaged.
+// Throws unless the file has exactly one record of links. Damage after the links and their checksum
+// is ignored.
 LimeRecords list_records(BinaryFile& file);
 
-// The few values that we need from a record of XML. Writers print these records by hand and not
-// always well formed, so each element is searched for by itself: a flaw elsewhere has no effect.
+// Reads single values from an XML record. Programs print these records without an XML library, and
+// not always well formed. So each element is searched for separately, and a flaw elsewhere has no
+// effect.
 class XmlRecord {
  public:
-  // A record that the file lacks has no elements.
+  // If the file has no such record, every element is missing.
   XmlRecord(BinaryFile& file, const LimeRecords& records, const std::string& type);
 
   // Empty if there is no such element.

@@ -12,7 +12,7 @@ namespace {
 
 static_assert(max_file_colors <= references::lattice::max_colors);
 
-// Float32 links reach about 1e-6.
+// Links that were stored in float32 are unitary to about 1e-6.
 constexpr double unitarity_tolerance = 1e-4;
 
 std::uint64_t number_with_z_fastest(const Coordinates& site, const Coordinates& size) {
@@ -66,7 +66,7 @@ void verify_stored_values(const BinaryFile& file, const GaugeFile& header,
       std::isfinite(seen.plaquette) && seen.unitarity_defect <= unitarity_tolerance;
   if (header.is_n_inferred && !is_unitary) {
     file.refuse(
-        fmt::format("is damaged, or is no SU({}) field of {} sites: its links are not unitary",
+        fmt::format("is damaged, or is not an SU({}) field of {} sites: its links are not unitary",
                     header.colors, fmt::join(header.extents, "x")));
   }
   if (!std::isfinite(seen.plaquette)) file.refuse("is damaged: its links hold NaN or infinity");
@@ -83,8 +83,9 @@ void verify_stored_values(const BinaryFile& file, const GaugeFile& header,
   compare("link trace", header.link_trace, seen.link_trace, "");
 
   if (!header.plaquette && !header.has_checksum() && !is_unitary) {
-    file.refuse(fmt::format("is damaged: it has no checksum, and a link misses unitarity by {:.2g}",
-                            seen.unitarity_defect));
+    file.refuse(fmt::format(
+        "is damaged: it has no checksum, and a link differs from a unitary matrix by {:.2g}",
+        seen.unitarity_defect));
   }
 }
 

@@ -1,4 +1,4 @@
-// The links of a gauge configuration, verified.
+// Reads and verifies the links of a gauge configuration.
 #pragma once
 
 #include "plugins/lattice/io/gauge_file.hpp"
@@ -6,8 +6,9 @@
 
 namespace lattice {
 
-// Reads the data, and holds them to every checksum and figure that the header stores. Where it
-// stores none, or does not state N, the links must be unitary. Throws gh::BadInput.
+// Reads the data, and checks them against every checksum, plaquette and trace in the header. If the
+// header has no checksum or plaquette, or does not state N, the links must be unitary. Throws
+// gh::BadInput.
 references::lattice::Links read_links(const GaugeFile& header);
 
 }  // namespace lattice

@@ -11,13 +11,13 @@ namespace {
 
 constexpr std::uint64_t max_header_bytes = 1 << 16;
 
-// What Grid's reader allows.
+// These are the tolerances of the NERSC reader in the Grid library.
 constexpr double nersc_plaquette_tolerance = 1e-5;
 constexpr double link_trace_tolerance = 1e-6;
 
 using Entries = std::map<std::string, std::string>;
 
-// Sets where the data start: after the newline of END_HEADER.
+// Also sets the header's data offset, which is just after the END_HEADER line.
 Entries read_entries(BinaryFile& file, GaugeFile& header) {
   const std::string text = file.read(0, std::min(file.size(), max_header_bytes), "its header");
   Entries entries;

@@ -29,7 +29,7 @@ Field::Field(gh::Problem& p, FieldKind which) : kind{which} {
   read_lattice(p);
   const auto chosen = p.choice<Representation>(
       "representation", {"fundamental", "adjoint", "symmetric", "antisymmetric"},
-      "of the fermions; gauge links are always fundamental");
+      "the fermions' representation; gauge links are always fundamental");
   if (kind != FieldKind::gauge_links) representation = chosen;
 
   if (kind == FieldKind::spinors) {
@@ -51,10 +51,10 @@ Field::Field(gh::Problem& p, FieldKind which) : kind{which} {
         "reals"};
   }
   offset = p.size("offset", 0, "reals by which the input is misaligned", {0, 63});
-  output_offset = p.size("output_offset", 0, "the same for the output", {0, 63});
+  output_offset = p.size("output_offset", 0, "the offset of the output", {0, 63});
 }
 
-// A file's extents and colours are the defaults, and may not be contradicted.
+// A file's extents and colours are the defaults. A parameter that contradicts them is an error.
 void Field::read_lattice(gh::Problem& p) {
   const std::string path =
       kind == FieldKind::spinors

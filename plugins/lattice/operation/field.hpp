@@ -22,7 +22,7 @@ int dimension(Representation representation, int colors);
 struct Field {
   Field(gh::Problem& p, FieldKind which);
 
-  // Whether the reals are SU(N) links, of which a plaquette can be taken.
+  // Whether the field holds SU(N) links, so that it has a plaquette.
   [[nodiscard]] bool is_gauge_field() const {
     return kind == FieldKind::gauge_links && distribution != Distribution::special;
   }
@@ -36,7 +36,7 @@ struct Field {
   std::optional<GaugeFile> file;
   bool reunitarise = false;
   Layout layout;
-  std::size_t reals = 0;  // the buffers' length
+  std::size_t reals = 0;  // the length of each buffer
   std::size_t offset = 0;
   std::size_t output_offset = 0;
 

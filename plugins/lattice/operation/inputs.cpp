@@ -16,7 +16,7 @@ constexpr std::size_t max_varied_reals = 1 << 20;
 template <class T>
 using Bits = std::conditional_t<std::is_same_v<T, float>, std::uint32_t, std::uint64_t>;
 
-// Where narrowing ties, overflows or underflows, and where rounding twice differs from once.
+// Values at which narrowing ties, overflows or underflows, or at which double rounding shows.
 template <class T>
 std::vector<T> edge_cases() {
   using Limits = std::numeric_limits<T>;
@@ -29,11 +29,12 @@ std::vector<T> edge_cases() {
     cases.insert(cases.end(), {static_cast<T>(size), static_cast<T>(-size)});
   }
   cases.push_back(Limits::quiet_NaN());
-  cases.push_back(std::bit_cast<T>(std::bit_cast<Bits<T>>(Limits::infinity()) + 1));  // low payload
+  // A NaN whose payload is in the lowest bit.
+  cases.push_back(std::bit_cast<T>(std::bit_cast<Bits<T>>(Limits::infinity()) + 1));
   return cases;
 }
 
-// Any bits at all; or a tie between two floats, or a neighbour of one; or an ordinary number.
+// Returns random bits, a tie between two floats, a neighbour of such a tie, or an ordinary number.
 template <class T>
 T hard_to_round_number(gh::Random& random) {
   const std::uint64_t choice = random.bits() % 6;
@@ -53,7 +54,7 @@ void fill_special(const gh::Inputs& in, gh::Input<T> buffer, Operand operand) {
   });
 }
 
-// Each link, and each site's gauge rotation, has its own stretch of the random sequence.
+// Each link, and each site's gauge rotation, uses its own part of the random sequence.
 template <class T>
 references::lattice::Links generated_links(const Field& field, const gh::Inputs& in,
                                            gh::Input<T> buffer) {

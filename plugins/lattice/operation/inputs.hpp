@@ -8,7 +8,7 @@
 
 namespace lattice {
 
-// Among special values, the first elements of x and y hold every pair of edge cases.
+// With `distribution: special`, the first elements of x and y hold every pair of edge cases.
 enum class Operand : std::uint8_t { x, y };
 
 template <class T>

@@ -8,11 +8,11 @@
 
 namespace lattice {
 
-// In the order x, y, z, t, as directions are.
+// The order is x, y, z, t, which is also the order of the directions.
 using Coordinates = std::array<std::int64_t, 4>;
 
-// Even sites come first, then odd ones, each run padded to a multiple of 32. The same real of 32
-// consecutive sites is contiguous.
+// Even sites come first, then odd ones, and each half is padded to a multiple of 32 sites. The same
+// real of 32 consecutive sites is contiguous.
 struct Layout {
   static constexpr std::size_t lanes = 32;
 
@@ -39,8 +39,8 @@ struct Layout {
     return site;
   }
 
-  // Real c of the site is `lanes * c` further on. Whatever the extents, the sites numbered 2k and
-  // 2k + 1 differ in parity, so k is a site's place in its run.
+  // The index of the site's first real. Real c is `lanes * c` further on. For any extents, sites 2k
+  // and 2k + 1 differ in parity, so k is a site's index within its half.
   [[nodiscard]] std::size_t first_real(const Coordinates& site) const {
     const bool is_odd = (site[0] + site[1] + site[2] + site[3]) % 2 != 0;
     const std::size_t place = (is_odd ? even_run() : 0) + number(site) / 2;

@@ -8,7 +8,8 @@ namespace {
 
 using Complex = std::complex<double>;
 
-// Adjoint: the Hermitian traceless matrices. Otherwise the real (anti)symmetric ones.
+// A basis of the Hermitian traceless matrices for the adjoint representation, and otherwise of the
+// real symmetric or antisymmetric ones.
 std::vector<Matrix> basis_of(Representation representation, int colors) {
   std::vector<Matrix> basis;
   const auto add = [&](int i, int j, Complex upper, Complex lower) {
@@ -36,7 +37,7 @@ std::vector<Matrix> basis_of(Representation representation, int colors) {
 
 Matrix projected_onto_group(Matrix matrix) {
   for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
-    // The second pass removes what cancellation left of the earlier rows.
+    // A second Gram-Schmidt pass removes the error that cancellation leaves in the first.
     for (int pass = 0; pass < 2; ++pass) {
       for (Eigen::Index earlier = 0; earlier < row; ++earlier) {
         matrix.row(row) -= matrix.row(earlier).dot(matrix.row(row)) * matrix.row(earlier);

@@ -1,4 +1,4 @@
-// SU(N) matrices: making them, and writing them in a representation.
+// Generates SU(N) matrices, and converts them to a representation.
 #pragma once
 
 #include <vector>
@@ -30,7 +30,8 @@ class LinkFormat {
  private:
   Representation representation_;
   bool quaternions_;
-  std::vector<Matrix> basis_;  // of the tensors that the representation acts on; orthonormal
+  // An orthonormal basis of the tensors that the representation acts on.
+  std::vector<Matrix> basis_;
 };
 
 }  // namespace lattice

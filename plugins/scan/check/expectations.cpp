@@ -1,4 +1,4 @@
-// Hands the reference's sums to the harness.
+// Passes the reference's sums to the harness as the expected outputs.
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -10,8 +10,8 @@
 namespace scan {
 namespace {
 
-// The roundings that a sum of these items can meet in any order, if that is known to be few. There
-// are none among whole numbers whose magnitude T holds exactly, and adding a zero is exact.
+// Returns the most roundings that a sum of these items can have in any order, if that is known to
+// be small. Whole numbers add exactly while T can hold their magnitude, and adding zero is exact.
 template <class T>
 std::optional<double> few_roundings(std::span<const T> items, T init, double magnitude) {
   constexpr std::size_t few = 8;
@@ -33,7 +33,7 @@ std::optional<double> few_roundings(std::span<const T> items, T init, double mag
   look(0, head);
   if (are_whole || nonzero <= few) look(head, items.size());
   if (are_whole) return 0;
-  if (nonzero <= few) return nonzero + 2;  // init, and the stated value's own rounding
+  if (nonzero <= few) return nonzero + 2;  // one for init, and one for rounding the expected value
   return std::nullopt;
 }
 

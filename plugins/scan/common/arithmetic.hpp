@@ -1,4 +1,4 @@
-// The arithmetic that `tuned` and `host` share. Items travel in 16-byte packs; 32 packs make a row.
+// The arithmetic that `tuned` and `host` share. A pack is 16 bytes of items, and a row is 32 packs.
 #pragma once
 
 #include <cstddef>
@@ -16,19 +16,19 @@ struct alignas(16) Pack {
   T items[size];  // NOLINT(modernize-avoid-c-arrays): device code
 };
 
-// The type of a sum that passes along a chain of tiles. As double, the chain's length drops out of
-// a float sum's depth.
+// The type of the sum that one tile passes to the next. For float it is double, so that the error
+// of a float scan does not grow with the number of tiles.
 template <class T>
 using Carry = std::conditional_t<std::is_same_v<T, float>, double, T>;
 
-// What a chain of carries adds to the depth. Double ones together cost a float sum less than one
-// rounding, and narrowing them costs one.
+// The depth that a chain of carries adds to a sum. For float, all the double additions together
+// cost less than one float rounding, and the conversion back to float costs one.
 template <class T>
 constexpr std::size_t carry_depth(std::size_t chain) {
   return std::is_same_v<T, float> ? 2 : chain;
 }
 
-// Items from `n` on count as zero.
+// Loads a pack item by item. Items at index `n` and beyond are read as zero.
 template <class T>
 GH_HOST_DEVICE Pack<T> gather_pack(const T* items, std::size_t first, std::size_t n) {
   Pack<T> pack;
@@ -50,8 +50,8 @@ GH_HOST_DEVICE T pack_total(const Pack<T>& pack) {
   return total;
 }
 
-// `in_tile` sums the tile's earlier items. The large `tile_prefix` comes last, and so is rounded
-// once.
+// `in_tile` is the sum of the tile's earlier items. The large `tile_prefix` is added last, so each
+// result is rounded at its magnitude only once.
 template <class T>
 GH_HOST_DEVICE Pack<T> scan_pack(const Pack<T>& pack, T in_tile, T tile_prefix, bool inclusive) {
   Pack<T> sums;

@@ -6,7 +6,7 @@
 namespace scan {
 namespace {
 
-// x[i] = r[i + 1] - r[i] for random r below 256: the sum of any run of neighbours is below 256.
+// x[i] = r[i + 1] - r[i] for random r below 256, so any consecutive items sum to less than 256.
 template <class T>
 void fill_differences(const gh::Inputs& in, gh::Input<T> input) {
   const std::span<T> items = in[input];
@@ -38,7 +38,8 @@ void fill(const Scan& scan, const gh::Inputs& in, gh::Input<T> input) {
   switch (scan.distribution) {
     case Distribution::uniform:
       if constexpr (std::is_integral_v<T>) return in.fill_uniform(input);
-      // Both signs, yet sums that grow, so that a lost carry is large against its allowance.
+      // The items have both signs but a positive mean. The sums then grow, and a lost carry is
+      // large compared with the tolerance.
       return each([](std::size_t, gh::Random& random) { return random.uniform(-1, 2); });
     case Distribution::differences:
       return fill_differences(in, input);

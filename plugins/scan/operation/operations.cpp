@@ -66,10 +66,10 @@ Scan::Scan(gh::Problem& p, Kind which) : kind{which} {
   if (kind == Kind::reduce) {
     output = p.output("output", type, 1);
   } else {
-    const std::size_t shift = p.size("output_offset", 0, "the same for the output", {0, 63});
+    const std::size_t shift = p.size("output_offset", 0, "the offset of the output", {0, 63});
     const bool in_place = p.boolean("in_place", false, "whether the output overwrites the input");
     if (in_place && shift != 0)
-      throw gh::BadInput{"in place, \"offset\" moves both.", "output_offset"};
+      throw gh::BadInput{"in place, \"offset\" applies to both buffers.", "output_offset"};
     output = in_place ? p.output_over("output", input, n)
                       : p.output("output", type, n, {.offset = shift});
   }

@@ -38,7 +38,7 @@ struct Scan {
   Element value;
   Special special;
   std::size_t position;
-  bool sums_are_exact;  // in any order of addition that keeps neighbours together
+  bool sums_are_exact;  // true in any order of addition that only joins consecutive items
   gh::Input<> input;
   gh::Output<> output;
 };
@@ -46,8 +46,9 @@ struct Scan {
 void generate(const Scan& scan, gh::Inputs& in);
 void reference(const Scan& scan, gh::Reference& ref);
 
-// No order of addition needs more than n roundings, and a wider carry one more. Beyond that the
-// limit admits a serial chain of tiles, but not a serial chain of items.
+// The largest depth that a variant may declare. No order of addition needs more than n roundings,
+// plus one for a wider carry. From 256 items on, the limit allows a serial chain of tiles but not a
+// serial chain of items.
 constexpr std::uint64_t depth_limit(std::size_t n) { return n < 256 ? n + 1 : 256 + n / 512; }
 
 }  // namespace scan

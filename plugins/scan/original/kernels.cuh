@@ -49,7 +49,7 @@ struct ThreadItems {
 
 template <class T>
 struct BlockSums {
-  T before;  // the earlier threads' values
+  T before;  // the sum over the earlier threads
   T total;
 };
 
@@ -71,7 +71,7 @@ __device__ BlockSums<T> block_scan(T value) {
   return {threadIdx.x == 0 ? T{0} : from[threadIdx.x - 1], from[blockDim.x - 1]};
 }
 
-// One sum a tile, by a halving tree.
+// Writes each tile's sum, found by a tree reduction.
 template <class T, int capacity>
 __global__ void __launch_bounds__(1024)
     k_reduce(const T* input, std::size_t n, int vt, T init, T* tile_sums) {
@@ -87,7 +87,7 @@ __global__ void __launch_bounds__(1024)
   if (threadIdx.x == 0) tile_sums[blockIdx.x] = init + sums[0];
 }
 
-// One sum a tile, and each thread's prefix within it unless `thread_prefixes` is null.
+// Writes each tile's sum, and each thread's prefix in the tile unless `thread_prefixes` is null.
 template <class T, int capacity>
 __global__ void __launch_bounds__(1024)
     k_upsweep(const T* input, std::size_t n, int vt, T init, T* tile_sums, T* thread_prefixes) {
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(1024)
   if (threadIdx.x == 0) tile_sums[blockIdx.x] = init + sums.total;
 }
 
-// The spine: one block scans the tile sums in place, one to a thread.
+// The spine: one block scans the tile sums in place, with one tile per thread.
 template <class T>
 __global__ void __launch_bounds__(1024) k_exclusiveScan(T* tile_sums, std::size_t count, T init) {
   const bool has_tile = threadIdx.x < count;

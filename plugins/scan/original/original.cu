@@ -34,8 +34,8 @@ class Recursion {
       input = output = tile_sums;
       n = tiles;
     }
-    // At each level: a thread's total and the block's tree on the way up, the thread's run and the
-    // carry on the way down. Then the spine's tree, and init.
+    // Each level adds a thread's total and the block's tree in the upsweep, and the thread's items
+    // and the carry in the downsweep. The spine's tree and init come on top.
     const std::size_t tree = std::bit_width(threads - 1);
     declare_depth(setup, args.n, levels_.size() * (2 * vt_ + tree + 1) + tree + 1);
   }

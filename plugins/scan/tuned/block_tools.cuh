@@ -1,4 +1,4 @@
-// Moving packs, and summing across a warp or a block.
+// Loads and stores of packs, and sums across a warp or a block.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ __host__ __device__ inline bool is_pack_aligned(const void* items) {
   return reinterpret_cast<std::uintptr_t>(items) % 16 == 0;
 }
 
-// `whole` promises that the pack is aligned and lies below n.
+// With `whole`, the caller guarantees that the pack is aligned and ends at or before n.
 template <bool whole, class T>
 __device__ Pack<T> load_pack(const T* items, std::size_t first, std::size_t n) {
   if constexpr (whole) {
@@ -35,7 +35,7 @@ __device__ void store_pack(T* items, std::size_t first, std::size_t n, const Pac
   }
 }
 
-// Calls body(true_type) or body(false_type), so that the common path has no test for each pack.
+// Calls body(true_type) or body(false_type), so that the common path has no bounds check per pack.
 template <class Body>
 __device__ void specialise(bool whole, const Body& body) {
   if (whole) [[likely]] {
@@ -45,12 +45,12 @@ __device__ void specialise(bool whole, const Body& body) {
   }
 }
 
-// A hint: starts bringing one line into the L2.
+// Prefetches one cache line into the L2.
 __device__ inline void prefetch_line(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-// A hint: starts bringing items into the L2. A whole warp calls it.
+// Prefetches a range of items into the L2. The whole warp must call it.
 template <class T>
 __device__ void prefetch(const T* begin, const T* end) {
   const std::uintptr_t first = (reinterpret_cast<std::uintptr_t>(begin) + 15) / 16 * 16;
@@ -67,7 +67,7 @@ __device__ void prefetch(const T* begin, const T* end) {
 #endif
 }
 
-// Every lane gets the total. Five additions deep.
+// Returns the sum over the warp in every lane. Its depth is five additions.
 template <class T>
 __device__ T warp_total(T value) {
 #if __CUDA_ARCH__ >= 800
@@ -98,11 +98,12 @@ __device__ T warp_prefix(T value, T& running) {
 
 template <class T>
 struct WarpSums {
-  T before;  // the earlier warps' values
+  T before;  // the sum over the earlier warps
   T total;
 };
 
-// One barrier. `slots` must not be in use. 5 + warps additions deep.
+// Sums over the block with one barrier, at a depth of 5 + warps additions. `slots` must not be in
+// use.
 template <int warps, class T>
 __device__ WarpSums<T> block_sums(T value, T (&slots)[warps]) {
   value = warp_total(value);

@@ -24,10 +24,10 @@ __global__ void __launch_bounds__(Shape::threads) reduce_one_tile(ScanArgs<T> ar
   if (threadIdx.x == 0) *args.output = args.init + total;
 }
 
-// The last block reads all the totals in one go, which limits the grid.
+// The last block loads all the block totals at once, so this limits the size of the grid.
 inline constexpr int totals_per_thread = 4;
 
-// `finished` starts as zero, and wraps back to it.
+// The counter `finished` must start at zero. The last block's increment wraps it back to zero.
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads)
     reduce_tiles(ScanArgs<T> args, unsigned tiles, T* block_totals, unsigned* finished) {

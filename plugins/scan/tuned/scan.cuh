@@ -1,7 +1,7 @@
-// Single-pass scans, which move the least possible: each item is read once and written once.
+// Single-pass scans. Each item is read once and written once, which is the minimum traffic.
 //
-// While a block draws its ticket it prefetches the tile of its own index into the L2, in one bulk
-// request: some block needs that tile about then, whichever tile this one draws.
+// While a block waits for its ticket, it prefetches the tile with its own block index into the L2,
+// in one bulk request. Whichever tile this block gets, some block is about to need that one.
 #pragma once
 
 #include "plugins/scan/tuned/tile_shape.cuh"
@@ -26,11 +26,12 @@ __device__ Ticket take_ticket_and_prefetch(const ScanArgs<T>& args,
   return ticket;
 }
 
-// The in-tile half of a scan. `pack(row)` gives the thread's packs, wherever the kernel keeps them.
+// The part of a scan that stays within one tile. `pack(row)` returns the thread's pack of that row,
+// from registers or from shared memory.
 template <class Shape, class T>
 class TileScan {
  public:
-  // Every thread gets the tile's total. One barrier.
+  // Returns the tile's total in every thread. Contains one barrier.
   template <class Packs>
   __device__ T sum(const Packs& pack) {
     __shared__ T slots[Shape::warps];
@@ -42,7 +43,7 @@ class TileScan {
     return sums.total;
   }
 
-  // Needs no other tile, so it fills the time in which the published total travels.
+  // This depends on no other tile, so it overlaps with the latency of publishing the total.
   template <class Packs>
   __device__ void scan_rows(const Packs& pack) {
 #pragma unroll
@@ -69,9 +70,9 @@ class TileScan {
   T in_tile_[Shape::rows];
 };
 
-// For few tiles, where latency rules. The tile stays in registers, and each block adds up all the
-// earlier tiles' totals at once, so no chain of prefixes forms and the result is reproducible.
-// With `alone` there is one tile and no board.
+// For few tiles, where latency dominates. The tile stays in registers. Each block adds up the
+// totals of all earlier tiles at once, so there is no chain of prefixes and the result is
+// reproducible. With `single_tile` the status array is not used.
 template <class Shape, bool single_tile, class T>
 __global__ void __launch_bounds__(Shape::threads)
     scan_few_tiles(ScanArgs<T> args, TileStatusArray statuses) {
@@ -101,8 +102,8 @@ __global__ void __launch_bounds__(Shape::threads)
   scan.store(pack, args, ticket.tile, tile_prefix);
 }
 
-// Merrill and Garland's decoupled look-back, by one warp: adds the earlier tiles' totals, 32 at a
-// time, until it meets a prefix. `init` stands as the prefix before tile 0.
+// Merrill and Garland's decoupled look-back, run by one warp. It adds the earlier tiles' totals, 32
+// at a time, until it finds a published prefix. `init` serves as the prefix before tile 0.
 template <class Sum>
 __device__ Sum look_back(const TileStatusArray& statuses, Ticket ticket, Sum init) {
   Sum sum = 0;
@@ -142,8 +143,8 @@ __device__ inline void await_own_copies() {
 #endif
 }
 
-// For many tiles, where bandwidth rules. A tile waits for its prefix in shared memory, so registers
-// do not limit the bytes in flight. A thread reads back only the packs that it brought in.
+// For many tiles, where bandwidth dominates. A tile waits for its prefix in shared memory, so
+// registers do not limit the bytes in flight. A thread reads only the packs that it copied itself.
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads)
     scan_many_tiles(ScanArgs<T> args, TileStatusArray statuses) {

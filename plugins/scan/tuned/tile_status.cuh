@@ -1,12 +1,14 @@
-// Where the tiles of a single-pass scan draw their numbers and publish their sums.
+// The status array through which the tiles of a single-pass scan publish their sums.
 //
-// Blocks draw tiles from a counter, and wait only for tiles drawn earlier. Those are running, so
-// the scan ends in whatever order blocks start. Nothing is cleared between launches: the counter
-// also holds an epoch, which the last ticket advances and every published word carries. The epoch
-// lives on the device, so a graph may replay the launch.
+// A block takes its tile number from an atomic counter, and waits only for tiles with lower
+// numbers. Those are already running, so the scan cannot deadlock, in whatever order blocks start.
 //
-// A board starts as zeros and serves one stream at a time. One that serves several sizes must be
-// zeroed again within 2^31 launches, when the epochs repeat.
+// The array is not cleared between launches. Instead the counter also holds an epoch, which the
+// last ticket of a launch advances, and every published word is tagged with it. The epoch is in
+// device memory, so a CUDA graph may replay the launch.
+//
+// The array must start as zeros and serve one stream at a time. If it serves several problem sizes,
+// zero it again within 2^31 launches, after which the epochs repeat.
 #pragma once
 
 #include <cstdint>
@@ -19,13 +21,13 @@ struct Ticket {
   unsigned epoch;
 };
 
-// What a tile has published. Each word holds a tag over 32 bits of the sum, and is read and written
-// atomically, so no fence is needed: the sum is valid when its words have the same, current tag.
+// What a tile has published. Each 64-bit word holds a tag and 32 bits of the sum, and is read and
+// written atomically. So no fence is needed: the sum is valid when its words have the current tag.
 template <class Sum>
 struct TileStatus {
   static constexpr bool is_wide = sizeof(Sum) == 8;
 
-  // A prefix includes all earlier tiles; otherwise the sum is the tile's own.
+  // With `is_prefix` the sum includes all earlier tiles. Otherwise it covers this tile alone.
   __device__ static TileStatus of(Sum sum, bool is_prefix, unsigned epoch) {
     std::uint64_t bits = 0;
     memcpy(&bits, &sum, sizeof sum);
@@ -50,10 +52,11 @@ struct TileStatus {
   std::uint64_t high;
 };
 
-// Slot 0 is the counter, and slot t + 1 the notice of tile t; the last tile has no reader. Slots
-// are a sector or a line apart, because polling slows the writes to its neighbours.
+// Slot 0 is the counter, and slot t + 1 is the status of tile t. Nobody reads the last tile's
+// status, so it has no slot. Slots are 32 or 128 bytes apart, because polling one slows down writes
+// to its neighbours.
 struct TileStatusArray {
-  // One thread of each block calls it.
+  // Exactly one thread of each block must call this.
   __device__ Ticket take_ticket() const {
     auto* counter = reinterpret_cast<unsigned long long*>(slots);
     const unsigned long long taken = atomicAdd(counter, 1);
@@ -89,7 +92,7 @@ struct TileStatusArray {
   unsigned slot_bytes;
 };
 
-// Turns a wait of several seconds, which only a spoiled board can cause, into an error.
+// Traps after several seconds of polling. Only a corrupted status array can cause such a wait.
 class SpinLimit {
  public:
   __device__ void count_poll() {

@@ -1,4 +1,4 @@
-// Chooses the tuned kernel and its tile for a size. The thresholds are from an H100.
+// Chooses the tuned kernel and its tile shape for a problem size. The thresholds are for an H100.
 #include "plugins/scan/tuned/tuned.hpp"
 
 #include "plugins/scan/tuned/reduce.cuh"
@@ -12,7 +12,8 @@ using Tile4KiB = TileShape<T, 4, 2>;
 template <class T>
 using Tile16KiB = TileShape<T, 8, 4>;
 template <class T>
-using StreamingTile = TileShape<T, 4, 8>;  // 16 KiB too, with fewer threads and so more blocks
+// Also 16 KiB, but with fewer threads, so that more blocks are resident.
+using StreamingTile = TileShape<T, 4, 8>;
 template <class T>
 using Tile32KiB = TileShape<T, 16, 4>;
 
@@ -85,7 +86,7 @@ gh::Launcher set_up_reduce(const ScanArgs<T>& args, const gh::Setup& setup) {
   using Shape = Tile32KiB<T>;
   if (args.n <= Shape::items) return reduce_in_one_block<Shape>(args, setup);
 
-  // One wave of blocks.
+  // Launch no more blocks than can be resident at once.
   int resident = 0;
   gh::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, reduce_tiles<Shape, T>,
                                                           Shape::threads, 0));

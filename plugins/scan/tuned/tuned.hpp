@@ -1,4 +1,4 @@
-// The tuned scan outside the harness's set-up, for callers that manage its state themselves.
+// The tuned scan as a plain function, for callers that allocate its state themselves.
 #pragma once
 
 #include "plugins/scan/variants.hpp"
@@ -14,7 +14,7 @@ struct TunedScanNeeds {
 template <class T>
 TunedScanNeeds tuned_scan_needs(std::size_t n);
 
-// `state` is a board: see tile_board.cuh.
+// `state` is the memory of a TileStatusArray. tile_status.cuh has the rules for using it.
 template <class T>
 void queue_tuned_scan(const ScanArgs<T>& args, void* state, cudaStream_t stream);
 

@@ -14,7 +14,7 @@
 namespace spline {
 namespace {
 
-// States one output's elements for a sample of the walkers, from any thread.
+// Writes the expected elements of one output, for the checked walkers. It is thread-safe.
 class ExpectationWriter {
  public:
   ExpectationWriter(const Ensemble& op, gh::Reference& ref, gh::Output<float> output)
@@ -28,8 +28,8 @@ class ExpectationWriter {
     return {op_.system, op_.body, points_of(ref_[op_.electrons], w * op_.n, op_.n)};
   }
 
-  // Calls use(numbers, their walkers) for one part of the sample after another. The caller shares
-  // out their electrons, so that few large walkers fill the cores too.
+  // Calls use(walker indices, walkers) for each batch of the checked walkers. The caller runs in
+  // parallel over their electrons, so that even a few large walkers use all the cores.
   template <class Use>
   void for_each_batch(const Use& use) const {
     for (std::span rest{sample}; !rest.empty();) {
@@ -45,7 +45,7 @@ class ExpectationWriter {
 
   void expect(std::size_t i, const exact::Bounded& bound) { expect(i, bound, bound.value); }
 
-  // For an element that is a function of a value of the factor.
+  // For an element that is computed from `factor`, a value of the Jastrow factor.
   void expect(std::size_t i, const exact::Bounded& bound, double factor) {
     notes_.record(factor);
     if (!std::isfinite(bound.worst)) is_defined_ = false;
@@ -69,7 +69,7 @@ class ExpectationWriter {
   std::atomic<bool> is_defined_ = true;
 };
 
-// The rows of `jobs` that belong to the sample's walkers.
+// The rows of `jobs` that belong to the checked walkers.
 std::vector<std::uint32_t> sampled_jobs(const NlRatio& op, std::span<const int> jobs,
                                         const std::vector<std::size_t>& sample) {
   std::vector<std::uint32_t> chosen;
@@ -90,8 +90,8 @@ std::vector<std::uint32_t> sampled_jobs(const NlRatio& op, std::span<const int> 
   return chosen;
 }
 
-// An error of the exponent is a relative error of the ratio. Each functor may have an exponential,
-// good to four roundings, and a product of its own, and the last product may underflow.
+// An absolute error in the exponent is a relative error in the ratio. A kernel may also spend one
+// exponential (four roundings) and one product on each functor, and the last product may underflow.
 exact::Bounded ratio_of(double factor, const exact::Bounded& change, int functors) {
   constexpr double underflow = 0x1p-126;
   const double own = gh::roundings<float>(5 * functors);
@@ -103,8 +103,8 @@ exact::Bounded ratio_of(double factor, const exact::Bounded& change, int functor
 
 }  // namespace
 
-// The radius is exact, but scaling it to an interval rounds twice. One term has nothing to average
-// out, so only the worst case is stated.
+// The radius is exact, but scaling it to a knot interval rounds twice. The errors of a single term
+// cannot average out, so only the worst-case bound is used.
 void expect(const EvalVgl& op, gh::Reference& ref) {
   const auto radii = ref[op.radii];
   require_in_range(radii, "radii");

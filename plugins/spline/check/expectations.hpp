@@ -1,4 +1,4 @@
-// States each operation's outputs, from references/spline.
+// The expected outputs of each operation, computed by references/spline.
 #pragma once
 
 #include "gpuharness/reference.hpp"

@@ -1,4 +1,4 @@
-// What a problem's records say about its system.
+// The notes about the system that go into a case's record.
 #pragma once
 
 #include <atomic>
@@ -9,12 +9,13 @@
 
 namespace spline {
 
-// Passes on what the reader left out, and warns if the factor turns out to be zero everywhere.
+// Reports the parts of the input file that were left out, and warns if the factor is zero
+// everywhere.
 class Notes {
  public:
   explicit Notes(const std::vector<std::string>& left_out) : left_out_{left_out} {}
 
-  // Any thread may report a value of the factor or of a derivative.
+  // Records an expected value of the factor or of a derivative. It is thread-safe.
   void record(double value) {
     if (value != 0 && is_all_zero_.load(std::memory_order_relaxed)) is_all_zero_ = false;
   }

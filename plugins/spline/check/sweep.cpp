@@ -1,7 +1,7 @@
-// A right kernel may decide a borderline move either way, and all later moves depend on it. The
-// generator avoids such moves, but a user's arrays may have them. The reference then states a
-// walker only up to its first, and the review replays the whole sweep along the variant's own
-// decisions.
+// A correct kernel may accept or reject a borderline move, and all later moves depend on that. The
+// generator avoids such moves, but a user's arrays may have them. The reference then gives expected
+// values only up to a walker's first borderline move, and the review replays the whole sweep with
+// the variant's own decisions.
 #include "plugins/spline/check/sweep.hpp"
 
 #include <fmt/format.h>
@@ -17,19 +17,19 @@
 namespace spline {
 namespace {
 
-// A review has no random numbers of its own, so it shares this seed with the reference.
+// A review has no random generator, so it and the reference both derive their seed from the inputs.
 std::uint64_t sweep_seed(std::span<const float> proposals) {
   return std::bit_cast<std::uint32_t>(proposals[0]);
 }
 
-// `buffers` is a generator's, a reference's or a review's.
+// `buffers` is a gh::Inputs, a gh::Reference or a gh::Review.
 template <class Buffers>
 exact::Walker moving_walker(const Sweep& op, const Buffers& buffers, std::size_t w) {
   return {op.system, op.body, points_of(buffers[op.electrons], w * op.n, op.n),
           points_of(buffers[op.proposals], w * op.n, op.n)};
 }
 
-// Whether this run of the reference is to state any of the walker whose first move this is.
+// Whether this run of the reference must give any output of the walker whose first move is `first`.
 bool is_wanted(const Sweep& op, const gh::Reference& ref, std::size_t first) {
   const auto has_any = [&](auto output, std::size_t width) {
     for (std::size_t i = width * first; i < width * (first + op.n); ++i) {
@@ -44,7 +44,7 @@ bool contradicts(std::optional<bool> decision, int accepted) {
   return decision && *decision != (accepted == 1);
 }
 
-// What every move must satisfy, whether its walker is replayed or not.
+// Checks the conditions that every move must satisfy, even in a walker that is not replayed.
 void require_consistent(const Sweep& op, const gh::Review& result, std::size_t k) {
   const auto fail = [&](const char* fault) {
     throw std::runtime_error{fmt::format("walker {}, move {}: {}", k / op.n, k % op.n, fault)};

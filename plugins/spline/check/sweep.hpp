@@ -7,7 +7,7 @@
 
 namespace spline {
 
-// Changes the generated uniforms so that rounding cannot turn any decision.
+// Changes the generated uniforms so that rounding errors cannot flip any decision.
 void avoid_borderline_moves(const Sweep& op, gh::Inputs& in);
 
 void expect(const Sweep& op, gh::Reference& ref);

@@ -1,8 +1,11 @@
-// In axes that make the lattice lower triangular, space is a wall of equal rectangular bricks, each
-// a copy of the cell. Particles are placed in the brick about the origin. A single pair takes its
-// nearest image. A search for the neighbours of a box takes every copy that reaches it instead: the
-// cutoff lets at most one image of a pair count. The brick of a slab has no ends along z, and that
-// of a wire has none along y either.
+// Periodic images. In axes that make the lattice lower triangular, space is tiled by equal
+// rectangular boxes, each of which is a copy of the cell. We call such a box a brick, and wrap all
+// particles into the brick around the origin.
+//
+// A single pair uses its nearest image. A neighbour search instead visits every periodic copy
+// within reach. The two agree because the cutoff lets at most one image of a pair contribute.
+//
+// The brick of a slab is unbounded along z, and that of a wire along y and z.
 #pragma once
 
 #include "plugins/spline/common/cell.hpp"
@@ -13,8 +16,9 @@ class Brick {
  public:
   explicit Brick(const System& system);
 
-  // The position's image in the brick, or in a brick about `anchor`. Double precision keeps the
-  // digits of a position many cells away. The clamp bounds every search, even for NaN.
+  // Returns the position's image in the brick, or in a brick around `anchor`. It works in double,
+  // so that a position many cells away keeps its digits. The final clamp keeps every search finite,
+  // even for NaN.
   [[nodiscard]] GH_HOST_DEVICE Vec place(Vec x, Vec anchor = {}) const {
     if (is_open_) return x;
     constexpr double rounder = 0x1.8p52;
@@ -25,12 +29,12 @@ class Brick {
     return lower(upper(p.as<float>(), anchor - sides_), anchor + sides_);
   }
 
-  // A direction into the brick's axes, and out of them.
+  // These rotate a direction from the caller's axes to the brick's, and back.
   [[nodiscard]] GH_HOST_DEVICE Vec to_brick_axes(Vec v) const { return project(frame32_, v); }
   [[nodiscard]] GH_HOST_DEVICE Vec from_brick_axes(Vec v) const { return combine(frame32_, v); }
 
-  // The image of a difference in the brick: Babai's nearest planes. No other image is shorter than
-  // `inradius`.
+  // Wraps a difference into the brick, by Babai's nearest-plane method. Every other image is at
+  // least `inradius` long.
   [[nodiscard]] GH_HOST_DEVICE Vec wrapped(Vec d) const { return wrap_x(wrap_y(wrap_z(d))); }
   [[nodiscard]] GH_HOST_DEVICE float inradius() const { return inradius_; }
 
@@ -48,7 +52,7 @@ class Brick {
  private:
   friend class Shifts;
 
-  // Adding this leaves no fraction, faster than rint does.
+  // Rounds to an integer by adding and subtracting a large number, which is faster than rint.
   GH_HOST_DEVICE static float whole(float x) { return x + 0x1.8p23f - 0x1.8p23f; }
   GH_HOST_DEVICE static Vec shorter(Vec a, Vec b) { return dot(a, a) <= dot(b, b) ? a : b; }
 
@@ -79,8 +83,8 @@ class Brick {
   bool is_tight_ = false;
 };
 
-// The lattice vectors that bring the box `movable` within `reach` of `fixed`, one at a time. An
-// open cell has the zero vector at most.
+// Iterates over the lattice vectors that bring the box `movable` within `reach` of `fixed`. In an
+// open cell, the only candidate is the zero vector.
 class Shifts {
  public:
   GH_HOST_DEVICE Shifts(const Brick& brick, const Box& movable, const Box& fixed, float reach)

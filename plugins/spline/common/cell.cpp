@@ -19,7 +19,7 @@ bool shorten(Vec64& v, Vec64 step) {
   return true;
 }
 
-// The basis with its zeros replaced by vectors that are at right angles to the others, and longer.
+// Replaces the zero vectors of the basis by longer vectors that are orthogonal to the others.
 Basis completed(Basis basis) {
   auto& [a, b, c] = basis;
   const double longer = 2 * (norm(a) + norm(b));

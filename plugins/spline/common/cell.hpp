@@ -34,13 +34,13 @@ double signed_volume(const Basis& basis);
 // The position's image with fractional coordinates from 0 to 1.
 Vec64 in_cell(const Basis& basis, Vec64 position);
 
-// Whether the vectors are finite, and far enough from lying in a plane for the functions below.
+// Whether the vectors are finite, and far enough from coplanar for the functions below.
 bool spans_a_cell(const Basis& basis);
 
-// Projecting onto these gives fractional coordinates.
+// The dual basis. Projecting a position onto it gives fractional coordinates.
 Basis duals_of(const Basis& basis);
 
-// The same lattice by its shortest independent vectors, the shortest first.
+// The basis of the same lattice that has the shortest vectors, in order of length.
 Basis reduced(Basis basis);
 
 // Orthonormal axes in which the basis is lower triangular.

@@ -1,5 +1,6 @@
-// Functors as tables of cubics, and what a pair adds to a sum. A pair costs one reciprocal square
-// root, one 16-byte load and no branch: beyond the cutoff it reads a row of zeros.
+// The functors as tables of cubics, and the terms that a pair adds to a sum. A pair costs one
+// reciprocal square root, one 16-byte load and no branch: beyond the cutoff it reads a row of
+// zeros.
 #pragma once
 
 #include <array>
@@ -12,7 +13,8 @@ namespace spline {
 
 inline constexpr int max_parameters = 60;
 inline constexpr int max_species = 16;
-inline constexpr int first_species = 3;  // the functors are uu, ud, dd, and then the species'
+// The functors are uu, ud and dd, and then one for each ion species.
+inline constexpr int first_species = 3;
 
 // u = c0 + c1 t + c2 t^2 + c3 t^3, as t goes from 0 to 1 over an interval.
 struct alignas(16) Cubic {
@@ -28,7 +30,7 @@ struct alignas(16) Knots {
   float per_h;
   float origin;  // floor_shift, plus the index of the first cubic
 
-  // A little more than the cutoff, so that no rounding hides a pair from a search.
+  // Slightly more than the cutoff, so that rounding cannot make a search miss a pair.
   [[nodiscard]] GH_HOST_DEVICE float reach() const { return 1.001f / per_cutoff; }
 };
 
@@ -54,7 +56,8 @@ struct Interval {
   float t;
 };
 
-// The index counts from `origin - floor_shift`. From the cutoff on, it is that of the zeros.
+// Finds the knot interval of r. The index counts from `origin - floor_shift`. At the cutoff and
+// beyond, it is the index of the row of zeros.
 GH_HOST_DEVICE inline Interval interval_at(const Knots& knots, float origin, float r) {
 #ifdef __CUDA_ARCH__
   const float share = __saturatef(r * knots.per_cutoff);
@@ -90,7 +93,7 @@ struct Pair {
   float r;
   float per_r;
 
-  // A pair that does not count is put beyond every cutoff. The tiny term keeps 1 / r finite.
+  // A pair that does not count gets an infinite distance. The tiny term keeps 1 / r finite.
   GH_HOST_DEVICE explicit Pair(Vec difference, bool counts = true) : d{difference} {
     const float square = 1e-30f + d.x * d.x + d.y * d.y + d.z * d.z;
 #ifdef __CUDA_ARCH__
@@ -102,7 +105,7 @@ struct Pair {
   }
 };
 
-// V, F and K. The compiler drops the arithmetic of those that a kernel never reads.
+// The sums V, F and K of docs/spline.md. The compiler removes those that a kernel never reads.
 struct Field {
   float value = 0;
   Vec gradient{};

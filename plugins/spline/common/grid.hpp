@@ -1,14 +1,15 @@
-// Bins over the space in which particles are placed.
+// A uniform grid of bins over the particles' positions.
 #pragma once
 
 #include "plugins/spline/common/cell.hpp"
 
 namespace spline {
 
-// The brick. Along open axes: the ions' surroundings, as far as `margin`.
+// The box to bin. It is the brick along periodic axes, and the ions' extent plus `margin` along
+// open ones.
 Box domain_of(const System& system, float margin);
 
-// Equal bins over a box. The outer ones also take what lies beyond it.
+// Equal bins over a box. Points outside the box go to the outermost bins.
 struct Grid {
   Vec corner;
   Vec per_width;

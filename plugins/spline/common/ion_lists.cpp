@@ -11,7 +11,7 @@ float ion_reach(const System& system) {
   return static_cast<float>(1.001 * longest);
 }
 
-// Bins a third of the cutoff wide list about twice the ions that are in range.
+// With bins a third of the cutoff wide, a list holds about twice as many ions as are in range.
 Grid ion_grid(const System& system) {
   const float reach = ion_reach(system);
   const Box domain = domain_of(system, reach);

@@ -1,4 +1,4 @@
-// Ions never move, so each bin of a grid over the brick lists, once and for all, the images that
+// Ions never move, so the set-up lists, for each bin of a grid over the brick, the ion images that
 // can reach it. The one-body field at a point then costs the same in a cell of any size.
 #pragma once
 
@@ -12,14 +12,14 @@ namespace spline {
 
 struct IonLists {
   Grid grid;
-  const int* starts;  // of each bin's list, and the end of the last
+  const int* starts;  // where each bin's list starts, and where the last one ends
   const Site* ions;   // tagged with their species
 
   [[nodiscard]] GH_HOST_DEVICE static int number(const Grid& grid, Vector3<int> bin) {
     return (bin.x * grid.bins.y + bin.y) * grid.bins.z + bin.z;
   }
 
-  // Calls visit(species, point - ion). The point is placed in the brick.
+  // Calls visit(species, point - ion) for each listed ion. The point must already be in the brick.
   template <class Visit>
   GH_HOST_DEVICE void for_each_near(Vec point, const Visit& visit) const {
     const int bin = number(grid, grid.bin_of(point));
@@ -39,7 +39,8 @@ struct IonLists {
     return sum;
   }
 
-  static constexpr int batch = 4;  // lists are padded to a multiple, so that loads overlap
+  // Lists are padded to a multiple of this, so that several loads are in flight.
+  static constexpr int batch = 4;
 };
 
 struct IonListStore {

@@ -75,7 +75,7 @@ struct alignas(16) Box {
   }
 };
 
-// The least box about some points.
+// The smallest box around a set of points.
 struct BoundingBox {
   Vec low{INFINITY, INFINITY, INFINITY};
   Vec high{-INFINITY, -INFINITY, -INFINITY};
@@ -96,7 +96,8 @@ struct alignas(16) Site {
   int tag;
 };
 
-// Pads lists and tiles: it is beyond every cutoff, and its square is finite.
+// The coordinate of padding in lists and tiles. It is beyond every cutoff, and its square is
+// finite.
 inline constexpr float far_away = 1e15f;
 
 // Vector i of an array of interleaved x, y and z.

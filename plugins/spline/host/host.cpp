@@ -1,4 +1,4 @@
-// The host variants: a walker to a thread.
+// The host variants. Each thread takes one walker at a time.
 #include <algorithm>
 
 #include "gpuharness/parallel.hpp"
@@ -8,7 +8,7 @@
 namespace spline::host {
 namespace {
 
-// Launches body(on, model, walker, its number) for every walker.
+// Returns a launcher that calls body(on, model, walker, walker index) for every walker.
 template <class Work>
 gh::Launcher by_walker(const Ensemble& op, Work body) {
   return [&op, body, model = Model{op}](gh::Launch& on) {

@@ -1,4 +1,5 @@
-// One walker in the tuned kernels' float32 arithmetic. It visits every pair of electrons.
+// One walker on the CPU, with the float32 arithmetic of the tuned kernels. It visits every pair of
+// electrons.
 #pragma once
 
 #include "plugins/spline/common/ion_lists.hpp"

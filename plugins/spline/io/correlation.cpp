@@ -9,7 +9,7 @@
 namespace spline {
 namespace {
 
-// Kato's condition, for a pair of one group or of two.
+// Kato's cusp condition, for two particles of the same group or of different groups.
 double pair_cusp(const Group& a, const Group& b) {
   const double reduced_mass = a.mass * b.mass / (a.mass + b.mass);
   return -2 * a.charge * b.charge * reduced_mass / (&a == &b ? 4 : 2);
@@ -49,14 +49,15 @@ Functor Correlations::functor(pugi::xml_node correlation, double default_cusp) c
   }
   for (const pugi::xml_node other : correlation.children()) {
     if (coefficients || other.type() != pugi::node_element) continue;
-    file_.refuse(other, "the parameters of a B-spline must stand in <coefficients>");
+    file_.refuse(other, "the parameters of a B-spline must be in <coefficients>");
   }
   parameters.resize(size);
   return {parameters, cutoff(correlation),
           file_.number(correlation, "cusp").value_or(default_cusp)};
 }
 
-// A side that is not named is the first group. pairType names both by a letter each.
+// A side of the pair that is not named defaults to the first group. pairType names both sides, with
+// one letter each.
 std::array<int, 2> Correlations::groups_of(pugi::xml_node correlation,
                                            const std::vector<Group>& groups) const {
   const std::string letters = XmlFile::trimmed(correlation, "pairType");
@@ -69,7 +70,7 @@ std::array<int, 2> Correlations::groups_of(pugi::xml_node correlation,
     sides[side] = static_cast<int>(std::ranges::find(groups, name, &Group::name) - groups.begin());
     if (sides[side] < std::ssize(groups)) continue;
     file_.refuse(correlation,
-                 fmt::format("{} \"{}\" is no <group> of the electrons", attribute, name));
+                 fmt::format("{} \"{}\" is not a <group> of the electrons", attribute, name));
   }
   return sides;
 }

@@ -1,11 +1,11 @@
-// The functors that the <correlation> elements of a B-spline <jastrow> state.
+// Reads the functors from the <correlation> elements of a B-spline <jastrow>.
 #pragma once
 
 #include "plugins/spline/io/particles.hpp"
 
 namespace spline {
 
-// Wigner-Seitz radii, which an open cell does not have.
+// The Wigner-Seitz radii that give the default and the largest cutoff. An open cell has none.
 struct CutoffRule {
   double by_default;  // of the file's own cell, for which the parameters were optimised
   double most;        // of the supercell
@@ -17,7 +17,7 @@ class Correlations {
 
   [[nodiscard]] Functor functor(pugi::xml_node correlation, double default_cusp) const;
 
-  // Of uu, ud and dd. A pair that does not occur among the groups may get `no_functor()`.
+  // The functors of uu, ud and dd. A pair that cannot occur may get `no_functor()`.
   [[nodiscard]] std::array<Functor, 3> pairs(pugi::xml_node jastrow,
                                              const std::vector<Group>& groups) const;
 

@@ -27,7 +27,7 @@ Lattice read_lattice(const XmlFile& file, pugi::xml_node element, pugi::xml_node
 
 constexpr int last_shell = 30;
 
-// The wave vectors of a cube up to a shell, which is all those of one length.
+// Counts the wave vectors of a cubic cell up to a shell. A shell is all the vectors of one length.
 int states_up_to(int shell) {
   constexpr int most = 6;  // the last shell's vectors are shorter than this
   std::map<int, int> by_square;

@@ -8,9 +8,9 @@ namespace spline {
 
 struct FileCell {
   std::optional<Lattice> vectors;  // reduced coordinates use all three, periodic or not
-  int periodic = 0;                // how many of them, from the first
+  int periodic = 0;                // the number of periodic vectors, counted from the first
 
-  // As a System holds it.
+  // The lattice as System stores it, with zeros for the open directions.
   [[nodiscard]] std::optional<Lattice> lattice() const;
 
   bool operator==(const FileCell&) const = default;

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double electron_masses_per_amu = 1822.888486;
 
-// A group without a size counts its entries in the set's ionid, or is the whole set.
+// If a group has no size, its size is its number of entries in the set's ionid, or else the size of
+// the whole set.
 int size_of(const XmlFile& file, pugi::xml_node group, const std::map<std::string, int>& listed) {
   if (const std::optional<int> size = file.count(group, "size")) return *size;
   if (!listed.empty()) {
@@ -104,7 +105,8 @@ std::map<std::string, std::vector<Point>> read_ions(const XmlFile& file, pugi::x
                                                  names.size(), positions.size()));
   }
   for (std::size_t j = 0; j < names.size(); ++j) {
-    if (!ions.contains(names[j])) file.refuse(ionid, fmt::format("\"{}\" is no <group>", names[j]));
+    if (!ions.contains(names[j]))
+      file.refuse(ionid, fmt::format("\"{}\" is not a <group>", names[j]));
     ions[names[j]].push_back(positions[j]);
   }
   return ions;

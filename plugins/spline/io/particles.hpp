@@ -18,7 +18,8 @@ struct Group {
   double mass = 1;
 };
 
-// In the file's order, except that u comes before d. A lone d has an empty u before it.
+// The groups are in the file's order, except that u comes before d. If there is only d, an empty u
+// is added.
 std::vector<Group> read_groups(const XmlFile& file, pugi::xml_node set);
 
 // Cartesian positions, by the name of the species.

@@ -19,7 +19,7 @@ std::optional<Body> body_of(pugi::xml_node jastrow) {
   return std::nullopt;
 }
 
-// Why the kernels have no such factor, or nothing if they do.
+// Returns why the kernels do not support this factor, or an empty string if they do.
 std::string unsupported_reason(pugi::xml_node jastrow) {
   if (!body_of(jastrow)) {
     return fmt::format("type \"{}\" is not supported, only One-Body and Two-Body",
@@ -106,14 +106,14 @@ class WavefunctionReader {
     const std::string name =
         user.attribute(attribute).empty() ? fallback : XmlFile::trimmed(user, attribute);
     if (const pugi::xml_node set = particle_set(particles_, name)) return set;
-    file_.refuse(
-        user,
-        fmt::format(
-            "its {} \"{}\" is no <particleset> of {}{}", attribute, name, particles_.describe({}),
-            &particles_ == &file_ ? ". If another input holds it, give that as particles" : ""));
+    file_.refuse(user, fmt::format("its {} \"{}\" is not a <particleset> of {}{}", attribute, name,
+                                   particles_.describe({}),
+                                   &particles_ == &file_
+                                       ? ". If another input holds it, give that as particles"
+                                       : ""));
   }
 
-  // A one-body factor does not tell the groups apart, so it may have more than two.
+  // A one-body factor treats all groups alike, so more than two groups are allowed here.
   void read_electrons(pugi::xml_node set) {
     groups_ = read_groups(particles_, set);
     std::int64_t count = 0;
@@ -125,8 +125,8 @@ class WavefunctionReader {
     system_.down = static_cast<int>(count) * copies() - system_.up;
   }
 
-  // Factors of one type. If the type is needed, at least one must be a B-spline, and every B-spline
-  // must be sound.
+  // Reads the factors of one type. If the operation needs that type, at least one must be a
+  // B-spline, and every B-spline must be valid.
   void read_factors(const std::vector<pugi::xml_node>& factors, bool is_needed) {
     constexpr std::size_t max_factors = 64;
     if (factors.size() > max_factors) {
@@ -158,8 +158,8 @@ class WavefunctionReader {
     has_pairs_ = true;
   }
 
-  // Ions whose species has no correlation contribute nothing. A species that two factors name
-  // becomes two.
+  // Ions whose species has no correlation contribute nothing. A species that two factors name is
+  // added twice, once with each functor.
   void read_species(pugi::xml_node factor) {
     const pugi::xml_node set = named_set(factor, "source", "");
     auto ions = read_ions(particles_, set, cell_);
@@ -175,7 +175,7 @@ class WavefunctionReader {
       const auto species = ions.extract(name);
       if (!species) {
         file_.refuse(element,
-                     fmt::format("elementType \"{}\" is repeated, or no ion species", name));
+                     fmt::format("elementType \"{}\" is repeated, or is not an ion species", name));
       }
       if (all.size() == max_species) {
         file_.refuse(element, fmt::format("at most {} species are supported", max_species));

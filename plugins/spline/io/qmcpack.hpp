@@ -17,9 +17,9 @@ struct NotedSystem : System {
   std::vector<std::string> notes;  // a sentence for each part of the file that was left out
 };
 
-// Repeats the cell along each lattice vector. A factor that is `needed` must be one that can be
-// evaluated; any other is left out if it is not. `particles` names another file to take the cell
-// and the particle sets from.
+// `supercell` repeats the cell along each lattice vector. An unsupported factor is an error if it
+// is `needed`, and is otherwise left out. `particles` names another file from which to take the
+// cell and the particle sets.
 NotedSystem read_qmcpack(const std::string& path, Copies supercell, std::optional<Body> needed,
                          const std::string& particles = {});
 

@@ -38,7 +38,8 @@ const XmlFile::Document& XmlFile::load(const fs::path& path) {
   if (size == 0) fail(path, "it is empty");
   bytes_ += size;
   if (bytes_ > max_mebibytes << 20) {
-    fail(path, fmt::format("it takes the XML input past the limit of {} MiB", max_mebibytes));
+    fail(path,
+         fmt::format("with this file, the XML input exceeds the limit of {} MiB", max_mebibytes));
   }
 
   Document& document = documents_.emplace_back();
@@ -48,7 +49,7 @@ const XmlFile::Document& XmlFile::load(const fs::path& path) {
   if (!std::ifstream{path, std::ios::binary}.read(text.data(), std::ssize(text))) {
     fail(path, "it cannot be read");
   }
-  // Space between two comments parts the numbers on either side of them.
+  // Keep white space between two comments, because it separates the numbers on either side.
   const pugi::xml_parse_result result = document.tree.load_buffer(
       text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata);
   if (!result) {
@@ -58,7 +59,7 @@ const XmlFile::Document& XmlFile::load(const fs::path& path) {
   return document;
 }
 
-// The walk has no recursion within a file, so no depth of elements can overflow the stack.
+// This does not recurse within a file, so deeply nested elements cannot overflow the stack.
 void XmlFile::list(const Document& document, int depth, std::vector<fs::path>& chain) {
   for (pugi::xml_node node = document.tree.first_child(); !node.empty();) {
     if (node.type() == pugi::node_element) elements_.push_back({node, depth});
@@ -73,7 +74,7 @@ void XmlFile::list(const Document& document, int depth, std::vector<fs::path>& c
   }
 }
 
-// QMCPACK runs in the folder of its main input, so every href starts there.
+// QMCPACK runs in the folder of its main input, so every href is relative to that folder.
 void XmlFile::include(pugi::xml_node element, int depth, std::vector<fs::path>& chain) {
   const std::string href = trimmed(element, "href");
   if (href.empty()) refuse(element, "it has no href");

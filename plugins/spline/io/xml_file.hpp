@@ -1,4 +1,4 @@
-// An XML file with the files that it includes. Every complaint names the file, the line and the
+// An XML file with the files that it includes. Every error names the file, the line and the
 // element.
 #pragma once
 
@@ -14,17 +14,17 @@ namespace spline {
 
 class XmlFile {
  public:
-  // `parameter` is the one of the config that names the file.
+  // `parameter` is the config parameter that names the file.
   XmlFile(const std::filesystem::path& path, std::string parameter);
 
-  // Without an element, the complaint is about the whole file.
+  // If `element` is empty, the error is about the whole file.
   [[noreturn]] void refuse(pugi::xml_node element, const std::string& cause) const;
 
   // As in "wf.xml:12: <jastrow name="J2">".
   [[nodiscard]] std::string describe(pugi::xml_node element) const;
 
-  // The elements with a tag, at any depth of the whole or of one element, in the order in which
-  // they would stand if each <include> held its file.
+  // Finds the elements with this tag, at any depth of the file or of `within`. They are in document
+  // order, with each <include> expanded.
   [[nodiscard]] std::vector<pugi::xml_node> find(std::string_view tag,
                                                  pugi::xml_node within = {}) const;
 
@@ -40,7 +40,7 @@ class XmlFile {
   // Refuses an element whose `units` are not bohr.
   void require_bohr(pugi::xml_node element) const;
 
-  // An attribute. The texts are empty, and the others are nothing, if it is absent.
+  // These read an attribute. If it is absent, they return an empty string or nullopt.
   [[nodiscard]] static std::string trimmed(pugi::xml_node element, const char* name);
   [[nodiscard]] static std::string lowered(pugi::xml_node element, const char* name);
   [[nodiscard]] std::optional<double> number(pugi::xml_node element, const char* name) const;
@@ -62,7 +62,7 @@ class XmlFile {
 
   const Document& load(const std::filesystem::path& path);
 
-  // Lists the document's elements. `chain` has the files that lead to it, and itself.
+  // Lists the document's elements. `chain` is the chain of includes that ends with this file.
   void list(const Document& document, int depth, std::vector<std::filesystem::path>& chain);
   void include(pugi::xml_node element, int depth, std::vector<std::filesystem::path>& chain);
 

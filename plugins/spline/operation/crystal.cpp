@@ -32,7 +32,7 @@ Functor decaying(double height, int parameters, double cutoff, double cusp) {
 
 }  // namespace
 
-// Every functor differs from the others, so that taking the wrong one shows.
+// Every functor differs from the others, so a kernel that uses the wrong one fails.
 System Crystal::system() const {
   const int ions = std::max(electrons / electrons_per_ion, species);
   const Basis edges = crystal_edges(cell, volume_per_ion * ions);
@@ -57,7 +57,7 @@ System Crystal::system() const {
         {decaying(height, parameters, std::min(one_body_cutoff, most), 0), {}});
   }
 
-  // The ions are spread evenly over the sites of the least cubic grid that holds them.
+  // The ions are spread evenly over the sites of the smallest cubic grid that holds them.
   std::int64_t side = 1;
   while (side * side * side < ions) ++side;
   for (int j = 0; j < ions; ++j) {

@@ -5,7 +5,7 @@
 
 namespace spline {
 
-// `skewed` is the general cell's lattice, by a basis that is far from reduced.
+// `skewed` is the same lattice as `general`, in a basis that is far from reduced.
 enum class CellKind : unsigned char { general, orthorhombic, skewed, open };
 
 struct Crystal {

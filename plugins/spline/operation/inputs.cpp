@@ -26,7 +26,7 @@ void propose(const Ensemble& op, gh::Inputs& in, gh::Input<float> proposals, dou
   });
 }
 
-// An icosahedron for 12 points, and otherwise a Fibonacci spiral.
+// The quadrature directions: an icosahedron for 12 points, and otherwise a Fibonacci spiral.
 std::vector<Vec64> quadrature(int points) {
   constexpr double phi = std::numbers::phi;
   std::vector<Vec64> rule;
@@ -43,8 +43,9 @@ std::vector<Vec64> quadrature(int points) {
   return rule;
 }
 
-// Scaling positions would only move them to other places in the cell. So two input sets take a
-// distribution that has their purpose, unless the user chose one, and the others are declined.
+// Scaling the positions, as most input sets do, would only move them elsewhere in the cell. So
+// `spike` and `shifted` switch to a distribution with the same purpose, unless the user chose one.
+// The other sets are declined.
 Distribution distribution_in(const Ensemble& op, gh::InputSet set) {
   if (set == gh::InputSet::declared) return op.distribution;
   if (op.distribution == Distribution::uniform) {
@@ -56,7 +57,7 @@ Distribution distribution_in(const Ensemble& op, gh::InputSet set) {
 
 }  // namespace
 
-// Each knot and its two neighbours in float32 come first, from zero up.
+// The first radii are the knots, from zero up, each with its two float32 neighbours.
 void generate(const EvalVgl& op, gh::Inputs& in) {
   op.described.fill({op.functor}, in);
   const std::size_t intervals = op.functor.parameters.size() + 1;
@@ -110,7 +111,7 @@ void generate(const Move& op, gh::Inputs& in) {
 }
 
 // A job's points lie on the sphere through its electron about the nearest ion, or on a unit sphere
-// if no ion is within its cutoff. A random reflection turns the rule.
+// if no ion is within its cutoff. The quadrature directions get a random reflection.
 void generate(const NlRatio& op, gh::Inputs& in) {
   generate(static_cast<const Ensemble&>(op), in);
   const Brick brick{op.system};

@@ -11,7 +11,7 @@
 namespace spline {
 namespace {
 
-// Only the distance and the range test are charged. Kernels that skip pairs do less.
+// The nominal work is a distance and a range test for each pair. Kernels that skip pairs do less.
 gh::Work pair_work(const Ensemble& op, std::size_t pairs, std::size_t floats) {
   return {.bytes = sizeof(float) * floats,
           .flops = (op.system.lattice ? 2 * 19 : 2 * 7) * pairs,
@@ -23,14 +23,14 @@ std::size_t all_pairs(const Ensemble& op) {
   return op.electrons.count / 3 * op.partners() / (op.body == Body::two ? 2 : 1);
 }
 
-// In the reference, an electron and its proposal each have their position three times and a share
-// of the bins, and so does an ion. A functor has up to 62 cubics.
+// The reference's memory for one walker. It stores the position of each electron, proposal and ion
+// up to three times, plus the bins. A functor has up to 62 cubics.
 std::size_t walker_bytes(const Ensemble& op) {
   return 200 * op.n + 32 * op.described.ions.count + 1024 +
          2700 * (first_species + op.system.species.size());
 }
 
-// The reference lists the walkers, and holds a batch of them or one for each thread.
+// The reference keeps a list of the walkers, and holds one batch of them or one for each thread.
 void declare_working_memory(gh::Problem& p, const Ensemble& op, std::size_t further = 0) {
   const std::size_t held = std::max<std::size_t>(op.batch_of_walkers(), omp_get_max_threads());
   p.working_memory(sizeof(std::size_t) * op.walkers +
@@ -38,7 +38,7 @@ void declare_working_memory(gh::Problem& p, const Ensemble& op, std::size_t furt
 }
 
 int chosen_electron(gh::Problem& p, std::size_t n) {
-  return static_cast<int>(p.integer("electron", 0, "the one that every walker moves",
+  return static_cast<int>(p.integer("electron", 0, "the electron that every walker moves",
                                     {0, static_cast<std::int64_t>(n) - 1}));
 }
 
@@ -60,7 +60,8 @@ EvalVgl::EvalVgl(gh::Problem& p) {
   }
   functor = functors[number];
   notes = system.notes;
-  const std::size_t count = p.size("radii", 1 << 20, "how many", {1, std::int64_t{1} << 32});
+  const std::size_t count =
+      p.size("radii", 1 << 20, "the number of radii", {1, std::int64_t{1} << 32});
   radii = p.input<float>("radii", count);
   vgl = p.output<float>("vgl", {count, 3});
   described = {p, {functor}};
@@ -70,11 +71,12 @@ EvalVgl::EvalVgl(gh::Problem& p) {
 Ensemble::Ensemble(gh::Problem& p, Body which, std::optional<Body> needed)
     : body{which},
       system{chosen_system(p, needed)},
-      walkers{p.size("walkers", 16, "independent configurations", {1, 1 << 20})},
+      walkers{p.size("walkers", 16, "the number of independent configurations", {1, 1 << 20})},
       n{static_cast<std::size_t>(system.up + system.down)},
-      checked{p.size("checked_walkers", 0, "how many the reference checks; 0 is all")},
-      distribution{p.choice<Distribution>(
-          "distribution", {"uniform", "drifted", "clumped", "close"}, "of the electrons")},
+      checked{p.size("checked_walkers", 0, "the number of walkers to check; 0 is all")},
+      distribution{p.choice<Distribution>("distribution",
+                                          {"uniform", "drifted", "clumped", "close"},
+                                          "how the electrons are placed")},
       electrons{p.input<float>("electrons", {walkers, n, 3})},
       described{p, system} {
   declare_working_memory(p, *this);
@@ -121,8 +123,9 @@ GradLapl::GradLapl(gh::Problem& p, Body which)
 
 NlRatio::NlRatio(gh::Problem& p, Body which)
     : Ensemble{p, which},
-      per_job{static_cast<int>(p.integer("points", 12, "in a job", {1, max_points}))},
-      job_count{p.size("jobs", 0, "in all walkers; 0 is one for each electron", {0, 1 << 30})} {
+      per_job{
+          static_cast<int>(p.integer("points", 12, "quadrature points in a job", {1, max_points}))},
+      job_count{p.size("jobs", 0, "the number of jobs; 0 is one for each electron", {0, 1 << 30})} {
   if (job_count == 0) job_count = walkers * n;
   const auto q = static_cast<std::size_t>(per_job);
   jobs = p.input<int>("jobs", {job_count, 2});
@@ -130,7 +133,7 @@ NlRatio::NlRatio(gh::Problem& p, Body which)
   ratios = p.inout<float>("ratios", {job_count, q});
   p.work(pair_work(*this, job_count * (q + 1) * partners(),
                    electrons.count + jobs.count + points.count + 2 * ratios.count));
-  // The reference lists the jobs. After it, `host` keeps a copy of every walker.
+  // The reference keeps a list of the jobs. Once that is freed, `host` copies every walker.
   declare_working_memory(p, *this,
                          std::max(8 * job_count, sizeof(float) * electrons.count + 64 * walkers));
 }
@@ -165,7 +168,7 @@ Sweep::Sweep(gh::Problem& p)
       accepted{p.output<int>("accepted", {walkers, n})},
       moved{p.output<float>("moved", {walkers, n, 3})} {
   p.work(pair_work(*this, 2 * walkers * n * partners(), 15 * walkers * n));
-  declare_working_memory(p, *this, 48 * walkers);  // the review's outcome for each
+  declare_working_memory(p, *this, 48 * walkers);  // the review's result for each walker
 }
 
 }  // namespace spline

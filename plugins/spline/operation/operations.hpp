@@ -22,17 +22,18 @@ struct EvalVgl {
 
 enum class Distribution : unsigned char { uniform, drifted, clumped, close };
 
-// Walkers of one system.
+// What all operations on walkers share: the system, and the electrons of every walker.
 struct Ensemble {
   Ensemble(gh::Problem& p, Body which) : Ensemble{p, which, which} {}
   Ensemble(gh::Problem& p, Body which, std::optional<Body> needed);
 
-  // An electron's partners, and the functors that they use: `functors()` from `first_functor()` on.
+  // The number of partners of one electron. They use `functors()` functors, which start at
+  // `first_functor()`.
   [[nodiscard]] std::size_t partners() const;
   [[nodiscard]] int first_functor() const { return body == Body::one ? first_species : 0; }
   [[nodiscard]] int functors() const;
 
-  // How many the reference holds at once.
+  // The number of walkers that the reference holds at once.
   [[nodiscard]] std::size_t batch_of_walkers() const;
 
   Body body;
@@ -50,18 +51,18 @@ struct Sum : Ensemble {
   gh::Output<float> sum;
 };
 
-// What a kernel for one electron gives: the change of U, F, or both.
+// Which results a one-electron kernel writes: the change of U, the gradient F, or both.
 struct MoveOutputs {
   bool change;
   bool gradient;
 
   [[nodiscard]] GH_HOST_DEVICE int width() const { return (change ? 1 : 0) + (gradient ? 3 : 0); }
 
-  // Of the four numbers (change, F), the first that is wanted.
+  // The index of the first result among the four numbers (change, Fx, Fy, Fz).
   [[nodiscard]] GH_HOST_DEVICE int first() const { return change ? 0 : 1; }
 };
 
-// ratio, ratio_grad and grad. The last has no proposals.
+// The operations ratio, ratio_grad and grad. grad has no proposals.
 struct Move : Ensemble {
   Move(gh::Problem& p, Body which, MoveOutputs what, const char* output);
 
@@ -90,7 +91,7 @@ struct NlRatio : Ensemble {
 struct Derivs : Ensemble {
   Derivs(gh::Problem& p, Body which);
 
-  int coefficients = 0;  // of the longest functor; the others' rows end in zeros
+  int coefficients = 0;  // the count of the longest functor. The rows of shorter ones end in zeros
   gh::Input<float> gradients;
   gh::Output<float> derivs;
 };
@@ -102,7 +103,7 @@ struct Update : Ensemble {
   double step;
   gh::Input<float> proposals;
   gh::Input<int> accepted;
-  gh::Output<float> moved;  // over `electrons`
+  gh::Output<float> moved;  // overwrites `electrons`
 };
 
 struct Sweep : Ensemble {

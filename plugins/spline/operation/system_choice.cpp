@@ -35,15 +35,17 @@ NotedSystem chosen_system(gh::Problem& p, std::optional<Body> needed) {
   const std::string particles =
       p.path("particles", "the input that holds the cell and the particles, if system does not");
   const Copies supercell = p.extents<3>("supercell", {1, 1, 1}, "copies of the file's cell");
-  const auto electrons = static_cast<int>(
-      p.integer("electrons", 0, "in a walker; 0 is the file's number, or 192", {0, max_particles}));
+  const auto electrons = static_cast<int>(p.integer(
+      "electrons", 0, "electrons in a walker; 0 is the file's number, or 192", {0, max_particles}));
   const auto up = static_cast<int>(
       p.integer("up", -1, "spin-up electrons; -1 is half of them", {-1, max_particles}));
-  Crystal crystal{.electrons = electrons > 0 ? electrons : 192,
-                  .cell = p.choice<CellKind>("cell", {"general", "orthorhombic", "skewed", "open"}),
-                  .species = static_cast<int>(p.integer("species", 2, "of ions", {1, max_species})),
-                  .parameters = static_cast<int>(
-                      p.integer("parameters", 10, "of each functor", {2, max_parameters}))};
+  Crystal crystal{
+      .electrons = electrons > 0 ? electrons : 192,
+      .cell = p.choice<CellKind>("cell", {"general", "orthorhombic", "skewed", "open"}),
+      .species =
+          static_cast<int>(p.integer("species", 2, "the number of ion species", {1, max_species})),
+      .parameters = static_cast<int>(p.integer(
+          "parameters", 10, "the number of parameters of each functor", {2, max_parameters}))};
 
   NotedSystem system;
   if (path.empty()) {

@@ -6,7 +6,8 @@
 
 namespace spline {
 
-// Kernels and the reference are given the same float32 ions, in the cell.
+// Wraps the ions into the cell and rounds them to float32, so that the kernels and the reference
+// get the same positions.
 void round_ions_into_cell(System& system);
 
 NotedSystem chosen_system(gh::Problem& p, std::optional<Body> needed);

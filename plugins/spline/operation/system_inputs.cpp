@@ -7,7 +7,8 @@
 namespace spline {
 namespace {
 
-// The reference works from the system itself, so a user's array could only disagree with it.
+// The reference reads the system itself and not these inputs, so a user's array is refused: it
+// could only disagree.
 template <class T>
 gh::Input<T> described(gh::Problem& p, const std::string& name, const gh::Shape& shape) {
   if (p.given(name.c_str())) {

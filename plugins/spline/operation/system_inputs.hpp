@@ -1,4 +1,4 @@
-// The system as constant inputs, for the variants that other plugins add.
+// The system as constant input buffers, for variants that other plugins add.
 #pragma once
 
 #include "gpuharness/inputs.hpp"

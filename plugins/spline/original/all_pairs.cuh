@@ -19,7 +19,7 @@ __device__ inline float block_sum(float value) {
   return tree[0];
 }
 
-// Every thread calls visit(d, whether the pair counts) for each partner.
+// Calls visit(d, whether the pair counts) for each partner. The whole block must call it.
 template <class Visit>
 __device__ void for_each_partner(const Pass& pass, int owner, const Visit& visit) {
   __shared__ Vec tile[max_threads];
@@ -74,8 +74,8 @@ __global__ void grad_lapl_kernel(Pass pass, std::size_t n, float* rows) {
   }
 }
 
-// A block is one warp. Its threads take turns at the bins, which are double because each takes a
-// whole walker's terms in a row.
+// A block is one warp, whose threads add to the bins one at a time. The bins are double because
+// each receives the terms of a whole walker serially.
 __global__ void derivs_kernel(Pass pass, std::size_t n, const float* gradients, float weight,
                               float* derivs, std::size_t stride) {
   __shared__ SharedSpline staged;

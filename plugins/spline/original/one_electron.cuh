@@ -1,5 +1,5 @@
-// The original's kernels for one electron. A block serves a walker or a job; a thread owns one
-// partner of each tile, and the old position is evaluated afresh.
+// The original's kernels for one electron. There is one block per walker or job. A thread owns one
+// partner of each tile, and the old position is evaluated again each time.
 #pragma once
 
 #include "plugins/spline/operation/operations.hpp"
@@ -88,7 +88,8 @@ __global__ void update_kernel(float* const* walkers, int electron, const float* 
   walkers[blockIdx.x][3 * electron + threadIdx.x] = proposals[3 * blockIdx.x + threadIdx.x];
 }
 
-// The sweep's update, which also decides, so that the host need not wait for each move.
+// The sweep's update. It also makes the Metropolis decision, so the host need not wait for each
+// move.
 __global__ void decide_kernel(float* const* walkers, Moves moves, const float* uniforms,
                               int* accepted) {
   if (threadIdx.x >= 3) return;

@@ -1,5 +1,5 @@
-// How the original treats one pair: the minimum image by 27 candidates, and the spline by the
-// 48-number basis matrix.
+// How the original evaluates one pair: it finds the minimum image among 27 candidates, and
+// evaluates the spline with a basis matrix of 48 numbers.
 #pragma once
 
 #include "plugins/spline/common/cubics.hpp"
@@ -71,7 +71,7 @@ struct SharedSpline {
 
 enum class Images : unsigned char { none, rounded, searched };
 
-// By a reduced basis, for which 27 candidates are enough.
+// The cell in a reduced basis, for which 27 candidate images are enough.
 struct Cell {
   Images images = Images::none;
   Rows<float> edges{};
@@ -109,7 +109,8 @@ struct Cell {
   }
 };
 
-// A range of electrons, reached through a table with a pointer for each walker, or of ions.
+// A range of electrons or of ions. Electrons are reached through a table with one pointer per
+// walker.
 struct Particles {
   const float* const* walkers;
   const float* ions;

@@ -73,7 +73,8 @@ class Passes {
     return passes;
   }
 
-  // The pass with rounding in place of the search, if that is enough.
+  // Returns the pass with rounding instead of the 27-image search, if the cutoff is small enough
+  // for that.
   [[nodiscard]] Pass rounding(Pass pass) const {
     if (is_periodic() && !needs_search(pass.spline)) pass.cell.images = Images::rounded;
     return pass;

@@ -1,5 +1,5 @@
-// The sweep of a large walker. A block serves a walker, and a warp searches the bins about a move,
-// so the time for a move does not grow with the electrons.
+// The sweep of a large walker, with one block per walker. A warp searches the bins around a move,
+// so the time per move does not grow with the number of electrons.
 #pragma once
 
 #include "plugins/spline/tuned/plans.cuh"
@@ -8,11 +8,11 @@
 namespace spline::tuned {
 
 inline constexpr int max_binned_warps = 32;
-inline constexpr int chunk_size = 8;  // consecutive slots that as many lanes read together
+inline constexpr int chunk_size = 8;  // consecutive slots that a group of lanes reads together
 
-// Each lane brings the slots from `begin` to `end`. They are cut into chunks, which are dealt out
-// through the warp's list of 32, so that runs of any length keep the lanes busy. Every lane calls
-// visit(partner) together; short chunks are filled up with partners that are far away.
+// Each lane supplies a range of slots, from `begin` to `end`. The ranges are cut into chunks, which
+// are distributed through the warp's list of 32, so that ranges of any length keep all lanes busy.
+// All lanes call visit(partner) together. Short chunks are padded with partners that are far away.
 template <class Visit>
 __device__ void for_each_in_runs(const Site* sites, int begin, int end, Vec shift, Site* list,
                                  const Visit& visit) {
@@ -46,12 +46,12 @@ __device__ void for_each_in_runs(const Site* sites, int begin, int end, Vec shif
   }
 }
 
-// The sites that a warp needs in shared memory: its list, and its queue if it sifts.
+// The shared memory that a warp needs, in Sites: its list of chunks, and its queue if it sifts.
 GH_HOST_DEVICE constexpr int shared_sites_per_warp(bool sifts) { return sifts ? 32 + 64 : 32; }
 
-// This lane's share of what the electrons add to a move, but for the `undecided` from `first` on.
-// If `sifts`, a range test first queues the partners, so that the costly arithmetic is not spent on
-// the corners of bins.
+// This lane's share of the electrons' terms in a move. It leaves out the `undecided` electrons from
+// `first` on. If `sifts`, partners are range-tested and queued first, so that the spline is not
+// evaluated for those in the corners of bins.
 template <bool sifts>
 __device__ Change sum_settled_partners(const Brick& brick, const Tiling& tiling,
                                        const Binned& binned, const Splines& splines,
@@ -95,7 +95,7 @@ __device__ Change sum_settled_partners(const Brick& brick, const Tiling& tiling,
   return change;
 }
 
-// The warps' room follows the tables in dynamic shared memory.
+// Dynamic shared memory holds the tables, and then each warp's list and queue.
 template <bool sifts>
 __global__ void __launch_bounds__(32 * max_binned_warps, 1)
     binned_sweep_kernel(Brick brick, Tiling tiling, Binned binned, PackedTables tables,
@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(32 * max_binned_warps, 1)
       if (accepts && first + lane() < n) sites[plan.slot] = {plan.to, own};
     }
     __syncthreads();
-    // The other warps need not wait for the loads that this takes.
+    // This comes after the barrier, so that the other warps do not wait for its loads.
     if (decides && first + lane() < n) sweeps.write(brick, base + own, change, accepts);
   }
 }

@@ -1,6 +1,7 @@
-// What both sweeps share. They take 32 moves at a time, with a lane to a move. Most of a move's
-// terms do not depend on the other 31, and the warps share those out. One warp then decides the
-// moves, and each waits only for its rivals: the earlier ones that come within its range.
+// What both sweep kernels share. They take 32 moves at a time, with one lane per move. Most of a
+// move's terms do not depend on the other 31 moves, and the warps divide those terms among them.
+// One warp then decides the moves. Each move waits only for its dependencies, which are the earlier
+// moves that come within its range.
 #pragma once
 
 #include "plugins/spline/common/brick.hpp"
@@ -27,12 +28,12 @@ struct Sweeps {
   }
 };
 
-// Bits from 0 up to `count`, which may be negative or above 32.
+// A mask of the lowest `count` bits. `count` may be negative or above 32.
 __device__ inline unsigned bits_below(int count) {
   return count >= 32 ? all_lanes : (1U << max(count, 0)) - 1;
 }
 
-// A move between two placed positions, and a sphere that holds both.
+// A move between two positions in the brick, and a sphere that contains both.
 struct TrialMove {
   __device__ TrialMove(const Brick& brick, Vec old_position, Vec proposal)
       : from{old_position}, to{proposal} {
@@ -51,8 +52,8 @@ struct TrialMove {
   Change change;
 };
 
-// This warp's share of the 32 moves gets a bit for each rival. One distance between the middles
-// tells, unless the cell is too small for that.
+// Writes the bit mask of dependencies for this warp's share of the 32 moves. It compares the
+// midpoints of two moves. If the cell is too small for that test, they count as dependent.
 __device__ inline void find_dependencies(const Brick& brick, float pair_reach,
                                          const TrialMove& trial, unsigned* dependencies) {
   for (int move = warp(); move < 32; move += blockDim.x / 32) {
@@ -64,13 +65,13 @@ __device__ inline void find_dependencies(const Brick& brick, float pair_reach,
   }
 }
 
-// The warps take turns at deciding, since each of the multiprocessor's schedulers has its own.
+// The warps take turns at deciding, which spreads that work over the SM's warp schedulers.
 __device__ inline bool is_deciding_warp(int first) {
   return warp() == static_cast<int>((blockIdx.x + first / 32) % (blockDim.x / 32));
 }
 
-// Adds the lane's rivals in order, each as soon as it is settled, and says whether the move is
-// accepted. Lane k is settled after k rounds at the latest.
+// Adds the terms of the lane's dependencies in order, each as soon as it is decided, and returns
+// whether the move is accepted. Lane k is decided after at most k rounds.
 __device__ inline bool decide(const Brick& brick, const Tiling& tiling, const Splines& splines,
                               int first, unsigned dependencies, float uniform, TrialMove& trial) {
   const int spin = tiling.spin_of(first + lane());

@@ -11,8 +11,8 @@ float pair_reach(const System& system) {
   return static_cast<float>(1.001 * longest);
 }
 
-// Rows two thirds of the cutoff wide make a usual search about 5 by 5, which is a lane to a row.
-// Along a row, finer bins cost a search nothing. There are no more bins than electrons.
+// With rows two thirds of the cutoff wide, a typical search covers 5 by 5 rows, or about one per
+// lane. Finer bins along a row cost a search nothing. There are at most as many bins as electrons.
 Vector3<int> move_bin_counts(const Box& domain, float reach, int electrons) {
   const int most = std::clamp(electrons, 1, max_move_bins);
   const auto along = [&](float half, float width, int limit) {

@@ -1,6 +1,6 @@
-// Bins for a sweep. An electron is binned once, by the middle of its move, so it stays within half
-// a step of its bin whether the move is accepted or not. Bins that follow each other along x hold
-// consecutive slots, so the electrons near a box are a run of slots in each of a few rows.
+// The bins of a large sweep. An electron is binned once, by the midpoint of its move, so it stays
+// within half a step of its bin whether the move is accepted or not. Bins that are adjacent along x
+// hold consecutive slots, so the electrons near a box are a few contiguous ranges, one per row.
 #pragma once
 
 #include "plugins/spline/common/brick.hpp"
@@ -23,7 +23,7 @@ struct MoveBins {
   Grid grid;
   Vec width;
   Vec per_count;
-  int periodic;  // how many axes are, from x on
+  int periodic;  // the number of periodic axes, counted from x
 };
 
 // Consecutive bins of one row, and the lattice vector that brings them near.
@@ -33,9 +33,9 @@ struct Run {
   Vec shift{};
 };
 
-// The rows within reach of a box. Bins are counted on through the neighbouring bricks, so every
-// image of a bin is met once. Along an open axis the outer bins take all that lies beyond them:
-// moving the box's centre into the domain too makes no distance longer.
+// The rows of bins within reach of a box. Bin indices continue into the neighbouring bricks, so
+// every periodic image of a bin is visited once. Along an open axis, the outermost bins also hold
+// everything beyond them. Clamping the box's centre into the domain then makes no distance longer.
 class NearRows {
  public:
   // What is left of a row: the bins from `x` to `last`.
@@ -44,7 +44,7 @@ class NearRows {
     [[nodiscard]] GH_HOST_DEVICE bool is_empty() const { return !(x <= last); }
   };
 
-  // The clamps bound the search, even for NaN.
+  // The clamps keep the search finite, even for NaN.
   GH_HOST_DEVICE NearRows(const MoveBins& bins, const Box& box)
       : centre_{lower(upper(box.centre - bins.grid.corner, {}), 2 * bins.domain.half)},
         half_{lower(box.half, 2 * bins.domain.half)} {
@@ -59,7 +59,7 @@ class NearRows {
 
   [[nodiscard]] GH_HOST_DEVICE int count() const { return count_; }
 
-  // It is empty from `count` on, and if the row is out of reach.
+  // The row is empty if `index` is count() or more, or if it is out of reach.
   [[nodiscard]] GH_HOST_DEVICE Row row(const MoveBins& bins, const Brick& brick, int index) const {
     const Grid& grid = bins.grid;
     const float layer = quotient(static_cast<float>(index), 1 / across_);
@@ -78,7 +78,7 @@ class NearRows {
     return {along.first, along.last, y, z};
   }
 
-  // Takes from the row what lies in one brick.
+  // Removes from the row the bins that lie in one brick, and returns them.
   GH_HOST_DEVICE static Run take(const MoveBins& bins, const Brick& brick, Row& row) {
     if (row.is_empty()) return {};
     const Vec counts = bins.grid.bins.as<float>();
@@ -97,7 +97,7 @@ class NearRows {
     float first, last;
   };
 
-  // Of two small whole numbers, rounded down. The half keeps round-off from deciding it.
+  // Floor division of two small integers. Adding a half keeps rounding errors from changing it.
   GH_HOST_DEVICE static float quotient(float number, float per_divisor) {
     return floorf((number + 0.5f) * per_divisor);
   }

@@ -14,14 +14,15 @@ struct Quadratures {
   const float* points;
   float* ratios;
 
-  // Point q of a job. Beyond the last is the electron's own position.
+  // Point q of a job. For q beyond the last point, returns the electron's own position.
   __device__ Vec point(std::size_t job, int q) const {
     return q < per_job ? load(points, job * per_job + q)
                        : load(electrons, jobs[2 * job] * n + jobs[2 * job + 1]);
   }
 };
 
-// A warp keeps 12 points of a job and their sums in registers, and searches about their box.
+// A warp keeps 12 points of a job and their sums in registers, and searches around their bounding
+// box.
 __global__ void __launch_bounds__(search_threads, 4)
     two_body_nl_ratio_kernel(Sorted sorted, PackedTables tables, Batches batches,
                              Quadratures rule) {
@@ -67,7 +68,7 @@ __global__ void __launch_bounds__(search_threads, 4)
 
 inline constexpr int point_threads = 256;
 
-// A thread to a point, and one more for each job's old position.
+// One thread per point, and one more for each job's old position.
 __global__ void __launch_bounds__(point_threads)
     one_body_nl_ratio_kernel(Brick brick, IonLists ions, PackedTables tables, std::size_t jobs,
                              Quadratures rule) {

@@ -1,4 +1,4 @@
-// One-body sums: a thread to an electron, which reads the list of ions for its bin.
+// One-body sums, with one thread per electron. A thread reads the list of ions for its bin.
 #pragma once
 
 #include "plugins/spline/common/ion_lists.hpp"
@@ -8,7 +8,7 @@ namespace spline::tuned {
 
 inline constexpr int electron_threads = 128;
 
-// Each walker has blocks of its own.
+// The arguments of the one-body kernels. No block spans two walkers.
 struct OneBodyArgs {
   Brick brick;
   IonLists ions;

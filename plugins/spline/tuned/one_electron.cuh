@@ -1,5 +1,5 @@
-// Kernels that memory or the launch itself bounds. Each is one launch, whose first loads are in
-// flight while the tables are staged.
+// Kernels that are bound by memory or by launch latency. Each operation is one launch, which issues
+// its first loads before it copies the tables to shared memory.
 #pragma once
 
 #include "plugins/spline/common/brick.hpp"
@@ -11,7 +11,7 @@ namespace spline::tuned {
 inline constexpr int radius_threads = 256;
 inline constexpr int max_move_warps = 16;
 
-// Results pass through shared memory, so that the stores are whole lines.
+// Results pass through shared memory, so that the stores are coalesced.
 template <int each>
 __global__ void __launch_bounds__(radius_threads)
     eval_vgl_kernel(PackedTables tables, const float* radii, std::size_t count, float* vgl) {
@@ -42,13 +42,14 @@ struct Moves {
   int up;
   int electron;
   const float* proposals;  // null for the gradient at the old position
-  const Site* ions;        // placed, and tagged with their functor; null for the two-body factor
+  // Wrapped into the brick and tagged with their functor; null for the two-body factor.
+  const Site* ions;
   int partners;
   MoveOutputs wanted;
   float* results;
 
-  // Not yet placed, if it is an electron. The electron itself, and those beyond the last, have the
-  // tag -1.
+  // Returns partner j. An electron is not yet wrapped into the brick. The moving electron itself,
+  // and indices past the end, get the tag -1.
   template <bool one_body>
   __device__ Site partner(const float* walker, int j) const {
     if (j >= partners) return {{}, -1};
@@ -57,7 +58,7 @@ struct Moves {
   }
 };
 
-// A block to a walker. A thread loads its next partner before it works on the present one.
+// One block per walker. A thread loads its next partner before it works on the current one.
 template <bool one_body, bool is_moved>
 __global__ void __launch_bounds__(32 * max_move_warps)
     move_kernel(Brick brick, PackedTables tables, Moves moves) {
@@ -92,7 +93,7 @@ __global__ void __launch_bounds__(32 * max_move_warps)
   moves.results[blockIdx.x * moves.wanted.width() + threadIdx.x] = total;
 }
 
-// A thread to a coordinate. Its two loads do not wait for each other.
+// One thread per coordinate. The volatile load is issued without waiting for `accepted`.
 __global__ void update_kernel(float* electron, std::size_t stride, const float* proposals,
                               const int* accepted, unsigned coordinates) {
   const unsigned k = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,5 @@
-// What no acceptance can change, done before a binned sweep: the ions' terms of every move, and a
-// sort of the electrons by the middles of their moves.
+// The work before a binned sweep that does not depend on any decision: the one-body terms of every
+// move, and a sort of the electrons by the midpoints of their moves.
 #pragma once
 
 #include "plugins/spline/tuned/decide.cuh"
@@ -9,7 +9,7 @@
 
 namespace spline::tuned {
 
-// Both ends are images about one middle, which lies in the brick.
+// `from` and `to` are the images nearest to the move's midpoint, which lies in the brick.
 struct alignas(16) MovePlan {
   Vec from;
   int bin;
@@ -24,7 +24,7 @@ struct Binned {
   MoveBins bins;
   MovePlan* all_plans;
   int* all_starts;  // each bin's first slot, and the end of the last
-  Vec* slack;       // of each walker: its longest half step on each axis
+  Vec* slack;       // for each walker, the longest half step on each axis
 
   __device__ int* starts() const {
     return all_starts + std::size_t{blockIdx.x} * (bins.grid.count() + 1);
@@ -49,12 +49,12 @@ __global__ void __launch_bounds__(electron_threads)
                                   {after.value - before, after.gradient}};
 }
 
-// A counting sort, a block to a walker. Each bin keeps the electrons' order, so that every run adds
-// the same terms in the same order, and decides the same.
+// A counting sort, with one block per walker. It is stable, so every launch adds the same terms in
+// the same order and makes the same decisions.
 __global__ void __launch_bounds__(sort_threads)
     bin_kernel(Binned binned, int n, int* all_members, Site* all_sites) {
   __shared__ int ends[max_move_bins];
-  __shared__ int slack[3];  // the bits of floats without a sign are in the order of their values
+  __shared__ int slack[3];  // floats as bits: non-negative floats compare like integers
   const int bins = binned.bins.grid.count();
   const std::size_t base = std::size_t{blockIdx.x} * n;
   MovePlan* const plans = binned.all_plans + base;

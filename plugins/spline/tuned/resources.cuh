@@ -53,7 +53,7 @@ inline void sort(const Ensemble& op, const Sorted& sorted, gh::Launch& on) {
 // About as many warps as the GPU runs at once.
 inline std::size_t resident_warps() { return 32 * gh::multiprocessors(); }
 
-// Batches grow only while the grid is still several waves long.
+// Uses larger batches only if the grid is then still several waves long.
 inline Batches batches_of(gh::Setup& setup, std::size_t items) {
   const std::size_t automatic = std::clamp<std::size_t>(items / (8 * resident_warps()), 1, 4);
   const std::size_t knob = setup.knob("batch");
@@ -64,7 +64,7 @@ inline Batches clusters_of(gh::Setup& setup, const Ensemble& op, const Sorted& s
   return batches_of(setup, op.walkers * sorted.tiling.slots() / cluster_size);
 }
 
-// For a block that serves a walker: what fills the GPU, within the given limits.
+// The block size for kernels with one block per walker: enough to fill the GPU, within the limits.
 inline unsigned threads_per_walker(gh::Setup& setup, const Ensemble& op, std::size_t min_warps,
                                    std::size_t max_warps) {
   const std::size_t filling = std::max(resident_warps() / op.walkers, min_warps);
@@ -72,7 +72,8 @@ inline unsigned threads_per_walker(gh::Setup& setup, const Ensemble& op, std::si
   return static_cast<unsigned>(32 * (knob > 0 ? knob : std::min(filling, max_warps)));
 }
 
-// A launch that adds to totals in double, which then become the output.
+// Returns a launcher that zeroes totals in double, lets `add` accumulate into them, and then
+// converts them to the float output.
 template <class Add>
 gh::Launcher with_totals(gh::Setup& setup, gh::Output<float> output, Add add) {
   double* const totals = setup.scratch<double>(output.count);

@@ -1,6 +1,6 @@
-// A warp's search for the electrons near a box. Lanes first test the images of a tile each. The
-// warp then tests the electrons of each image that passed, and queues those within reach, so that
-// the costly arithmetic always has a partner in every lane.
+// A warp's search for the electrons near a box. First, each lane tests the periodic images of one
+// tile. The warp then tests the electrons of each image that passed, and queues those within reach,
+// so that every lane has a partner when the spline is evaluated.
 #pragma once
 
 #include "plugins/spline/tuned/sort.cuh"
@@ -17,7 +17,7 @@ struct Search {
   float reach;
 };
 
-// Adds the item of each lane that wants to. `size` is the same in all lanes.
+// Appends the item of each lane for which `wants` is true. `size` is the same in all lanes.
 __device__ inline void append(Site* list, int& size, bool wants, const Site& item) {
   const unsigned lanes = __ballot_sync(all_lanes, wants);
   Site* const place = list + size + __popc(lanes & ((1U << lane()) - 1));
@@ -28,10 +28,10 @@ __device__ inline void append(Site* list, int& size, bool wants, const Site& ite
 inline constexpr int image_capacity = 96;
 inline constexpr int queue_capacity = 192;
 
-// Lists the images within reach of the 32 tiles from `first` on, as shifts tagged with the tile's
-// first slot, and returns their number. A lane finds one in each round. If the list fills up,
-// `resume` is the round with which the next call must go on, and otherwise -1. Starting afresh
-// then costs less than the registers that would hold the lanes' places.
+// Lists the images within reach of the 32 tiles from `first` on, and returns their number. Each is
+// a shift, tagged with the tile's first slot. A lane finds one image per round. If the list fills
+// up, `resume` is set to the round at which the next call must continue, and otherwise to -1. That
+// call repeats the earlier rounds, which is cheaper than keeping each lane's state in registers.
 __device__ inline int list_images(const Sorted& sorted, const Search& search, int first,
                                   int& resume, Site* images) {
   const int tile = first + lane();
@@ -47,13 +47,14 @@ __device__ inline int list_images(const Sorted& sorted, const Search& search, in
     if (round >= resume) append(images, count, has_image, Site{shift, tile * tile_size});
   }
   resume = count + 32 < image_capacity ? -1 : round;
-  if (lane() == 0) images[count] = {{0, far_away, 0}, 0};  // they are taken two at a time
+  // Padding, because the images are read two at a time.
+  if (lane() == 0) images[count] = {{0, far_away, 0}, 0};
   __syncwarp();
   return count;
 }
 
-// label(electron, slot) gives a partner's tag, or a negative number to drop it. Every lane calls
-// visit(partner) together; the last round is filled up with partners that are far away.
+// label(electron, slot) returns a partner's tag, or a negative number to drop it. All lanes call
+// visit(partner) together. The last round is padded with partners that are far away.
 template <int threads = search_threads, class Label, class Visit>
 __device__ void for_each_neighbour(const Sorted& sorted, const Search& search, const Label& label,
                                    const Visit& visit) {
@@ -89,8 +90,8 @@ __device__ void for_each_neighbour(const Sorted& sorted, const Search& search, c
   if (queued > 0) visit(lane() < queued ? Site{queue[lane()]} : Site{{-far_away, 0, 0}, -1});
 }
 
-// Items that are dealt to warps in batches. Neighbouring items read the same tiles, so a batch
-// finds most of them in the L1 cache.
+// Distributes items to warps in batches. Neighbouring items read the same tiles, so a batch finds
+// most of them in the L1 cache.
 struct Batches {
   int items;
   int batch;

@@ -1,4 +1,5 @@
-// Sorts each walker's electrons into tiles of neighbours: a counting sort, a block to a walker.
+// Sorts each walker's electrons into tiles of neighbours, by a counting sort with one block per
+// walker.
 #pragma once
 
 #include "plugins/spline/common/brick.hpp"
@@ -12,14 +13,14 @@ inline constexpr int sort_threads = 512;
 struct Sorted {
   Brick brick;
   Tiling tiling;
-  Site* all_sites;  // tagged with the electron's index; those that pad a tile have -1
-  Box* all_boxes;   // of each tile
+  Site* all_sites;  // tagged with the electron's index, or with -1 for padding
+  Box* all_boxes;   // the bounding box of each tile
 
   __device__ Site* sites(std::size_t walker) const { return all_sites + walker * tiling.slots(); }
   __device__ Box* boxes(std::size_t walker) const { return all_boxes + walker * tiling.tiles(); }
 };
 
-// Replaces each count by the sum of those before it.
+// An exclusive prefix sum in place, by the whole block.
 __device__ inline void scan_counts(int* counts, int size) {
   __shared__ int warp_totals[sort_threads / 32];
   const int own_warp = warp();

@@ -1,5 +1,5 @@
-// The sweep of a small walker: one launch, a block to a walker. Every pair gets a range test, which
-// costs less than a search while the cell is only a few cutoffs wide.
+// The sweep of a small walker: one launch, with one block per walker. Every pair gets a range test,
+// which is cheaper than a search while the cell is only a few cutoffs wide.
 #pragma once
 
 #include "plugins/spline/common/ion_lists.hpp"
@@ -9,8 +9,8 @@ namespace spline::tuned {
 
 inline constexpr int max_sweep_warps = 16;
 
-// A bit for each of 32 partners that may be in range of either end of the move. One distance from
-// its middle tells, unless the cell is too small for that.
+// Returns a bit for each of the 32 partners that may be in range of either end of the move. It
+// tests the distance from the move's midpoint. If the cell is too small for that, all bits are set.
 __device__ inline unsigned candidates(const Brick& brick, const Knots& knots,
                                       const TrialMove& trial, const Site* tile) {
   const float reach = knots.reach() + trial.radius;
@@ -24,7 +24,8 @@ __device__ inline unsigned candidates(const Brick& brick, const Knots& knots,
   return near;
 }
 
-// This warp's share of the electrons, but for the undecided ones from `first` to the lane's own.
+// Adds the terms of this warp's share of the electrons. It leaves out the undecided ones, from
+// `first` to the lane's own.
 __device__ inline void add_settled(const Brick& brick, const Tiling& tiling, const Splines& splines,
                                    const Site* placed, int first, TrialMove& trial) {
   __shared__ Site tiles[max_sweep_warps][tile_size];

@@ -5,7 +5,8 @@
 namespace spline {
 namespace {
 
-// A cube of a column's width holds 16 electrons of a spin: between a cluster and a tile.
+// Columns are as wide as a cube that holds 16 electrons of one spin, which is between the sizes of
+// a cluster and a tile.
 Grid column_grid(const System& system) {
   const Box domain = domain_of(system, 2);
   const Vec sides = 2 * domain.half;

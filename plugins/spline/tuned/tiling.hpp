@@ -1,6 +1,6 @@
 // How a walker's electrons are sorted so that neighbours in memory are neighbours in space. Each
-// spin fills tiles of its own, in the order of a path that snakes up and down columns of the brick.
-// A search skips a tile by its bounding box. The order affects the speed alone.
+// spin fills its own tiles, along a path that snakes up and down the columns of the brick. A search
+// skips tiles by their bounding boxes. The order affects only the speed.
 #pragma once
 
 #include "plugins/spline/common/grid.hpp"
@@ -25,7 +25,7 @@ struct Tiling {
     return tile < first_tile[1] ? 0 : 1;
   }
 
-  // Where the path passes a placed position.
+  // The sort key: the index along the path of a position in the brick.
   [[nodiscard]] GH_HOST_DEVICE int key(Vec point) const {
     const auto snake = [](int lane, int step, int steps) {
       return lane * steps + (lane % 2 == 0 ? step : steps - 1 - step);
@@ -35,7 +35,7 @@ struct Tiling {
   }
 
   Grid grid;
-  std::array<int, 3> first_electron;  // of each spin, and the end
+  std::array<int, 3> first_electron;  // the first of each spin, and the end
   std::array<int, 3> first_tile;
 };
 

@@ -9,7 +9,7 @@ inline constexpr unsigned all_lanes = ~0U;
 
 __device__ inline int lane() { return threadIdx.x % 32; }
 
-// The shuffle shows the compiler that what follows from this number does not split a warp.
+// The shuffle tells the compiler that this value is uniform, so branches on it do not diverge.
 __device__ inline int warp() { return __shfl_sync(all_lanes, threadIdx.x / 32, 0); }
 
 __device__ inline Vec from_lane(Vec v, int source) {
@@ -17,7 +17,7 @@ __device__ inline Vec from_lane(Vec v, int source) {
           __shfl_sync(all_lanes, v.z, source)};
 }
 
-// The box about the points of the lanes. Its corners are in every lane of each group of `width`.
+// The bounding box over each group of `width` lanes. Every lane of the group gets it.
 __device__ inline Box box_over_lanes(BoundingBox bounds, int width = 32) {
   for (int mask = width / 2; mask > 0; mask /= 2) {
     bounds.low = lower(bounds.low, from_lane(bounds.low, lane() ^ mask));
@@ -26,7 +26,7 @@ __device__ inline Box box_over_lanes(BoundingBox bounds, int width = 32) {
   return bounds.box();
 }
 
-// The sum over this lane and those before it.
+// An inclusive prefix sum over the warp.
 __device__ inline int running_sum(int value) {
   for (int distance = 1; distance < 32; distance *= 2) {
     const int below = __shfl_up_sync(all_lanes, value, distance);
@@ -65,7 +65,7 @@ struct PackedTables {
 
   [[nodiscard]] std::size_t bytes() const { return (cubics + functors) * sizeof(Cubic); }
 
-  // Every thread must call it.
+  // Copies the tables to shared memory. The whole block must call it.
   __device__ Splines staged() const {
     extern __shared__ Cubic staged_rows[];
     for (int k = threadIdx.x; k < cubics + functors; k += blockDim.x) staged_rows[k] = rows[k];
@@ -73,7 +73,7 @@ struct PackedTables {
     return {reinterpret_cast<const Knots*>(staged_rows + cubics), staged_rows};
   }
 
-  // The dynamic shared memory that follows them.
+  // The dynamic shared memory that follows the tables.
   template <class T>
   __device__ T* after() const {
     extern __shared__ Cubic staged_rows[];
@@ -97,7 +97,7 @@ class DerivativeSums {
     at(2 * q + 1, lane()) += kinetic;
   }
 
-  // Moves the warp's columns to a functor's totals.
+  // Adds the warp's columns to a functor's totals, and zeroes them.
   __device__ void flush(double* totals, double kinetic_weight) const {
     __syncwarp();
     for (int b = lane(); b < count_; b += 32) {
@@ -112,7 +112,7 @@ class DerivativeSums {
   }
 
  private:
-  static constexpr int row = threads + 1;  // so that a flush has no bank conflicts
+  static constexpr int row = threads + 1;  // padded, so that a flush has no bank conflicts
 
   __device__ static float& at(int bin, int column) {
     extern __shared__ float bins[];
@@ -122,7 +122,8 @@ class DerivativeSums {
   int count_;
 };
 
-// Totals are gathered by atomics in double, where their order hardly matters.
+// Converts the totals to float. They were added atomically in double, where the order hardly
+// matters.
 __global__ void narrow_kernel(const double* totals, std::size_t count, float* output) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < count) output[i] = static_cast<float>(totals[i]);

@@ -1,4 +1,4 @@
-// The tuned variants' launches.
+// The set-up and the launches of each operation's `tuned` variant.
 #include "plugins/spline/tuned/binned_sweep.cuh"
 #include "plugins/spline/tuned/nl_ratio.cuh"
 #include "plugins/spline/tuned/one_electron.cuh"
@@ -62,7 +62,7 @@ gh::Launcher set_up(const Move& op, gh::Setup& setup) {
                     .results = setup[op.result]};
   auto kernel = op.wanted.change ? move_kernel<false, true> : move_kernel<false, false>;
   if (one_body) kernel = op.wanted.change ? move_kernel<true, true> : move_kernel<true, false>;
-  // Two warps stage the usual tables in one step.
+  // Two warps are enough to copy tables of the usual size in one step.
   const unsigned threads = threads_per_walker(
       setup, op, 4, std::clamp<std::size_t>(gh::ceil_div(moves.partners, 32), 2, max_move_warps));
   return [=, &op](gh::Launch& on) {
@@ -182,7 +182,7 @@ gh::Launcher set_up(const Sweep& op, gh::Setup& setup) {
                       setup.scratch<Vec>(op.walkers)};
   int* const members = setup.scratch<int>(op.walkers * op.n);
   const unsigned plan_blocks = blocks_for(op, electron_threads);
-  // A power of two shares out 32 moves evenly.
+  // A power of two divides the 32 moves evenly among the warps.
   const unsigned threads = std::bit_floor(threads_per_walker(setup, op, 2, max_binned_warps));
   const bool sifts = setup.knob("sift") == 1;
   const auto kernel = sifts ? binned_sweep_kernel<true> : binned_sweep_kernel<false>;

@@ -1,5 +1,5 @@
 // Two-body sums over sorted electrons. A warp keeps a cluster of 8 neighbours in registers, and
-// each lane pairs them with one partner. A pair belongs to the electron in the later slot.
+// each lane pairs them with one partner. A pair is evaluated by the electron in the later slot.
 #pragma once
 
 #include "plugins/spline/tuned/search.cuh"
@@ -21,8 +21,8 @@ struct Cluster {
     for (int e = 0; e < cluster_size; ++e) at[e] = from_lane(own.at, e);
   }
 
-  // Calls visit(partner), tagged with its slot, for the partners of one spin: those up to the end
-  // of the cluster if `once`, and otherwise all.
+  // Calls visit(partner) for the partners of one spin, tagged with their slots. If `once`, it stops
+  // at the end of this cluster, so that each pair is visited once.
   template <bool once, int threads = search_threads, class Visit>
   __device__ void search(const Sorted& sorted, int partner_spin, const Knots& knots,
                          const Visit& visit) const {
@@ -42,7 +42,7 @@ struct Cluster {
   }
 
   std::size_t walker;
-  int first;  // slot
+  int first;  // the cluster's first slot
   int spin;
   bool is_empty;
   Box box;
@@ -134,7 +134,8 @@ __global__ void unsort_kernel(Sorted sorted, unsigned slots, const float4* rows,
       float4{gradient.x, gradient.y, gradient.z, -2 * row.w};
 }
 
-// Both orders of a pair together are twice one order with half the difference of the gradients.
+// The two orders of a pair add up to twice one order, evaluated with half the difference of the two
+// gradients.
 __global__ void __launch_bounds__(DerivativeSums::threads)
     two_body_derivs_kernel(Sorted sorted, const Knots* all_knots, Batches batches,
                            const float* gradients, int coefficients, double* totals) {

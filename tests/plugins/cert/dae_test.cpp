@@ -93,12 +93,12 @@ BOOST_AUTO_TEST_CASE(instances_that_multiply_without_end_are_refused) {
   const std::string start = R"(<node id="top"><instance_node url="#n0"/></node>)";
   BOOST_TEST(contains(refusal<gh::BadInput>([&] { placed_by(start, doubling); }), "more than"));
   const std::string back = R"(<node id="n0"><instance_node url="#top"/></node>)";
-  BOOST_TEST(contains(refusal<gh::BadInput>([&] { placed_by(start, back); }), "is within itself"));
+  BOOST_TEST(contains(refusal<gh::BadInput>([&] { placed_by(start, back); }), "contains itself"));
 }
 
 BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
   const std::vector<std::array<std::string, 3>> changes{
-      {"COLLADA", "robot", "is no COLLADA file"},
+      {"COLLADA", "robot", "is not a COLLADA file"},
       {"meter=\"1\"", "meter=\"1 cm\"", R"(<unit> on line 3 has the meter "1 cm")"},
       {"0.5", "0,5", R"(<float_array> on line 5 has "0,5")"},
       {"count=\"12\"", "count=\"2000000000\"", "has 12 numbers, and its count is 2000000000"},

@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(arrays_outside_the_domain_are_refused) {
   expect_refused(long_normal.run(), "faces[:, 0] has length 2");
   OwnArrays sheared;
   sheared.set("rv", "(3, 3, 1)", {1, 0, 0, 0.6F, 0.8F, 0, 0, 0, 1});
-  expect_refused(sheared.run(), "rv[:, :, 0] is no rotation");
+  expect_refused(sheared.run(), "rv[:, :, 0] is not a rotation");
 
   OwnArrays pooled;  // of 8 + 4 vertices
   pooled.files.erase("vertices");

@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(a_file_cut_anywhere_is_refused) {
 
 BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
   const std::vector<std::array<std::string, 3>> changes{
-      {"ply", "solid", "is no PLY file"},
+      {"ply", "solid", "is not a PLY file"},
       {"ascii", "ebcdic", R"("format ebcdic 1.0" on line 2)"},
       {"float y", "real y", R"("property real y" on line 5)"},
       {"element face", "element\u00a0face", "on line 7"},
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_cause) {
       {"0 4 0", "0 4", "vertex 3 of 4, on line 12, lacks a value"},
       {"0.5", "0,5", R"("0,5" on line 13)"},
       {"3 0 3 1", "3 0 4 1", "has the index 4, and there are 4 vertices"},
-      {"3 0 3 1", "3 0 -1 1", "no whole number"},
+      {"3 0 3 1", "3 0 -1 1", "not a non-negative integer"},
       {"3 0 3 1", "4000000000 0 3 1", "lacks a value"}};
   for (const auto& [from, to, part] : changes) {
     BOOST_TEST(contains(cause("a.ply", replace_first_copy(text_ply(), from, to)), part));

@@ -1,4 +1,4 @@
-// The reference's own chains pass the checks that judge a variant's, and mutated ones do not.
+// The reference's own chains pass the checks of a chain, and mutated ones fail them.
 #include <boost/random/poisson_distribution.hpp>
 #include <boost/test/unit_test.hpp>
 #include <numeric>

@@ -51,9 +51,9 @@ BOOST_AUTO_TEST_CASE(a_chain_that_fails_by_standing_still_is_told_so) {
     params: {grid: 8x6x10, box: 4x3x5, spacing: 16, studies: 24, foci: 400, epsilon: 1, steps: 4,
              warm_up: 150, burn_in: 0, iterations: 400})");
   BOOST_TEST(exits_with(ran, 1));
-  BOOST_TEST(
-      contains(ran.only_case()["reason"],
-               "stood still for 400 of its 400 iterations, so the step size 1 is too large"));
+  BOOST_TEST(contains(
+      ran.only_case()["reason"],
+      "rejected every proposal for 400 of its 400 iterations, so the step size 1 is too large"));
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_whose_steps_are_too_small_for_float32_passes) {

@@ -126,12 +126,12 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_exits_2_with_the_cause) {
   expect_refused(convert(with_a_flipped_bit(hirep_file())), "stores the plaquette");
   expect_refused(convert(replaced(nersc_file(), "= 0.88", "= 0.87")), "stores the plaquette");
   expect_refused(convert(replaced(nersc_file(), "_4 = 6", "_4 = six")), "DIMENSION_4");
-  expect_refused(convert(replaced(nersc_file(), "_4 = 6", "_4 = 99999999999")), "no lattice is");
+  expect_refused(convert(replaced(nersc_file(), "_4 = 6", "_4 = 99999999999")), "are impossible");
   expect_refused(convert(nersc_file() + "more"), "is too long");
   expect_refused(convert(""), "is empty");
   expect_refused(convert("version https://git-lfs.github.com/spec/v1\nsize 9\n"),
                  "Git LFS pointer");
-  expect_refused(convert(std::string(999, 'x')), "is no NERSC, MILC, ILDG, SciDAC, HiRep or");
+  expect_refused(convert(std::string(999, 'x')), "is not a NERSC, MILC, ILDG, SciDAC, HiRep or");
 }
 
 BOOST_AUTO_TEST_CASE(a_header_that_claims_hundreds_of_gigabytes_is_held_to_the_files_length) {
@@ -144,7 +144,7 @@ BOOST_AUTO_TEST_CASE(a_header_that_claims_hundreds_of_gigabytes_is_held_to_the_f
 
 BOOST_AUTO_TEST_CASE(a_lime_file_of_something_else_is_named_as_such) {
   const std::string scidac = lime_file({Description::scidac});
-  expect_refused(convert(replaced(scidac, "<datacount>4", "<datacount>1")), "is no gauge field");
+  expect_refused(convert(replaced(scidac, "<datacount>4", "<datacount>1")), "is not a gauge field");
   expect_refused(convert(replaced(lime_file(), "su3gauge", "u1phase ")), R"(field "u1phase")");
   expect_refused(convert(replaced(lime_file(), "su3gauge", "su9gauge")), "holds SU(9) links");
   expect_refused(convert(scidac + scidac), "more than one field");
@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(parameters_may_not_contradict_the_file) {
   expect_refused(convert(bare), R"(Give it in "dims")");
   expect_refused(convert(bare, "dims: 3x4x5x7"), "fit no SU(N) field of 3x4x5x7 sites");
   expect_refused(convert(bare, "dims: 3x4x5x6, colors: 2"), "fit no SU(2) field");
-  expect_refused(convert(bare, "dims: 3x4x5x3"), "is no SU(6) field of 3x4x5x3 sites");
+  expect_refused(convert(bare, "dims: 3x4x5x3"), "is not an SU(6) field of 3x4x5x3 sites");
 }
 
 BOOST_AUTO_TEST_CASE(milcs_configuration_gives_its_known_plaquette, NEEDS_DATA) {

@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_bad_include_is_refused_with_its_file_and_cause) {
       {"cut.xml", "cut.xml:2: not well-formed XML"},
       {"empty.xml", "empty.xml: it is empty"},
       {"lfs.xml", "lfs.xml: this is a Git LFS pointer"},
-      {"huge.xml", "huge.xml: it takes the XML input past the limit"},
+      {"huge.xml", "huge.xml: with this file, the XML input exceeds the limit"},
       {"deep0.xml", "nested more than 16 deep"},
       {"wide0.xml", "more than 256 files"}};
   for (const auto& [href, cause] : faults) {

@@ -1,4 +1,5 @@
-// COLLADA. The tidy copy has a geometry for each placement, and no materials or other files.
+// Reads COLLADA. The sanitized copy has one geometry per placement, and no materials or links to
+// other files.
 #include <fmt/format.h>
 
 #include "plugins/cert/io/dae/geometry.hpp"
@@ -26,7 +27,7 @@ std::map<pugi::xml_node, Geometry> read_geometries(const Document& document,
   return geometries;
 }
 
-// Returns the positions' stand-ins.
+// Transforms the positions and records them in `points`. Returns their placeholders.
 std::string place_positions(const Document& document, const Placement& placement,
                             const Geometry& geometry, MeshPoints& points) {
   const bool is_mirrored = placement.transform.linear().determinant() < 0;

@@ -10,7 +10,7 @@
 namespace cert::dae {
 namespace {
 
-// A comment splits a text in two.
+// Joins the pieces of an element's text, which XML comments may split.
 std::string text_of(pugi::xml_node element) {
   std::string text;
   for (const pugi::xml_node part : element) text += std::string{part.value()} + " ";
@@ -31,7 +31,7 @@ Document::Document(std::string_view bytes) : bytes_{bytes} {
                               line_at(parsed.offset), parsed.description())};
   }
   if (std::string_view{root().name()} != "COLLADA") {
-    throw BadMesh{fmt::format("is no COLLADA file: it starts with <{}>", root().name())};
+    throw BadMesh{fmt::format("is not a COLLADA file: it starts with <{}>", root().name())};
   }
   for (const pugi::xpath_node& found : xml_.select_nodes("/descendant::*[@id]")) {
     const pugi::xml_node element = found.node();
@@ -75,7 +75,7 @@ std::vector<std::size_t> Document::indices(pugi::xml_node element) const {
   for (const std::string_view word : words_of(text)) {
     // Some exporters write -1 for a corner that has no texture coordinate.
     const std::optional<std::size_t> value = word == "-1" ? INT32_MAX : size_of(word);
-    if (!value) refuse(element, fmt::format(R"(has "{:.40}", which is no index)", word));
+    if (!value) refuse(element, fmt::format(R"(has "{:.40}", which is not an index)", word));
     values.push_back(*value);
   }
   return values;
@@ -87,7 +87,7 @@ std::size_t Document::size(pugi::xml_node element, const char* attribute,
   const Words words = words_of(text);
   if (words.empty() && fallback) return *fallback;
   if (const auto value = words.size() == 1 ? size_of(words[0]) : std::nullopt) return *value;
-  refuse(element, fmt::format(R"(has the {} "{:.40}", which is no whole number below 2^31)",
+  refuse(element, fmt::format(R"(has the {} "{:.40}", which is not a whole number below 2^31)",
                               attribute, text));
 }
 

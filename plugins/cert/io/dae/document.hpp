@@ -35,7 +35,7 @@ class Document {
 
   std::string_view bytes_;
   pugi::xml_document xml_;
-  std::multimap<std::string, pugi::xml_node> targets_;  // by NAME#ID
+  std::multimap<std::string, pugi::xml_node> targets_;  // keyed by NAME#ID
 };
 
 }  // namespace cert::dae

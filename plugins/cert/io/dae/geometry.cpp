@@ -24,7 +24,7 @@ pugi::xml_node position_source(const Document& document, pugi::xml_node mesh) {
   return source;
 }
 
-// Where x, y and z are in an entry. A <param> without a name is a value to pass over.
+// The offsets of x, y and z within an entry. A <param> without a name marks a value to skip.
 Indices coordinate_places(pugi::xml_node accessor) {
   Indices places;
   std::size_t place = 0;
@@ -62,7 +62,8 @@ std::vector<references::cert::Vector> read_positions(const Document& document,
   return positions;
 }
 
-// The position indices of each <p>. There, a corner has an index for each offset of an <input>.
+// Returns the position indices of each <p>. In a <p>, each corner has one index for each offset
+// that an <input> names.
 std::vector<Indices> corner_lists(const Document& document, pugi::xml_node primitive,
                                   std::size_t positions) {
   const pugi::xml_node vertex = primitive.find_child_by_attribute("input", "semantic", "VERTEX");

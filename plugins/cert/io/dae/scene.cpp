@@ -11,11 +11,11 @@
 namespace cert::dae {
 namespace {
 
-// A node may instance another many times over, or itself.
+// These limits are needed because a node may instance another many times, or instance itself.
 constexpr std::size_t max_node_depth = 256;
 constexpr std::size_t max_scene_elements = 1 << 18;
 
-// `fallback` is for an element that states no unit.
+// Returns the element's unit in metres, or `fallback` if it states none.
 double metres_in(const Document& document, pugi::xml_node element, double fallback) {
   const pugi::xml_node unit = element.child("asset").child("unit");
   if (unit.empty()) return fallback;
@@ -27,7 +27,7 @@ double metres_in(const Document& document, pugi::xml_node element, double fallba
   const double metres = words.size() == 1 ? real_of(words[0]).value_or(0) : 0;
   if (metres > 0) return metres;
   document.refuse(unit,
-                  fmt::format(R"(has the meter "{}", which is no length such as 0.001)", text));
+                  fmt::format(R"(has the meter "{}", which is not a length such as 0.001)", text));
 }
 
 Eigen::Affine3d transform_of(const Document& document, pugi::xml_node element) {
@@ -65,12 +65,13 @@ class SceneWalk {
   }
 
  private:
-  // `unread` is a transform above that is not supported. It matters only if it moves a geometry.
+  // `unsupported` is a transform of an ancestor that we cannot read. It is an error only if it
+  // applies to a geometry.
   void visit(pugi::xml_node node, Eigen::Affine3d transform, pugi::xml_node unsupported,
              std::size_t depth) {
     if (depth > max_node_depth) {
       document_.refuse(node,
-                       fmt::format("is within itself, or over {} nodes deep", max_node_depth));
+                       fmt::format("contains itself, or is over {} nodes deep", max_node_depth));
     }
     require_one_unit(node);
     for (const pugi::xml_node child : node) {

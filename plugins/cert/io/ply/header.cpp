@@ -60,12 +60,12 @@ Property property_of(const Lines& lines) {
 
 }  // namespace
 
-// A line of any other kind is a comment, whether or not it says so, unless it is a damaged
-// element or property.
+// Any other line counts as a comment, even without the keyword, unless it looks like a damaged
+// element or property line.
 Header read_header(Lines& lines) {
   if (!lines.next() || lines.words()[0] != "ply") {
     require_plain_text(lines.rest());
-    throw BadMesh{R"(is no PLY file: it does not start with "ply")"};
+    throw BadMesh{R"(is not a PLY file: it does not start with "ply")"};
   }
   std::optional<Encoding> encoding;
   std::vector<Element> elements;

@@ -1,4 +1,4 @@
-// What the header of a PLY file says of the rows that follow it.
+// The header of a PLY file, which describes the rows that follow it.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct Type {
 struct Property {
   std::string name;
   Type type;
-  std::optional<Type> length;  // of a list
+  std::optional<Type> length;  // the type of the length, if the property is a list
 };
 
 struct Element {

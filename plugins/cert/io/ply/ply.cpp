@@ -1,4 +1,5 @@
-// PLY, as text or binary. Its header counts the rows, so a cloud of points needs no faces.
+// Reads PLY, as text or binary. The header counts the rows, so truncation shows even in a point
+// cloud without faces.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 
 constexpr std::string_view axis_names = "xyz";
 
-// 0 to 2 for a coordinate, and otherwise more.
+// Returns 0 to 2 for the coordinates x, y and z, and npos for any other property.
 std::size_t axis_of(const Property& property) {
   if (property.length || property.name.size() != 1) return std::string_view::npos;
   return axis_names.find(property.name);
@@ -47,7 +48,7 @@ references::cert::Vector read_vertex(const Element& element, Rows& rows) {
   return position;
 }
 
-// Empty for a row of any other element.
+// Returns no corners for a row that is not a face.
 std::vector<std::int64_t> read_corners(const Element& element, std::int64_t vertices, Rows& rows) {
   if (element.name == "face" && std::ranges::none_of(element.properties, lists_corners)) {
     throw BadMesh{R"(is damaged: its faces have no list "vertex_indices")"};

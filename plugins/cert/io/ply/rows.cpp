@@ -43,7 +43,7 @@ std::int64_t Rows::whole_number(Type type) {
   const double value =
       encoding_ == Encoding::text ? real_of(next_word()).value_or(-1) : next_binary(type);
   if (value < 0 || value > UINT32_MAX || value != std::floor(value)) {
-    refuse("has a length or an index that is no whole number from 0 up");
+    refuse("has a length or an index that is not a non-negative integer");
   }
   return static_cast<std::int64_t>(value);
 }

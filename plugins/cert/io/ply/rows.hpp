@@ -18,7 +18,7 @@ class Rows {
   // Refuses more rows than the header counts, since they may be vertices.
   void end_file();
 
-  // These take the row's next value.
+  // These consume the row's next value.
   double coordinate(Type type);
   std::int64_t whole_number(Type type);  // never negative
   void skip(const Property& property);

@@ -1,5 +1,5 @@
-// A chain's random numbers. Each is a function of the seed, the iteration, its purpose and an
-// index, so the host and the GPU can draw any of them in any order.
+// A chain's random numbers, from a counter-based generator. Each is a function of the seed, the
+// iteration, its purpose and an index, so the host and the GPU can draw them in any order.
 #pragma once
 
 #include <Random123/philox.h>
@@ -29,17 +29,17 @@ class Draws {
     return philox4x32(counter_, key_);
   }
 
-  // In (0, 1).
+  // Uniform in (0, 1).
   GH_HOST_DEVICE double uniform() { return (words().v[0] + 0.5) * 0x1p-32; }
 
-  // By Box and Muller's method.
+  // A standard normal, by the Box-Muller method.
   GH_HOST_DEVICE double normal() {
     const double radius = sqrt(-2 * log(uniform()));
     return radius * cos(6.283185307179586 * uniform());
   }
 
-  // With unit rate, for a shape of 1 or more, by Marsaglia and Tsang's method. Over 95% of the
-  // tries succeed, so the limit is never met.
+  // A Gamma variate with unit rate and a shape of at least 1, by Marsaglia and Tsang's method. Over
+  // 95% of the attempts succeed, so the limit of 100 is not reached in practice.
   GH_HOST_DEVICE double gamma(double shape) {
     const double d = shape - 1.0 / 3;
     for (int attempt = 0; attempt < 100; ++attempt) {
@@ -64,7 +64,7 @@ class Draws {
   philox4x32_ctr_t counter_;
 };
 
-// An item is four standard normals, a quarter of the array apart.
+// Each item writes four standard normals, a quarter of the array apart.
 struct DrawMomenta {
   [[nodiscard]] constexpr unsigned items() const { return (count + 3) / 4; }
 

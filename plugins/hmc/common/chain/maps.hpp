@@ -5,7 +5,7 @@
 
 namespace hmc {
 
-// Each holds a map for each field, and then perhaps b_k - b_l for each k < l.
+// Each array holds one map per field and then, with `differences`, b_k - b_l for each k < l.
 struct MapSums {
   Extents region;  // a corner of the grid
   bool differences;
@@ -13,7 +13,7 @@ struct MapSums {
   double* squares;
 };
 
-// An item is a voxel of the region.
+// Adds one sample to the sums. Each item is one voxel of the region.
 struct AddToMaps : MapSums {
   GH_HOST_DEVICE void operator()(unsigned voxel) const {
     const unsigned site = sizes.grid.index(region.voxel(voxel));
@@ -39,7 +39,8 @@ struct AddToMaps : MapSums {
   const float* field;
 };
 
-// An item is a voxel of the box, in one map. One sample has the variance 0.
+// Turns the sums into means and variances. Each item is one voxel of the box in one map. The
+// variance of a single sample is 0.
 struct FinishMaps : MapSums {
   GH_HOST_DEVICE void operator()(unsigned item) const {
     const unsigned i =

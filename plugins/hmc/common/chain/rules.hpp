@@ -1,4 +1,4 @@
-// The sampler's decisions. `original` takes them on the host, and `cufft` on the GPU.
+// The sampler's decisions. `original` makes them on the host, and `cufft` and `tuned` on the GPU.
 #pragma once
 
 #include <cstdio>
@@ -14,7 +14,7 @@ inline unsigned steps_at(const ChainPlan& plan, DrawKey key) {
   return 1 + Draws{key, Purpose::steps}.poisson(plan.steps - 1);
 }
 
-// From the trace of the iterations before i.
+// The step size of iteration i, adapted from the trace of the earlier iterations.
 GH_HOST_DEVICE inline double step_size_at(const ChainPlan& plan, const TraceRow* trace,
                                           unsigned i) {
   if (i == 0 || i == plan.warm_up) return plan.epsilon;
@@ -37,7 +37,8 @@ GH_HOST_DEVICE inline double step_size_at(const ChainPlan& plan, const TraceRow*
   return accepted / window > (is_warm_up ? 0.75 : 0.8) ? last * (1 + change) : last;
 }
 
-// Completes the row. A trajectory that diverged is rejected, and its change of H is given as 1e30.
+// The Metropolis decision, which completes the trace row. A trajectory that diverged is rejected,
+// and its change of H is recorded as 1e30.
 GH_HOST_DEVICE inline void decide(DrawKey key, Energy start, Energy end, TraceRow& row) {
   const double change = end.h - start.h;
   row.delta_h = fabs(change) < 1e30 ? change : 1e30;
@@ -57,7 +58,7 @@ GH_HOST_DEVICE inline void print_scalars(const Sizes& sizes, unsigned iteration,
   printf("\n");
 }
 
-// An item is a publication.
+// Computes the rate of each alpha's Gamma distribution. Each item is one publication.
 struct GibbsRates {
   [[nodiscard]] GH_HOST_DEVICE double rate(unsigned p) const {
     double sum = phi;

@@ -1,4 +1,4 @@
-// The Device that is a stream of the GPU.
+// The Device that runs functors on a CUDA stream. totals.hpp describes the interface.
 #pragma once
 
 #include <memory>
@@ -15,14 +15,14 @@ __global__ void __launch_bounds__(block_items) each_item(Functor functor, unsign
   if (item < items) functor(item);
 }
 
-// The first lane gets it.
+// Only lane 0 gets the sum.
 __device__ inline double warp_sum(double value) {
   for (int distance = 16; distance > 0; distance /= 2)
     value += __shfl_down_sync(~0U, value, distance);
   return value;
 }
 
-// Thread j, for j below `width`, gets the block's sum j.
+// Sums `width` values over the block. Thread j gets the sum of value j.
 template <unsigned width, unsigned threads = block_items>
 __device__ double block_sum(Sums<width> sums) {
   static_assert(threads % 32 == 0);
@@ -91,7 +91,8 @@ class CudaDevice {
     return setup.upload(values);
   }
 
-  // Makes a graph of the jobs that body(device) queues, and returns a function that replays it.
+  // Captures the work that body(device) queues as a CUDA graph, and returns a function that replays
+  // it.
   template <class Body>
   static auto record(const Body& body) {
     const auto main = make_stream();

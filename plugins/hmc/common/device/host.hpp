@@ -1,4 +1,4 @@
-// The Device that is the CPU's cores.
+// The Device that runs functors on the CPU's cores. totals.hpp describes the interface.
 #pragma once
 
 #include <algorithm>
@@ -44,7 +44,7 @@ class HostDevice {
     return copy;
   }
 
-  // For jobs that are queued again and again.
+  // The counterpart of CudaDevice::record. There is nothing to capture, so it returns the body.
   template <class Body>
   static Body record(const Body& body) {
     return body;
@@ -95,7 +95,7 @@ class HostDevice {
     in_stage(on_, "copy", [&] { std::copy_n(from, count, to); });
   }
 
-  // Runs `side` and `main`, neither of which needs the other.
+  // Runs `side` and `main`, which must be independent of each other.
   template <class Side, class Main>
   void in_parallel(const Side& side, const Main& main) const {
     side(*this);

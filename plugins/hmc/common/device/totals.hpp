@@ -1,7 +1,6 @@
-// What the host and the GPU have in common as a Device.
-//
-// A Device queues jobs, which are function objects that run on either: `each` calls job(item), and
-// `sum` adds up job(row, item) in double and in a fixed order. Each call is a named stage.
+// What HostDevice and CudaDevice share. Such a Device runs functors that compile for both the CPU
+// and the GPU. `each` calls functor(item) for every item. `sum` adds up functor(row, item) over
+// each row, in double and in a fixed order. Each call is a named stage.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +20,7 @@ struct alignas(8) Complex {
 template <unsigned width>
 using Sums = std::array<double, width>;
 
-// The memory of a `sum`. Sum j of a row ends in values[row * width + j].
+// The buffers of a `sum`. The result j of a row is values[row * width + j].
 template <unsigned width>
 struct Totals {
   Totals(const gh::Setup& setup, unsigned row_count, unsigned item_count)
@@ -36,10 +35,11 @@ struct Totals {
   unsigned items;
   unsigned blocks;
   double* values;
-  double* partials;  // of each sum, block by block
+  double* partials;  // the partial result of each block, for each sum
 };
 
-// Without a launch, as while a graph is recorded, there are no stages.
+// Runs the body as a stage. `on` is null while a graph is being captured, and there is then no
+// stage.
 template <class Body>
 void in_stage(const gh::Launch* on, const char* name, const Body& body) {
   if (on == nullptr) {

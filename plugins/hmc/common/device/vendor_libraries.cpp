@@ -80,7 +80,7 @@ void FftPlan::inverse(cudaStream_t stream, Complex* in_place) const {
   HMC_CALL(cufft, cufftExecC2C, on(stream), as_cufft(in_place), as_cufft(in_place), CUFFT_INVERSE);
 }
 
-// Out of place, this transform leaves its input as it is.
+// An out-of-place real-to-complex transform does not change its input, so the const_cast is safe.
 void FftPlan::forward(cudaStream_t stream, const float* from, Complex* to) const {
   HMC_CALL(cufft, cufftExecR2C, on(stream), const_cast<float*>(from), as_cufft(to));
 }

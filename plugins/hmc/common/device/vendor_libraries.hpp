@@ -1,5 +1,5 @@
-// cuFFT and cuBLAS. Each is opened by the first set-up that needs it, so that the plugin loads
-// quickly, and on a machine without them. There, the set-up throws gh::Unsupported.
+// cuFFT and cuBLAS. Each is opened by the first set-up that needs it, so the plugin loads quickly,
+// and also loads on a machine without them. On such a machine the set-up throws gh::Unsupported.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -29,10 +29,10 @@ class FftPlan {
   [[nodiscard]] int on(cudaStream_t stream) const;
 
   int handle_ = 0;
-  std::shared_ptr<void> owner_;  // destroys the plan with its last copy
+  std::shared_ptr<void> owner_;  // destroys the plan when the last copy is destroyed
 };
 
-// On the case's stream. No call waits for the GPU.
+// cuBLAS on the case's stream. No call waits for the GPU.
 class Blas {
  public:
   explicit Blas(const gh::Setup& setup);
@@ -40,7 +40,7 @@ class Blas {
   // y += factor x
   void axpy(unsigned count, float factor, const float* x, float* y) const;
 
-  // The result goes to the GPU's memory.
+  // `result` is in GPU memory.
   void dot(unsigned count, const float* x, const float* y, float* result) const;
 
   // y = A x, for a row-major A.

@@ -1,4 +1,4 @@
-// From gamma's spectrum to the fields.
+// Computes the fields from gamma's spectrum.
 #pragma once
 
 #include "plugins/hmc/common/spectral/spectrum_functors.hpp"
@@ -37,7 +37,7 @@ struct Covariance {
   Sizes sizes;
   EigenTable table;
   typename Device::Transforms transforms;
-  Root* roots;  // those of the last fields
+  Root* roots;  // the roots from which the latest fields were made
   Complex* gamma;
   Complex* work;
 };

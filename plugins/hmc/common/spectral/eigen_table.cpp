@@ -109,7 +109,7 @@ std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Pi
   return table;
 }
 
-// Each thread has a piece in double, and a transform's input and output.
+// Each thread holds one piece in double, and the input and output of a transform.
 std::uint64_t fitting_bytes(const Sizes& sizes) {
   const std::uint64_t threads = std::min<std::uint64_t>(omp_get_max_threads(), table_pieces);
   const std::uint64_t doubles = threads * (table_terms + 2) + 2;

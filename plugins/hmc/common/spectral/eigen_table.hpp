@@ -1,6 +1,7 @@
-// The correlation's eigenvalues as piecewise polynomials in rho, made in double from the grid
-// alone. An eigenvalue is an entire function of rho, so they converge quickly, and a piece is so
-// narrow that float32 coefficients keep even the smallest eigenvalue's digits.
+// A table of the correlation's eigenvalues as piecewise polynomials in rho. It is computed in
+// double, and depends only on the grid. An eigenvalue is an entire function of rho, so the
+// polynomials converge quickly. The pieces are narrow enough for float32 coefficients to keep the
+// relative accuracy of even the smallest eigenvalue.
 #pragma once
 
 #include <array>
@@ -15,7 +16,7 @@ namespace hmc {
 inline constexpr unsigned table_pieces = 16;  // of equal width in log rho
 inline constexpr unsigned table_terms = 8;
 
-// Its variable runs from -1 to 1.
+// A range of rho, which the polynomials' variable maps to [-1, 1].
 struct Piece {
   float middle;
   float per_half_width;
@@ -32,11 +33,11 @@ struct alignas(8) Root {
 
 std::vector<Piece> make_pieces();
 
-// Piece by piece, for each of these places of the octant of frequencies.
+// Fits the polynomials for the `wanted` indices into the octant of frequencies, piece by piece.
 std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Piece>& pieces,
                                         const std::vector<unsigned>& wanted);
 
-// The most host memory that it takes for the whole octant.
+// The most host memory that fit_eigenvalues needs for the whole octant.
 std::uint64_t fitting_bytes(const Sizes& sizes);
 
 struct EigenTable {
@@ -59,7 +60,7 @@ struct EigenTable {
     float per_half_width;
   };
 
-  // Its place i is the octant's place wanted[i].
+  // Place i of the table holds the frequency with the index wanted[i] in the octant.
   template <class Device>
   static EigenTable make(const Sizes& sizes, const gh::Setup& setup,
                          const std::vector<unsigned>& wanted) {
@@ -77,7 +78,7 @@ struct EigenTable {
     return make<Device>(sizes, setup, all);
   }
 
-  // Any rho, NaN too, finds a piece.
+  // The clamp gives every rho a valid piece, even NaN.
   [[nodiscard]] GH_HOST_DEVICE At at(float rho) const {
     const float octaves = log2f(rho * static_cast<float>(1 / rho_min));
     const auto number =

@@ -1,4 +1,4 @@
-// The studies, with those merged whose spatial covariates are equal: they differ by a factor only.
+// Groups the studies whose spatial covariates are equal. Their intensities differ only by a factor.
 #pragma once
 
 #include <vector>
@@ -7,10 +7,10 @@
 
 namespace hmc {
 
-// One item of a sum over the mask covers so many groups.
+// The number of groups that one item of a sum over the mask covers.
 inline constexpr unsigned groups_per_item = 8;
 
-// A vector over the fields is padded with zeros to this many.
+// The length to which a vector over the fields is padded with zeros.
 constexpr unsigned padded(unsigned fields) { return fields <= 4 ? 4 : max_fields; }
 
 struct Groups {
@@ -19,9 +19,10 @@ struct Groups {
   unsigned count = 0;
   std::vector<unsigned> of_study;
   std::vector<unsigned> members;       // the studies, group by group
-  std::vector<unsigned> first_member;  // of each group, and of one more
-  std::vector<float> z;                // a padded vector for each, to a multiple of groups_together
-  std::vector<float> foci;             // T: a padded vector for each voxel of the mask
+  std::vector<unsigned> first_member;  // the start of each group's members, and the end of the last
+  // A padded vector for each group. The count is rounded up to a multiple of groups_per_item.
+  std::vector<float> z;
+  std::vector<float> foci;  // T: a padded vector for each voxel of the mask
 };
 
 }  // namespace hmc

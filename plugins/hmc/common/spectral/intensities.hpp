@@ -1,4 +1,4 @@
-// From the fields to the residual and the expected counts.
+// Computes the residual and the expected counts from the fields.
 #pragma once
 
 #include "plugins/hmc/common/spectral/intensity_functors.hpp"
@@ -17,7 +17,7 @@ class Intensities {
     device.each("levels", studies_.groups, FindLevels{studies_, beta, alpha});
   }
 
-  // NOLINTBEGIN(readability-non-const-parameter): the job writes the residual
+  // NOLINTBEGIN(readability-non-const-parameter): the functor writes the residual
   void find_residual(const Device& device, const float* sigma, const float* field,
                      float* residual) const {
     for_fields([&](auto used) {

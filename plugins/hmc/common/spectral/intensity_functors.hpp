@@ -1,6 +1,6 @@
-// The intensities, on the mask alone and once for each group of studies. They are summed over the
-// groups for the residual, and again over the voxels for the expected counts: two passes without
-// any exchange between threads cost less than one with it.
+// Functors that evaluate the intensities, only on the mask and once per group of studies. One pass
+// sums them over the groups for the residual, and another over the voxels for the expected counts.
+// Two passes without communication between threads are faster than one pass with it.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ struct alignas(16) FieldVector {
     return reinterpret_cast<const FieldVector*>(vectors)[i];
   }
 
-  // 2 to the power of the inner product. The GPU's one instruction flushes a subnormal result.
+  // Returns 2 to the power of the inner product. On the GPU, a subnormal result is flushed to zero.
   [[nodiscard]] GH_HOST_DEVICE float power(const FieldVector& other) const {
     float sum = of[0] * other.of[0];
     for (unsigned k = 1; k < used; ++k) sum += of[k] * other.of[k];
@@ -32,14 +32,14 @@ struct alignas(16) FieldVector {
   std::array<float, padded(used)> of;
 };
 
-// The studies on the device, and what one evaluation leaves behind.
+// The studies in device memory, and the intermediate results of one evaluation.
 struct Studies {
   // Lambda_i / alpha_p(i)
   [[nodiscard]] GH_HOST_DEVICE double expected(unsigned study) const {
     return study_levels[study] * group_sums[group_of[study]];
   }
 
-  // A exp(z_i . beta)
+  // The level of a study: A exp(z_i . beta).
   [[nodiscard]] GH_HOST_DEVICE double level(unsigned study, const float* beta) const {
     double predictor = 0;
     for (unsigned j = 0; j < sizes.covariates; ++j) {
@@ -61,12 +61,12 @@ struct Studies {
   const float* group_z;
 
   double* study_levels;
-  float* group_levels;       // their sums, weighted by alpha
+  float* group_levels;       // the sum of each group's study levels, weighted by alpha
   float* effects;            // sigma_k u_k / log 2, for each voxel
-  const double* group_sums;  // of exp(spatial effect), over the mask
+  const double* group_sums;  // for each group, the sum of exp(spatial effect) over the mask
 };
 
-// Without `alpha` the groups get no levels.
+// Computes the levels. If `alpha` is null, only those of the studies are computed.
 struct FindLevels : Studies {
   const float* beta;
   const float* alpha;
@@ -83,8 +83,8 @@ struct FindLevels : Studies {
   }
 };
 
-// Writes the effects, and R = T - Q on the mask if there is a `residual`. The voxels of an item
-// share the loads of each group.
+// Writes the effects. If `residual` is not null, also writes R = T - Q on the mask, where Q_k =
+// sum_i z_ik m_i. The voxels of one item share the loads of each group.
 template <unsigned used>
 struct FindResidual : Studies {
   using Vector = FieldVector<used>;
@@ -97,7 +97,8 @@ struct FindResidual : Studies {
   [[nodiscard]] constexpr unsigned items() const { return (voxels + per_thread - 1) / per_thread; }
 
   GH_HOST_DEVICE void operator()(unsigned item) const {
-    // A block's threads touch all the groups at once, or the loop would miss the cache one by one.
+    // This is a prefetch: the block's threads touch all groups at once. Otherwise the loop below
+    // would miss the cache on each group in turn.
     const float zero = 0 * group_levels[item % groups] * Vector::at(group_z, item % groups).of[0];
     std::array<unsigned, per_thread> voxel{};
     std::array<Vector, per_thread> effect{};
@@ -126,7 +127,7 @@ struct FindResidual : Studies {
     return effect;
   }
 
-  // No load waits for a store.
+  // Issues all the loads before the first store.
   GH_HOST_DEVICE void write(const std::array<unsigned, per_thread>& voxel,
                             const std::array<Vector, per_thread>& effect,
                             const std::array<Vector, per_thread>& q) const {

@@ -1,5 +1,5 @@
-// Trajectories that never leave the device or the spectrum. With unit mass, gamma's spectrum
-// follows the same equations as gamma.
+// Leapfrog trajectories that stay on the device and in frequency space. With unit mass, gamma's
+// spectrum follows the same equations as gamma.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace hmc {
 
-// The scalars' is 0 while they must stay still.
+// `scalars` is 0 during the warm-up, in which only gamma moves.
 struct StepSizes {
   float gamma;
   float scalars;
@@ -52,7 +52,7 @@ class Leapfrog {
   Complex* momentum;
   float* scalar_momenta;
   Energy* energies;  // at the start, and at the end
-  double* expected;  // the same, for each study: Lambda_i / alpha_p(i)
+  double* expected;  // each study's Lambda_i / alpha_p(i) at the start, and then at the end
 
  private:
   [[nodiscard]] Kick kick(StepFractions fractions) const {
@@ -82,7 +82,7 @@ class Leapfrog {
   Totals<1> norms_;
   std::function<void(const Device&)> one_step_;
   std::function<void(const Device&)>
-      ten_steps_;  // the GPU pauses longer between graphs than in one
+      ten_steps_;  // the gap between two graphs is longer than that between the kernels of one
 };
 
 }  // namespace hmc

@@ -1,5 +1,5 @@
-// The log posterior and its gradient, with gamma as a half spectrum: 2K real transforms. Leapfrog
-// and Sampler take this or PrunedPosterior as their Method.
+// The log posterior and its gradient, with gamma stored as a half spectrum. An evaluation takes two
+// real transforms per field. Leapfrog and Sampler take this or PrunedPosterior as their Method.
 #pragma once
 
 #include "plugins/hmc/common/spectral/covariance.hpp"
@@ -62,7 +62,7 @@ class SpectralPosterior : public Likelihood<Device> {
     device.each("move_scalars", sizes.scalars(), move);
   }
 
-  // Evaluates and advances, and need leave nothing for the energy.
+  // One leapfrog step. Unlike `evaluate`, it need not leave the results that the energy uses.
   void step(const Device& device, const Kick& kick, const MoveScalars& move) const {
     evaluate(device);
     advance(device, kick, move);

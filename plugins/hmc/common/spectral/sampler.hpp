@@ -1,4 +1,4 @@
-// The whole chain, queued without once waiting for the device.
+// The whole chain, queued without any synchronisation with the device.
 #pragma once
 
 #include "plugins/hmc/common/chain/maps.hpp"
@@ -34,7 +34,8 @@ struct Decide {
   }
 };
 
-// Makes both copies the one that the chain keeps.
+// After an acceptance, copies the end state over the start state. After a rejection, does the
+// reverse.
 template <class T>
 struct KeepOrRestore {
   const TraceRow* row;

@@ -1,4 +1,4 @@
-// What is done to beta, sigma and rho, which stay on the device: an item is one of them.
+// Functors on beta, sigma and rho, which stay on the device. Each item is one of these scalars.
 #pragma once
 
 #include "plugins/hmc/common/point_functors.hpp"

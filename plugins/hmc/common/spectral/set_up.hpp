@@ -1,5 +1,5 @@
-// Each operation on the half-spectrum path: `cufft` on a CudaDevice, and `host` on a HostDevice.
-// Those that take a Method serve `tuned` too.
+// The set-up of each operation with gamma as a half spectrum. This is the variant `cufft` on a
+// CudaDevice, and `host` on a HostDevice. The set-ups that take a Method also serve `tuned`.
 #pragma once
 
 #include "plugins/hmc/common/spectral/sampler.hpp"

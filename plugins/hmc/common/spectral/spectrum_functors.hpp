@@ -1,5 +1,5 @@
-// The passes over half spectra. An item is a place of the octant: it owns the four frequencies that
-// are its mirror images in y and z, which share a root, and has all their loads in flight together.
+// Functors on half spectra. Each item is one frequency of the octant. It owns its four mirror
+// images in y and z, which have the same root, and issues all their loads together.
 #pragma once
 
 #include "plugins/hmc/common/device/totals.hpp"
@@ -9,7 +9,8 @@ namespace hmc {
 
 using Quartet = std::array<Complex, 4>;
 
-// Images may coincide. They then get the same value twice, and half the weight.
+// The four mirror images of a frequency. If two coincide, both get the same value and half the
+// weight.
 class Images {
  public:
   GH_HOST_DEVICE Images(Extents grid, unsigned field, unsigned place) {
@@ -60,7 +61,7 @@ struct WriteRoots {
   }
 };
 
-// Finds the roots, keeps them, and makes the spectrum of u or of du / d rho. Moves 3.25 stacks.
+// Computes and stores the roots, and writes the spectrum of u or of du / d rho. Moves 3.25 stacks.
 struct ApplyRoots {
   Extents grid;
   EigenTable table;
@@ -81,7 +82,8 @@ struct ApplyRoots {
   }
 };
 
-// What the gradient is made from. A job on it sums V <R, u> and V sigma <R, du / d rho>.
+// The inputs of the gradient. The functors that derive from this sum the overlaps V <R, u> and V
+// sigma <R, du / d rho>.
 struct ForceSpectra {
   Extents grid;
   const float* sigma;
@@ -102,7 +104,7 @@ struct SmoothResidual : ForceSpectra {
   }
 };
 
-// The shares of the step size that a kick and the drift after it take.
+// The fractions of the step size for a kick and for the drift after it.
 struct StepFractions {
   float kick;
   float drift;
@@ -114,8 +116,9 @@ struct Kick {
   Complex* momentum;
 };
 
-// Moves 5.25 stacks. It runs backwards: it starts on what the transform has left in the L2, and
-// leaves there what ApplyRoots starts on. Row r is therefore the field K - 1 - r.
+// Moves 5.25 stacks. It runs in reverse order, so it starts with the data that the transform left
+// in the L2, and ends with the data that ApplyRoots reads first. Row r is therefore field K - 1 -
+// r.
 struct KickAndDrift : ForceSpectra, Kick {
   unsigned fields;
 
@@ -145,7 +148,7 @@ struct KickAndDrift : ForceSpectra, Kick {
   }
 };
 
-// V times the squared norms of gamma and its momentum together.
+// Sums V times the squared norms of gamma and of its momentum.
 struct SpectralNorms {
   Extents grid;
   const Complex* gamma;
