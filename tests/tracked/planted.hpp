@@ -44,6 +44,18 @@ struct Steps {
     return static_cast<float>(static_cast<Element<gh::Half>>(sum + term));
   }
 
+  // In 32 lanes. That is more accurate than one loop, so a fault has less effect.
+  template <class Term>
+  [[nodiscard]] GH_HOST_DEVICE float warp_sum(std::size_t count, const Term& term) const {
+    float total = 0;
+    for (std::size_t lane = 0; lane < 32; ++lane) {
+      float sum = 0;
+      for (std::size_t i = lane; i < count; i += 32) sum = add(sum, term(i));
+      total = add(total, sum);
+    }
+    return total;
+  }
+
   [[nodiscard]] GH_HOST_DEVICE float multiply(float a, float b) const {
     return fault == Fault::tf32 ? to_tf32(a) * to_tf32(b) : a * b;
   }
@@ -94,13 +106,10 @@ struct LayerNorm : Steps {
 
   GH_HOST_DEVICE void operator()(std::size_t row) const {
     const auto item = [&](std::size_t i) { return static_cast<float>(x[row * n + i]); };
-    float sum = 0;
-    for (std::size_t i = 0; i < end(n); ++i) sum = add(sum, item(i));
-    const float mean = sum / static_cast<float>(n);
+    const float mean = warp_sum(end(n), item) / static_cast<float>(n);
     const float centre = fault == Fault::one_pass ? 0 : mean;
-    float squares = 0;
-    for (std::size_t i = 0; i < n; ++i)
-      squares = add(squares, (item(i) - centre) * (item(i) - centre));
+    const float squares =
+        warp_sum(n, [&](std::size_t i) { return (item(i) - centre) * (item(i) - centre); });
     const float variance = squares / static_cast<float>(n) - (mean - centre) * (mean - centre);
     const float deviation =
         sqrtf(variance + (fault == Fault::wrong_epsilon ? epsilon / 10 : epsilon));

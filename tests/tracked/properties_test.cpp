@@ -167,6 +167,18 @@ BOOST_AUTO_TEST_CASE(complex_formulas_in_float_stay_inside_but_not_with_a_conjug
   }
 }
 
+// As on the input set "shifted". From some length on, the terms differ by less than an ulp of the
+// sum.
+BOOST_AUTO_TEST_CASE(a_serial_sum_of_terms_around_a_large_mean_stays_inside) {
+  std::mt19937 engine{7};
+  for (int draw = 0; draw < 27; ++draw) {
+    const float mean = std::uniform_real_distribution<float>{700, 1400}(engine);
+    const std::vector x = normal_inputs(engine, 512U << (draw / 3), mean);
+    BOOST_TEST(is_inside(gh::sum(x), sum_in(Order::forward, x)), x.size());
+    BOOST_TEST(is_inside(gh::dot(x, x), dot_in(Order::fused, x, x)), x.size());
+  }
+}
+
 // The step of an A100's tensor core: align to the largest, cut toward zero, add, and cut again.
 float tensor_core_dot(std::span<const float> a, std::span<const float> b, std::size_t per_step,
                       float (*operand)(float)) {
@@ -204,7 +216,7 @@ BOOST_AUTO_TEST_CASE(tensor_cores_stay_inside_only_where_they_are_declared) {
     int outside_when_undeclared = 0;
     for (int draw = 0; draw < 60; ++draw) {
       const std::size_t count = 1 + engine() % (4U << (draw / 6));
-      const float mean = draw % 3 == 0 ? 5 : 0;
+      const float mean = std::array{0.0F, 5.0F, 1027.0F}.at(draw % 3);
       std::vector a = normal_inputs(engine, count, mean);
       const std::vector b = normal_inputs(engine, count, mean);
       for (float& item : a) item *= draw % 2 == 0 ? 1 : 1e-7F;  // subnormal in half precision
@@ -214,7 +226,7 @@ BOOST_AUTO_TEST_CASE(tensor_cores_stay_inside_only_where_they_are_declared) {
       gh::detail::begin_reference({});
       outside_when_undeclared += is_inside(gh::dot(a, b), got) ? 0 : 1;
     }
-    BOOST_TEST(outside_when_undeclared > 45);
+    BOOST_TEST(outside_when_undeclared > 36);
   }
 }
 

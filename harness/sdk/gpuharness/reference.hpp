@@ -71,7 +71,10 @@ class Reference {
   void expect(Handle<T, is_output> output, std::size_t i, const Tracked<Working>& value) const {
     const bool is_decided = detail::close_calls.is_next_element_decided();
     if (!wants(output, i)) return;
-    const ErrorBound bound = value.bound();
+    ErrorBound bound = value.bound();
+    // The harness holds nearly equal inputs to the worst case alone, which would hide a variance
+    // made in one pass. These are random around their mean, and the sums allow for the mean.
+    if (input_set() == InputSet::shifted) bound.worst = bound.statistical();
     if (is_decided && value.is_bounded()) {
       state_bound(output, i, value.value(),
                   detail::after_storing<Working, T>(std::abs(value.value()), bound), 0);

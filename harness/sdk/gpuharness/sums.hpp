@@ -116,10 +116,18 @@ struct SumSizes {
   double total = 0;      // |S|
   double magnitude = 0;  // A
   double norm = 0;       // Q
+  double spread = 0;     // their standard deviation
   double partial = 0;    // M, in an order of addition that does not depend on the values
   double absorbed = 0;   // the terms below an ulp of M, which may be lost whole
   double own_roundoff = 0;
 };
+
+// Whether the terms spread so little around a common value that they all round the same way.
+inline bool are_alike(const SumSizes& sum, double u) {
+  const auto count = static_cast<double>(sum.count);
+  const double mean = sum.total / count;
+  return mean > u * sum.partial && sum.spread < u * sum.partial;
+}
 
 // Adding a zero is exact. The bound still leaves room for a few roundings inside each term.
 // `parts` is 2 for a complex dot product.
@@ -137,7 +145,8 @@ inline ErrorBound addition_bound(const SumSizes& sum, const Precision& precision
   const double worst =
       std::sqrt(parts) * std::min(by_depth.worst, parts * terms * u * sum.magnitude);
   const double additions = std::min(u * std::sqrt(parts * terms) * sum.partial, by_depth.scale);
-  return {worst + own + besides, besides + sum.absorbed, std::hypot(additions, u * sum.norm)};
+  const double lost = are_alike(sum, u) ? worst : sum.absorbed;
+  return {worst + own + besides, besides + lost, std::hypot(additions, u * sum.norm)};
 }
 
 // A tensor core cuts toward zero, which is no random error.
@@ -154,13 +163,12 @@ inline ErrorBound with_tensor_steps(ErrorBound bound, const SumSizes& sum, const
 }
 
 // Of rounding the factors from `arrays` of the two arrays on their way into a tensor core. TF32
-// may be cut instead, which loses twice as much, and on average shrinks every product.
+// may be cut instead, which loses twice as much. The bias is for factors that all err the same way.
 inline ErrorBound operand_bound(const SumSizes& sum, Format format, double arrays) {
   const double u = facts_of(format).precision.unit_roundoff;
-  const bool is_cut = format == Format::tf32;
-  const double each = is_cut ? 2 * u : u;
-  return {(arrays + each) * each * sum.magnitude, is_cut ? arrays * u * sum.total : 0,
-          std::sqrt(arrays) * u * sum.norm};
+  const double each = format == Format::tf32 ? 2 * u : u;
+  const double together = (arrays + each) * each;
+  return {together * sum.magnitude, together * sum.total, std::sqrt(arrays) * u * sum.norm};
 }
 
 template <class T>
@@ -285,6 +293,9 @@ std::pair<Number, SumSizes> survey(const Terms& terms, double u) {
   const Real norm = std::sqrt(squares);
   const Real partial = std::min((magnitude + std::abs(total)) / 2, largest_prefix + 2 * norm);
 
+  const auto count = static_cast<Real>(terms.count);
+  const Real variance = (squares - std::norm(total) / count) / count;
+
   const Real limit = 2 * u * partial;
   Real absorbed = 0;
   std::size_t zeros = 0;
@@ -300,6 +311,7 @@ std::pair<Number, SumSizes> survey(const Terms& terms, double u) {
                        static_cast<double>(std::abs(total)),
                        static_cast<double>(magnitude),
                        static_cast<double>(norm),
+                       static_cast<double>(std::sqrt(std::max<Real>(variance, 0))),
                        static_cast<double>(partial),
                        static_cast<double>(absorbed),
                        static_cast<double>(std::numeric_limits<Real>::epsilon())};
