@@ -6,6 +6,11 @@ option(GPUHARNESS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GPUHARNESS_WERROR "Treat warnings as errors" OFF)
 option(GPUHARNESS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GPUHARNESS_FUZZ "Build the libFuzzer program, which needs Clang" OFF)
+if(PROJECT_IS_TOP_LEVEL OR GPUHARNESS_TESTS)
+  set(default_plugins all)
+endif()
+set(GPUHARNESS_PLUGINS "${default_plugins}" CACHE STRING
+    "The built-in plugins to build: all, nothing, or a list such as scan;timer")
 
 # The build tree has the layout of an installed copy, so that both find their plugins the same way.
 set(GPUHARNESS_LIBRARY_DIR lib/gpuharness)
@@ -20,6 +25,7 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 include(cmake/gpuharnessPlugin.cmake)
 include(cmake/toolchain.cmake)
+include(cmake/plugin_choice.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/plugin.cmake)
 
@@ -38,5 +44,4 @@ if(GPUHARNESS_TESTS)
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tests)
   enable_testing()
   add_subdirectory(tests)
-  gpuharness_bundle_libraries()
 endif()

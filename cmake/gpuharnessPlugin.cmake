@@ -19,14 +19,15 @@ function(gpuharness_find_cuda)
   endif()
   set(GPUHARNESS_HAS_CUDA ON PARENT_SCOPE)
 
+  # A plain number means machine code for that GPU, and PTX that the driver compiles for newer ones.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
     string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
-    list(TRANSFORM architectures REPLACE "([0-9]+)\\.([0-9])" "\\1\\2-real")
+    list(TRANSFORM architectures REPLACE "([0-9]+)\\.([0-9])" "\\1\\2")
     list(REMOVE_DUPLICATES architectures)
     if(failed OR NOT architectures)
-      set(architectures 90-real 80-virtual)
+      set(architectures 90 80-virtual)
     endif()
     set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The GPUs to build for")
   endif()

@@ -36,14 +36,7 @@ install(FILES ${version_file} DESTINATION ${package_dir})
 install(DIRECTORY docs DESTINATION share/doc/gpuharness)
 install(FILES README.md LICENSE DESTINATION share/doc/gpuharness)
 
-# The licences of what is bundled or compiled in, where Debian's packages supplied it.
-foreach(package libassimp-dev libbenchmark-dev libboost-dev libcli11-dev libdraco7 libeigen3-dev
-                libfmt-dev libgomp1 libkissfft-dev libmd-dev libminizip1 libpugixml-dev
-                librandom123-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
-                libzip-dev libbz2-1.0 libssl3)
-  install(FILES /usr/share/doc/${package}/copyright OPTIONAL
-          DESTINATION share/doc/gpuharness/third-party RENAME ${package})
-endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 
 # The published run is an example for `gpuharness report`, and the tests read it.
 set(published ${PROJECT_SOURCE_DIR}/reports/h100.json)

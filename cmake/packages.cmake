@@ -14,9 +14,13 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "It loads kernels as plugins, checks every output element, and times those that pass.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++")
-# All else is bundled, and the runtimes must be no older than this machine's.
-execute_process(COMMAND dpkg-query -W -f [[${Package} (>= ${source:Upstream-Version}), ]] libc6 libstdc++6
-                OUTPUT_VARIABLE runtimes ERROR_QUIET)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${runtimes}libgcc-s1")
+# All else is bundled. A build with the system's compiler needs runtimes as new as the system's.
+if(GPUHARNESS_CONDA_PREFIX)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28)")
+else()
+  execute_process(COMMAND dpkg-query -W -f [[${Package} (>= ${source:Upstream-Version}), ]] libc6 libstdc++6
+                  OUTPUT_VARIABLE runtimes ERROR_QUIET)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "${runtimes}libgcc-s1")
+endif()
 
 include(CPack)

@@ -1,4 +1,4 @@
-# Adds every folder of the current one that has a CMakeLists.txt: a new plugin is listed nowhere.
+# Adds every folder of the current one that has a CMakeLists.txt.
 function(gpuharness_add_folders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list ${lists})
@@ -18,14 +18,20 @@ function(gpuharness_place target folder)
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME}
           DESTINATION ${folder})
+  if(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME STREQUAL "tests")
+    add_dependencies(tests_built ${target})
+  endif()
 endfunction()
 
-# Installs the shared libraries that the current component's targets need, except the C and C++
-# runtimes and NVIDIA's.
+# Installs the shared libraries that the current component's targets need, except glibc's and
+# NVIDIA's. The C++ runtime is bundled only from conda: the system's may be older than a user's own.
 function(gpuharness_bundle_libraries)
+  set(excluded "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so" "^lib(cu|nv)")
+  if(NOT GPUHARNESS_CONDA_PREFIX)
+    list(APPEND excluded "^lib(gcc_s|stdc\\+\\+)\\.so")
+  endif()
   install(RUNTIME_DEPENDENCY_SET ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME}
-    DESTINATION ${GPUHARNESS_LIBRARY_DIR}
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^lib(cu|nv)")
+          DESTINATION ${GPUHARNESS_LIBRARY_DIR} PRE_EXCLUDE_REGEXES ${excluded})
 endfunction()
 
 # gpuharness_library(TARGET SOURCES... [LIBRARIES ...]): part of a plugin, which tests can link too.

@@ -35,6 +35,9 @@ set(cuda_warnings -Xcompiler=-Wall,-Wextra)
 set(host_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   list(APPEND host_warnings -Wno-restrict)  # this version raises it falsely inside std::string
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER 12.3)
+    list(APPEND host_warnings -Wno-array-bounds)  # and this one inside std::vector
+  endif()
 endif()
 if(GPUHARNESS_WERROR)
   list(APPEND cuda_warnings -Werror=all-warnings -Xcompiler=-Werror)

@@ -1,4 +1,15 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
+find_package(ZLIB REQUIRED)
+
+# `./gpuharness` builds no tests, so they are installed only if they have been built. The stamp is
+# made after every target that gpuharness_place puts among the tests.
+set(stamp ${CMAKE_CURRENT_BINARY_DIR}/built.stamp)
+add_custom_command(OUTPUT ${stamp} COMMAND ${CMAKE_COMMAND} -E touch ${stamp} COMMENT "")
+add_custom_target(tests_built ALL DEPENDS ${stamp})
+install(CODE "if(NOT EXISTS \"${stamp}\")
+                message(STATUS \"Leaving out the tests, which have not been built\")
+                return()
+              endif()")
 
 # Tests find the configs beside the program, in the build tree as in an installed copy.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuharness)
@@ -39,6 +50,7 @@ function(gpuharness_tests name)
 endfunction()
 
 gpuharness_add_folders()
+gpuharness_bundle_libraries()
 
 # An installed copy runs its tests with `ctest --test-dir`.
 get_property(installed_tests GLOBAL PROPERTY installed_tests)

@@ -1,3 +1,10 @@
+# These call the file readers of four plugins.
+foreach(name cert hmc lattice spline)
+  if(NOT name IN_LIST GPUHARNESS_BUILT_PLUGINS)
+    return()
+  endif()
+endforeach()
+
 # Every build compiles the entry point, so that it stays in step. Only the fuzz preset can link it.
 add_library(fuzz_entry OBJECT parsers.cpp)
 target_link_libraries(fuzz_entry PUBLIC harness Eigen3::Eigen)

@@ -1,1 +1,10 @@
 add_test(NAME launcher COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/new_nvcc ${PROJECT_SOURCE_DIR})
+add_test(NAME choice_of_packages
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/choice_of_packages ${PROJECT_SOURCE_DIR})
+
+if(NOT GPUHARNESS_SANITIZE AND "hmc" IN_LIST GPUHARNESS_BUILT_PLUGINS)
+  add_test(NAME choice_of_plugins
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/choice_of_plugins ${PROJECT_SOURCE_DIR}
+                   -DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}
+                   -DGPUHARNESS_CONDA_PREFIX=${GPUHARNESS_CONDA_PREFIX})
+endif()

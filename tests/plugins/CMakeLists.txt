@@ -1,1 +1,1 @@
-gpuharness_add_folders()
+gpuharness_add_plugin_folders()
