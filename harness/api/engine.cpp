@@ -1,6 +1,7 @@
 #include "gpuharness/engine.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>

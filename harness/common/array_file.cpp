@@ -1,6 +1,7 @@
 #include "harness/common/array_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,7 @@
 #include "harness/common/stored_array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>

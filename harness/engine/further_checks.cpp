@@ -1,6 +1,7 @@
 #include "harness/engine/further_checks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "harness/loader/declarations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>

@@ -3,6 +3,7 @@
 // integer determines it, which may in turn leave another axis with only one unknown. An axis that
 // is left with several unknowns is ambiguous.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "harness/report/digest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <unordered_map>
 

@@ -1,6 +1,7 @@
 #include "harness/tune/writers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include "harness/common/text.hpp"

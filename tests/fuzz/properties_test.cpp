@@ -1,6 +1,7 @@
 // Seeded properties of the parsers of configs and of the plugins' files: random content, spelled in
 // random ways, reads back as it was written, and damage is refused or changes nothing.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <random>

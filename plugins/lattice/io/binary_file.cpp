@@ -1,6 +1,7 @@
 #include "plugins/lattice/io/binary_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,7 @@
 #include "plugins/lattice/io/checksums.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <bit>

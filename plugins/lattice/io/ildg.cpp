@@ -2,6 +2,7 @@
 // have either description, both or none. Each value comes from the first record that has it in a
 // readable form.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

@@ -1,6 +1,7 @@
 #include "plugins/lattice/io/link_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 

@@ -1,6 +1,7 @@
 // openQCD: T, X, Y, Z and three times the plaquette, then SU(3) links in double; all little-endian.
 // There is no magic number and no checksum.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

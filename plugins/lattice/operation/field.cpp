@@ -1,6 +1,7 @@
 #include "plugins/lattice/operation/field.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "gpuharness/error.hpp"
 

@@ -1,6 +1,7 @@
 #include "plugins/spline/io/file_cell.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/npy_file.hpp"
 #include "tests/support/planning.hpp"

@@ -1,6 +1,7 @@
 #include "tests/plugins/lattice/gauge_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "plugins/cert/io/dae/geometry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "plugins/cert/io/ply/header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

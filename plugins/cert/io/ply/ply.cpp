@@ -1,6 +1,7 @@
 // Reads PLY, as text or binary. The header counts the rows, so truncation shows even in a point
 // cloud without faces.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
