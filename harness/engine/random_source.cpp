@@ -1,6 +1,6 @@
 #include "harness/engine/random_source.hpp"
 
-#include <Random123/philox.h>
+#include "gpuharness/philox.hpp"
 
 namespace gpuharness {
 
@@ -18,10 +18,10 @@ RandomSource::RandomSource(const std::vector<BufferSpec>& buffers, std::int64_t 
 void RandomSource::words(const void* context, std::uint32_t buffer, std::uint64_t first,
                          std::size_t count, std::uint64_t* out) {
   const auto& self = *static_cast<const RandomSource*>(context);
-  const r123::Philox4x64::key_type key{{self.seed_, self.keys_[buffer]}};
+  const std::array<std::uint64_t, 2> key{self.seed_, self.keys_[buffer]};
   for (std::size_t done = 0; done < count;) {
     const std::uint64_t position = first + done;
-    const auto block = r123::Philox4x64{}({{position / 4, 0, 0, 0}}, key);
+    const auto block = gh::philox({position / 4, 0, 0, 0}, key);
     for (std::size_t word = position % 4; word < 4 && done < count; ++word)
       out[done++] = block[word];
   }

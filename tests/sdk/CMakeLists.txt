@@ -9,7 +9,7 @@ target_compile_definitions(late_build_objects PRIVATE LATE_BUILD)
 
 gpuharness_tests(sdk
   abi_test.cpp aliases_test.cpp distribution_test.cpp elements_test.cpp examples_test.cpp
-  extension_test.cpp installation_test.cpp
+  extension_test.cpp installation_test.cpp philox_test.cpp
   NEEDS gpu)
 add_dependencies(sdk_tests
   abi_v1 sdk_trials early_build late_build axpy_plugin matmul_plugin plain_c_plugin rival_scan_plugin
