@@ -4,15 +4,14 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
-#include <string>
 
+#include "gpuharness/cuda.hpp"
 #include "harness/common/errors.hpp"
 
 namespace gpuharness::cuda {
 
 inline void check(cudaError_t result) {
-  if (result == cudaSuccess) return;
-  throw DeviceFault{std::string{cudaGetErrorName(result)} + ": " + cudaGetErrorString(result)};
+  if (result != cudaSuccess) throw DeviceFault{gh::error_text(result)};
 }
 
 // Errors are dropped here: after a fault every call repeats the one already reported.

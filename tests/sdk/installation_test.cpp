@@ -1,6 +1,7 @@
 // What a build tree or an installed copy offers in any folder.
 #include <sstream>
 
+#include "tests/support/needs.hpp"
 #include "tests/support/program.hpp"
 
 namespace test {
@@ -32,6 +33,20 @@ BOOST_AUTO_TEST_CASE(version_names_the_commit_and_the_cuda_that_the_plugins_were
   const std::size_t nvcc = compiler.find("nvcc ");
   BOOST_TEST(contains(
       version, nvcc == std::string::npos ? "without CUDA" : "CUDA " + compiler.substr(nvcc + 5)));
+}
+
+// CUDA's variables make this GPU act like one that the build has no machine code for.
+BOOST_AUTO_TEST_CASE(another_gpu_runs_the_ptx_or_is_told_to_rebuild, NEEDS_GPU) {
+  const Folder folder;
+  folder.write("spin.yaml", "benchmarks: [{op: timer/spin}]");
+  const auto run_with = [&](const std::string& setting) {
+    return finish(folder, start(folder, {"env", "CUDA_FORCE_PTX_JIT=1", "CUDA_CACHE_DISABLE=1",
+                                         setting, program_path(), "run", "spin.yaml", "--device",
+                                         "cuda", "--check-only"}));
+  };
+  BOOST_TEST(exits_with(run_with("CUDA_DISABLE_PTX_JIT=0"), 0));
+  const Ran refused = run_with("CUDA_DISABLE_PTX_JIT=1");
+  BOOST_TEST(contains(refused.err, "-DCMAKE_CUDA_ARCHITECTURES="), refused.err);
 }
 
 // What bash offers for the last of these words, one to a line.

@@ -39,10 +39,21 @@ inline unsigned blocks(std::size_t items, std::size_t per_block) {
 }
 
 #ifdef GPUHARNESS_CUDA
+// CUDA's own words, and how to rebuild if the GPU cannot run the code.
+inline std::string error_text(cudaError_t result) {
+  std::string text = std::string{cudaGetErrorName(result)} + ": " + cudaGetErrorString(result);
+  if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion ||
+      result == cudaErrorJitCompilerNotFound || result == cudaErrorJitCompilationDisabled) {
+    text +=
+        ". The code was compiled for other GPUs. Rebuild it from source in a new build folder on "
+        "this machine, or give CMake this GPU's compute capability, as in "
+        "-DCMAKE_CUDA_ARCHITECTURES=86 for 8.6";
+  }
+  return text;
+}
+
 inline void check(cudaError_t result) {
-  if (result == cudaSuccess) return;
-  throw Error{GH_DEVICE_ERROR,
-              std::string{cudaGetErrorName(result)} + ": " + cudaGetErrorString(result)};
+  if (result != cudaSuccess) throw Error{GH_DEVICE_ERROR, error_text(result)};
 }
 
 // Of the GPU that the case runs on.
