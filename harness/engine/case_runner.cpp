@@ -15,8 +15,9 @@ namespace gpuharness {
 namespace {
 
 std::vector<std::filesystem::path> plugin_sources(const RunnerSettings& settings) {
-  std::vector<std::filesystem::path> sources{built_in_plugins()};
-  sources.insert(sources.end(), settings.plugins.begin(), settings.plugins.end());
+  std::vector<std::filesystem::path> sources{settings.plugins.begin(), settings.plugins.end()};
+  const std::filesystem::path built_in = built_in_plugins();  // a build may have none
+  if (exists(built_in) && !is_empty(built_in)) sources.insert(sources.begin(), built_in);
   return sources;
 }
 

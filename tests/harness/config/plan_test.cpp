@@ -78,6 +78,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_is_refused_with_its_line_and_the_cure) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"benchmark: []", R"(mine.yaml:1:1: unknown key "benchmark". Did you mean "benchmarks"?)"},
       {"benchmarks:\n  - op: scan/reduse", R"(:2:9: there is no operation "scan/reduse". Did you)"},
+      {"benchmarks:\n  - op: scna/reduce", R"(There is no plugin named "scna": it was not loaded)"},
       {"benchmarks:\n  - params: {n: 1}", R"(:2:5: this benchmark has no "op")"},
       {start + "variants: [tunde]", R"(:3:16: scan/reduce has no variant "tunde". Did you mean)"},
       {start + "params: {dtpye: i32}", R"(has no parameter "dtpye". Did you mean "dtype"?)"},
