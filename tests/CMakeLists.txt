@@ -1,5 +1,8 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
-find_package(ZLIB REQUIRED)
+if(NOT Eigen3_FOUND OR NOT ZLIB_FOUND)
+  message(NOTICE "gpuharness: leaving out the tests, which need Eigen and zlib")
+  return()
+endif()
 
 # `./gpuharness` builds no tests, so they are installed only if they have been built. The stamp is
 # made after every target that gpuharness_place puts among the tests.

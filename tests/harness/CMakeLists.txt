@@ -1,9 +1,14 @@
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp)
+if(NOT VALIJSON_INCLUDE_DIR)
+  message(NOTICE "gpuharness: leaving out the tests of the schemas, because Valijson was not found")
+  list(FILTER parts EXCLUDE REGEX "schemas_test")
+endif()
 set(whole ${parts})
 
 # The parts, called directly.
 list(FILTER parts EXCLUDE REGEX "^(cli|loader|run|worker)/")
-gpuharness_tests(harness ${parts} LIBRARIES pugixml::pugixml ${YAML_CPP_LIBRARIES} NEEDS gpu)
+gpuharness_tests(harness ${parts} LIBRARIES Eigen3::Eigen pugixml::pugixml ${YAML_CPP_LIBRARIES} NEEDS gpu)
 
 # The whole program, mostly as users run it.
 list(REMOVE_ITEM whole ${parts})

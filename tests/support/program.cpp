@@ -44,7 +44,6 @@ pid_t start(const Folder& folder, const Arguments& command) {
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addchdir_np(&files, folder.path().c_str());
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, ".out", O_WRONLY | O_CREAT | O_TRUNC,
                                    0600);
@@ -63,7 +62,11 @@ pid_t start(const Folder& folder, const Arguments& command) {
   setenv("CUDA_VISIBLE_DEVICES", "", 1);  // such a build refuses to pass over a GPU
 #endif
   pid_t process = 0;
+  // glibc 2.28 has no file action that changes the child's folder.
+  const std::filesystem::path own_folder = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
   const int error = posix_spawnp(&process, argv[0], &files, &attributes, argv.data(), environ);
+  std::filesystem::current_path(own_folder);
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::runtime_error{"cannot start " + command.front()};

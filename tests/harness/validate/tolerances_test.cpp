@@ -1,7 +1,7 @@
-#include <kissfft/kissfft.hh>
 #include <numbers>
 #include <numeric>
 #include <random>
+#include <unsupported/Eigen/FFT>
 
 #include "tests/harness/validate/trial.hpp"
 #include "tests/support/program.hpp"
@@ -176,7 +176,8 @@ BOOST_AUTO_TEST_CASE(a_float_fft_passes_but_not_in_the_other_direction_or_a_thou
     for (Complex& item : x) item = {normal(engine), normal(engine)};
     for (const bool inverse : {false, true}) {
       std::vector<Complex> y(n);
-      kissfft<float>{n, inverse}.transform(x.data(), y.data());
+      Eigen::FFT<float> fft{{}, Eigen::FFT<float>::Unscaled};
+      inverse ? fft.inv(y, x) : fft.fwd(y, x);
       Trial<Complex> trial{n};
       trial.ref.expect_fft(trial.y, std::span{x}, {.inverse = !inverse});
       BOOST_TEST(trial.verdict(y) != "passed", n);
