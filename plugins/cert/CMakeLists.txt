@@ -1,5 +1,3 @@
-find_library(ASSIMP_LIBRARY assimp REQUIRED)
-
 add_library(cert_mesh STATIC
   io/dae/dae.cpp io/dae/document.cpp io/dae/geometry.cpp io/dae/scene.cpp io/mesh.cpp io/obj.cpp
   io/ply/header.cpp io/ply/ply.cpp io/ply/rows.cpp io/sanitized.cpp io/stl.cpp io/words.cpp)

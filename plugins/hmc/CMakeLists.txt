@@ -1,11 +1,12 @@
 # All but the registration and the GPU's code, so that tests can make faulty variants of it.
 gpuharness_library(hmc_host
   check/chain_review.cpp check/derived.cpp check/estimated.cpp check/reference_inputs.cpp
-  common/device/host.cpp common/spectral/eigen_table.cpp common/spectral/groups.cpp
+  common/device/fft.cpp common/device/host.cpp common/spectral/eigen_table.cpp
+  common/spectral/groups.cpp
   io/number_file.cpp io/study_folder.cpp
   operation/inputs.cpp operation/operations.cpp operation/setting.cpp operation/spikes.cpp
   operation/synthetic.cpp
-  LIBRARIES hmc_reference fmt::fmt ${KISSFFT_LIBRARY})
+  LIBRARIES hmc_reference fmt::fmt)
 target_sources(hmc_host INTERFACE $<TARGET_OBJECTS:hmc_host>)
 
 gpuharness_plugin(hmc

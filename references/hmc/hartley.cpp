@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <unsupported/Eigen/FFT>
 
 #include "gpuharness/parallel.hpp"
 
@@ -12,9 +13,10 @@ namespace {
 constexpr std::size_t bundle_lines = 16;
 
 // Replaces the real and the imaginary part of a line by their Hartley transforms.
-void transform_pair(const kissfft<double>& plan, std::span<std::complex<double>> line,
+void transform_pair(Eigen::FFT<double>& fft, std::span<std::complex<double>> line,
                     std::span<std::complex<double>> fourier) {
-  plan.transform(line.data(), fourier.data());
+  if (line.size() == 1) return;  // Eigen 3.4 cannot transform a single value
+  fft.fwd(fourier.data(), line.data(), std::ssize(line));
   for (std::size_t k = 0; k < line.size(); ++k) {
     const std::complex<double> a = fourier[k];
     const std::complex<double> b = fourier[k == 0 ? 0 : line.size() - k];
@@ -26,7 +28,7 @@ void transform_pair(const kissfft<double>& plan, std::span<std::complex<double>>
 // Transforms the lines of one plane. If `stored` is less than `length`, the lines are even
 // functions.
 struct PlaneTransform {
-  kissfft<double> plan;  // each thread needs a copy, because a plan has its own scratch memory
+  Eigen::FFT<double> fft;  // each thread needs a copy, because it has its own scratch memory
   std::size_t length;
   std::size_t stored;
   std::size_t step_along;
@@ -46,7 +48,7 @@ struct PlaneTransform {
     }
     const std::span all{pairs};
     for (std::size_t pair = 0; 2 * pair < lines; ++pair) {
-      transform_pair(plan, all.subspan(pair * length, length), all.last(length));
+      transform_pair(fft, all.subspan(pair * length, length), all.last(length));
     }
     for (std::size_t a = 0; a < stored; ++a) {
       double* to = first + a * step_along;
@@ -56,10 +58,6 @@ struct PlaneTransform {
 };
 
 }  // namespace
-
-Hartley::Hartley(const Extents& extents) : extents_{extents} {
-  for (const std::size_t length : extents) plans_.emplace_back(length, false);
-}
 
 void Hartley::transform(std::span<double> values, const Extents& support,
                         const Extents& wanted) const {
@@ -82,7 +80,7 @@ void Hartley::along(std::size_t axis, std::span<double> values, const Extents& s
   const std::size_t outer = axis == 2 ? 1 : 2;
   const std::size_t grain = 1 + 8192 / (lines[across] * extents_[axis]);
   gh::parallel_ranges(lines[outer], grain, [&](std::size_t begin, std::size_t end) {
-    PlaneTransform plane{plans_[axis], extents_[axis], stored[axis], steps[axis], steps[across]};
+    PlaneTransform plane{{}, extents_[axis], stored[axis], steps[axis], steps[across]};
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t line = 0; line < lines[across]; line += bundle_lines) {
         plane.bundle(&values[i * steps[outer] + line * steps[across]],

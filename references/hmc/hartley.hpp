@@ -3,7 +3,6 @@
 // same eigenvalues as the Fourier transform.
 #pragma once
 
-#include <kissfft/kissfft.hh>
 #include <span>
 
 #include "references/hmc/records.hpp"
@@ -17,7 +16,7 @@ constexpr Extents octant_of(const Extents& extents) {
 
 class Hartley {
  public:
-  explicit Hartley(const Extents& extents);
+  explicit Hartley(const Extents& extents) : extents_{extents} {}
 
   // The values must be zero outside the corner `support`. The result is valid only in the corner
   // `wanted`.
@@ -31,7 +30,6 @@ class Hartley {
              const Extents& lines) const;
 
   Extents extents_;
-  std::vector<kissfft<double>> plans_;
 };
 
 }  // namespace references::hmc

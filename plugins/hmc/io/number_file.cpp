@@ -14,6 +14,19 @@
 #include "gpuharness/lfs.hpp"
 
 namespace hmc {
+namespace {
+
+// The file may be binary, so every byte but printable ASCII is spelled out.
+std::string in_quotes(const std::string& word) {
+  std::string shown;
+  for (const unsigned char byte : word) {
+    shown += byte >= ' ' && byte <= '~' ? std::string(1, static_cast<char>(byte))
+                                        : fmt::format("\\x{:02x}", byte);
+  }
+  return '"' + shown + '"';
+}
+
+}  // namespace
 
 NumberFile::NumberFile(std::filesystem::path path, std::size_t rows, std::size_t columns,
                        const std::string& reason, LineBreaks breaks)
@@ -58,10 +71,10 @@ void NumberFile::read_line(const std::string& text, std::uint32_t& line) {
     char* stop = nullptr;
     const double value = std::strtod(&text[begin], &stop);
     if (stop != &text[end] || !(std::abs(value) <= std::numeric_limits<float>::max())) {
-      refuse_line(line,
-                  fmt::format("{:?} is not a finite number. The file must be plain text, with "
-                              "white space between numbers and no header.",
-                              text.substr(begin, std::min<std::size_t>(end - begin, 30))));
+      refuse_line(
+          line, fmt::format("{} is not a finite number. The file must be plain text, with "
+                            "white space between numbers and no header.",
+                            in_quotes(text.substr(begin, std::min<std::size_t>(end - begin, 30)))));
     }
     values_.push_back(value);
     lines_.push_back(line);

@@ -182,6 +182,7 @@ BOOST_AUTO_TEST_CASE(a_mistake_exits_2_with_its_file_and_line) {
       {"inputs/Z.txt", "\n1 0", " 1 0", "Z.txt:1: this row has 8 numbers, and needs 4"},
       {"inputs/Z.txt", "0 1", "0,1", R"(Z.txt:1: "0,1" is not a finite number)"},
       {"inputs/beta.txt", "0.1", "nan", R"(beta.txt:3: "nan" is not a finite number)"},
+      {"inputs/beta.txt", "0.1", "\x1b\xff", R"(beta.txt:3: "\x1b\xff" is not a finite number)"},
       {"inputs/rho.txt", "0.9", "3", "rho.txt:2: rho is 3"},
       {"inputs/sigma.txt", "0.3", "0.3\n1", "sigma.txt:4: it has 4 numbers, and needs 3"},
       {"inputs/setup.txt", "120", "425040", "setup.txt:1: the box has 425040 voxels"},

@@ -2,12 +2,12 @@
 // iteration, its purpose and an index, so the host and the GPU can draw them in any order.
 #pragma once
 
-#include <Random123/philox.h>
-
+#include <array>
 #include <cmath>
 #include <cstdint>
 
 #include "gpuharness/cuda.hpp"
+#include "gpuharness/philox.hpp"
 
 namespace hmc {
 
@@ -21,16 +21,16 @@ struct DrawKey {
 class Draws {
  public:
   GH_HOST_DEVICE Draws(DrawKey key, Purpose purpose, unsigned index = 0)
-      : key_{{static_cast<unsigned>(key.seed), static_cast<unsigned>(key.seed >> 32)}},
-        counter_{{0, index, key.iteration, static_cast<unsigned>(purpose)}} {}
+      : key_{static_cast<unsigned>(key.seed), static_cast<unsigned>(key.seed >> 32)},
+        counter_{0, index, key.iteration, static_cast<unsigned>(purpose)} {}
 
-  GH_HOST_DEVICE philox4x32_ctr_t words() {
-    ++counter_.v[0];
-    return philox4x32(counter_, key_);
+  GH_HOST_DEVICE std::array<std::uint32_t, 4> words() {
+    ++counter_[0];
+    return gh::philox(counter_, key_);
   }
 
   // Uniform in (0, 1).
-  GH_HOST_DEVICE double uniform() { return (words().v[0] + 0.5) * 0x1p-32; }
+  GH_HOST_DEVICE double uniform() { return (words()[0] + 0.5) * 0x1p-32; }
 
   // A standard normal, by the Box-Muller method.
   GH_HOST_DEVICE double normal() {
@@ -60,8 +60,8 @@ class Draws {
   }
 
  private:
-  philox4x32_key_t key_;
-  philox4x32_ctr_t counter_;
+  std::array<std::uint32_t, 2> key_;
+  std::array<std::uint32_t, 4> counter_;
 };
 
 // Each item writes four standard normals, a quarter of the array apart.
@@ -69,10 +69,10 @@ struct DrawMomenta {
   [[nodiscard]] constexpr unsigned items() const { return (count + 3) / 4; }
 
   GH_HOST_DEVICE void operator()(unsigned item) const {
-    const philox4x32_ctr_t bits = Draws{key, Purpose::momenta, item}.words();
+    const std::array<std::uint32_t, 4> bits = Draws{key, Purpose::momenta, item}.words();
     for (unsigned pair = 0; pair < 4; pair += 2) {
-      const float radius = sqrtf(-2 * logf((static_cast<float>(bits.v[pair]) + 0.5F) * 0x1p-32F));
-      const float angle = static_cast<float>(bits.v[pair + 1]) * (6.283185307F * 0x1p-32F);
+      const float radius = sqrtf(-2 * logf((static_cast<float>(bits[pair]) + 0.5F) * 0x1p-32F));
+      const float angle = static_cast<float>(bits[pair + 1]) * (6.283185307F * 0x1p-32F);
       const unsigned first = item + pair * items();
       if (first < count) out[first] = radius * cosf(angle);
       if (first + items() < count) out[first + items()] = radius * sinf(angle);

@@ -2,16 +2,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
-#include <memory>
 #include <numeric>
 #include <vector>
 
 #include "gpuharness/parallel.hpp"
+#include "plugins/hmc/common/device/fft.hpp"
 #include "plugins/hmc/common/device/totals.hpp"
 #include "plugins/hmc/operation/sizes.hpp"
-
-struct kiss_fft_state;
 
 namespace hmc {
 
@@ -26,7 +25,7 @@ class HostDevice {
     void inverse(const HostDevice& device, Complex* spectra, float* stack) const;
 
    private:
-    using Plans = std::array<std::shared_ptr<kiss_fft_state>, 3>;  // for x, y and z
+    using Plans = std::array<LineFft, 3>;  // for x, y and z
 
     void across_rows(const Plans& plans, Complex* spectra) const;
 
