@@ -13,7 +13,7 @@ build_packages=("${debian_packages[@]}" "${optional_debian_packages[@]}")
 # Every supported nvcc accepts GCC 12. The sysroot is the oldest glibc on which the build runs.
 conda_packages=(
   gxx=12 binutils "sysroot_linux-${HOSTTYPE#x86_}=2.28" cmake ninja assimp benchmark cli11 eigen
-  'fmt<13' libboost-devel libmd libzip nlohmann_json pugixml yaml-cpp zlib
+  'fmt<13' gtest libboost-devel libmd libzip nlohmann_json pugixml yaml-cpp zlib
 )
 
 has() { command -v "$1" >/dev/null; }
