@@ -123,7 +123,9 @@ void check_array_shape(const StoredArray& array, const ArrayLayout& wanted) {
 }
 
 bool needs_no_conversion(gh_type stored, gh_type wanted) {
-  return stored == wanted || (stored == GH_U16 && wanted == GH_BF16);
+  if (wanted == GH_BOOL) return false;  // a damaged file may hold bytes other than 0 and 1
+  return stored == wanted || (stored == GH_U16 && wanted == GH_BF16) ||
+         (stored == GH_U8 && is_fp8(wanted));
 }
 
 void read_array(const StoredArray& array, const ArrayLayout& wanted, std::span<std::byte> to) {
@@ -140,7 +142,8 @@ void read_array(const StoredArray& array, const ArrayLayout& wanted, std::span<s
 void verify_array(const StoredArray& array, const ArrayLayout& wanted) {
   check_array_shape(array, wanted);
   const gh_type type = array.layout.type;
-  if (!needs_no_conversion(type, wanted.type) && !holds_every_value(wanted.type, type)) {
+  const bool may_lose_a_value = wanted.type == GH_BOOL || !holds_every_value(wanted.type, type);
+  if (may_lose_a_value && !needs_no_conversion(type, wanted.type)) {
     for_each_chunk(array, wanted.type, [](std::span<const std::byte>) {});
   } else if (array.has_checksum) {
     for_each_chunk(array, type, [](std::span<const std::byte>) {});

@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "gpuharness/elements.hpp"
 
@@ -16,7 +18,7 @@ struct ElementType {
 };
 
 // Indexed by gh_type. NumPy has no bfloat16, and saves ml_dtypes.bfloat16 as two opaque bytes.
-inline constexpr std::array<ElementType, 14> element_types{{{"i8", "i1", 1},
+inline constexpr std::array<ElementType, 17> element_types{{{"i8", "i1", 1},
                                                             {"u8", "u1", 1},
                                                             {"i16", "i2", 2},
                                                             {"u16", "u2", 2},
@@ -29,9 +31,13 @@ inline constexpr std::array<ElementType, 14> element_types{{{"i8", "i1", 1},
                                                             {"f16", "f2", 2},
                                                             {"bf16", "V2", 2},
                                                             {"c64", "c8", 8},
-                                                            {"c128", "c16", 16}}};
+                                                            {"c128", "c16", 16},
+                                                            {"e4m3", "V1", 1},
+                                                            {"e5m2", "f1", 1},
+                                                            {"bool", "b1", 1}}};
 
-constexpr bool is_integer(gh_type type) { return type <= GH_U64; }
+constexpr bool is_integer(gh_type type) { return type <= GH_U64 || type == GH_BOOL; }
+constexpr bool is_fp8(gh_type type) { return type == GH_E4M3 || type == GH_E5M2; }
 constexpr bool is_complex(gh_type type) { return type == GH_C64 || type == GH_C128; }
 
 // The type in which a reference gives the expected values for a buffer of this type.
@@ -55,6 +61,13 @@ double modulus(T element) {
   }
 }
 
-using gh::with_element_type;
+// Calls visit(T{}) with the C++ type. A bool is read as a byte, because a wrong one can hold any
+// bits.
+template <class Visit>
+auto with_element_type(gh_type type, const Visit& visit) {
+  return gh::with_element_type(type, [&]<class T>(T) {
+    return visit(std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>{});
+  });
+}
 
 }  // namespace gpuharness

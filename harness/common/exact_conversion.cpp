@@ -56,6 +56,7 @@ bool same_number(long double a, long double b) {
 
 // The bits of an integer's magnitude, or of a real's significand.
 int binary_digits(gh_type type) {
+  if (type == GH_BOOL) return 1;
   return with_element_type(type, []<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
       return std::numeric_limits<T>::digits;
@@ -69,7 +70,9 @@ double smallest_real(gh_type type) {
   return with_element_type(type, []<class T>(T) { return gh::precision_of<T>().smallest; });
 }
 
-bool has_negatives(gh_type type) { return !element_types.at(type).name.starts_with('u'); }
+bool has_negatives(gh_type type) {
+  return type != GH_BOOL && !element_types.at(type).name.starts_with('u');
+}
 
 }  // namespace
 
@@ -86,6 +89,7 @@ std::optional<std::size_t> convert_exactly(gh_type from_type, std::span<const st
       const ExactValue kept = exact_value(element);
       if (!same_number(kept.real, values[i].real) || !same_number(kept.imag, values[i].imag))
         return i;
+      if (to_type == GH_BOOL && kept.real > 1) return i;
       std::memcpy(&to[i * sizeof(T)], &element, sizeof element);
     }
     return std::nullopt;

@@ -72,7 +72,6 @@ std::vector<std::uint64_t> parse_shape(std::string_view text, const std::string&
 gh_type parse_descr(std::string_view descr, const std::string& name) {
   const std::string_view code =
       descr.substr(std::min(descr.find_first_not_of("<>|="), descr.size()));
-  if (code == "b1") return GH_U8;
   for (gh_type type = 0; type < element_types.size(); ++type) {
     if (code == element_types.at(type).numpy_code) return type;
   }
@@ -100,9 +99,11 @@ StoredArray open_npy(const std::string& name, std::uint64_t size, ReadBytes read
 }
 
 void write_npy_header(std::ostream& out, const ArrayLayout& layout) {
+  // NumPy saves ml_dtypes.float8_e5m2 as "f1", but cannot load that. So its bits are written.
+  const gh_type type = layout.type == GH_E5M2 ? gh_type{GH_U8} : layout.type;
   std::string dictionary =
       fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': {}, }}",
-                  element_types.at(layout.type).numpy_code, spell_shape(layout.shape));
+                  element_types.at(type).numpy_code, spell_shape(layout.shape));
   const std::size_t preamble = magic.size() + 4;
   dictionary.append(63 - (preamble + dictionary.size()) % 64, ' ').push_back('\n');
   out << magic << '\1' << '\0' << static_cast<char>(dictionary.size() % 256)

@@ -43,9 +43,9 @@ gh_type tensor_type(const nlohmann::json& tensor, const std::string& name) {
   if (dtype == tensor.end() || !dtype->is_string())
     refuse_array(name, R"(has a damaged "dtype" in its header)");
   const auto& written = dtype->get_ref<const std::string&>();
-  if (written == "BOOL") return GH_U8;
   for (gh_type type = 0; type < element_types.size(); ++type) {
-    if (lower_case(written) == element_types.at(type).name) return type;
+    const std::string name_of_type{element_types.at(type).name};
+    if (lower_case(written) == (is_fp8(type) ? "f8_" + name_of_type : name_of_type)) return type;
   }
   refuse_array(name, fmt::format(R"(holds dtype "{}", which no buffer takes; save it as float32)",
                                  printable(written)));

@@ -82,6 +82,9 @@ std::string spell_shape(const std::vector<std::uint64_t>& shape) {
 
 std::string numpy_name(gh_type type) {
   if (type == GH_BF16) return "bfloat16";
+  if (type == GH_E4M3) return "float8_e4m3fn";
+  if (type == GH_E5M2) return "float8_e5m2";
+  if (type == GH_BOOL) return "bool";
   const ElementType& element = element_types.at(type);
   const char* family = is_complex(type) ? "complex" : "float";
   if (is_integer(type)) family = element.name.starts_with('u') ? "uint" : "int";

@@ -17,8 +17,8 @@ namespace gpuharness {
 using ReadBytes = std::function<void(std::span<std::byte>)>;
 
 struct StoredArray {
-  std::string name;    // for messages: the file, and the member if it has members
-  ArrayLayout layout;  // a boolean is a u8
+  std::string name;  // for messages: the file, and the member if it has members
+  ArrayLayout layout;
   bool big_endian = false;
   bool fortran_order = false;
   bool has_checksum = false;  // verified when the last element is read

@@ -1,4 +1,4 @@
-// Would the check notice a wrong output? Mutates each right output in set ways, and judges it.
+// The audit: mutates each right output in several ways, and sees whether the check notices.
 #pragma once
 
 #include "harness/engine/job.hpp"
@@ -6,7 +6,7 @@
 
 namespace gpuharness {
 
-// The variant must have passed on this problem. The allowances are the widest that any variant of
+// The variant must have passed on this problem. The tolerances are the widest that any variant of
 // the operation could claim.
 Audit audit_problem(const Job& job, const LoadedVariant& variant, const PreparedProblem& prepared,
                     Backend& backend);

@@ -74,7 +74,7 @@ void CaseRun::check() {
   }
   launch_and_judge(finite_poison, decoy_digest_ ? "after a launch on other data, " : "");
   result_.ignored_the_decoy = decoy_digest_ && workspace_.output_digest() == decoy_digest_;
-  result_.sight = checker_.sight();
+  result_.zero_check = checker_.zero_check();
   if (job_.task != Task::full_check) return;
   check_in_full();
   result_.passed_digests.assign(checker_.passed_digests().begin(), checker_.passed_digests().end());
@@ -283,7 +283,7 @@ CaseFailure CaseRun::explain(const CaseFailure& failure) {
   if (has_left_work_running()) {
     cause =
         "work was left running on another thread, and wrote an output after the launch had ended";
-  } else if (wrong_launch_) {
+  } else if (wrong_launch_ && !checker_.has_touched()) {  // zeroed outputs would hide that fault
     cause = diagnose(*wrong_launch_, ready_, prepared_, workspace_, backend_);
   }
   return cause ? CaseFailure{fmt::format("{}; {}", failure.what(), *cause), failure.details()}

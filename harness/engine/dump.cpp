@@ -9,6 +9,7 @@
 #include "harness/backend/digest.hpp"
 #include "harness/common/files.hpp"
 #include "harness/common/npy.hpp"
+#include "harness/validate/rules.hpp"
 
 namespace gpuharness {
 namespace {
@@ -39,7 +40,7 @@ void write_elements(std::ostream& out, const BufferSpec& buffer, const gh_expect
   const std::size_t reals = is_complex(buffer.layout.type) ? 2 : 1;  // in an element
   std::vector<double> batch;
   for (std::size_t i = reals * first; i < reals * end; ++i) {
-    const bool is_stated = expected.rule[i / reals] != 0;
+    const bool is_stated = has_value(expected.rule[i / reals]);
     batch.push_back(is_stated ? values[i] : std::numeric_limits<double>::quiet_NaN());
     if (batch.size() < 65536 && i + 1 < reals * end) continue;
     write_bytes(out, std::span{batch});
@@ -86,7 +87,7 @@ std::string partial_dump_name(const std::string& id, std::int64_t seed) {
   return whole_dump_name(id, seed) + ".partial";
 }
 
-// The files move one by one, so that whatever else the user keeps in the folder stays.
+// The files are moved one by one, so that other files that the user keeps in the folder stay.
 std::optional<std::string> settle_dump(const fs::path& root, const std::string& id,
                                        std::int64_t seed) {
   std::string partial = partial_dump_name(id, seed);

@@ -9,7 +9,7 @@
 
 namespace gpuharness {
 
-// One path component that no other id has, whatever the id holds.
+// A folder name that is safe and unique, whatever characters the id has.
 std::string dump_folder_name(const std::string& id);
 
 // Where a case's dump is written until it is whole. The path is relative to the folder of --dump.
@@ -20,10 +20,11 @@ std::string partial_dump_name(const std::string& id, std::int64_t seed);
 std::optional<std::string> settle_dump(const std::filesystem::path& root, const std::string& id,
                                        std::int64_t seed);
 
-// in.BUFFER.npy and expected.BUFFER.npy. Expected reals are float64, and NaN where unstated.
+// Writes in.BUFFER.npy and expected.BUFFER.npy. Expected reals are float64, and NaN where the
+// reference gives no value.
 void dump_problem(const std::filesystem::path& folder, const PreparedProblem& prepared);
 
-// out.BUFFER.npy
+// Writes out.BUFFER.npy.
 void dump_outputs(const std::filesystem::path& folder, const PreparedProblem& prepared,
                   const Workspace& workspace, Backend& backend);
 

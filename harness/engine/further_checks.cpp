@@ -77,15 +77,16 @@ void check_decoy_data(CaseInProgress& current, Executor& executor) {
 }
 
 // Null if there is none.
-const std::string* output_with(const JobResult& result, Sight sight) {
-  const auto found = std::ranges::find(result.sight, sight, &Named<Sight>::value_type::second);
-  return found == result.sight.end() ? nullptr : &found->first;
+const std::string* output_with(const JobResult& result, ZeroCheck zero_check) {
+  const auto found =
+      std::ranges::find(result.zero_check, zero_check, &Named<ZeroCheck>::value_type::second);
+  return found == result.zero_check.end() ? nullptr : &found->first;
 }
 
 std::optional<std::string> why_no_input_sets(const JobResult& result) {
   if (!result.has_input_sets) return "the operation has no real input that follows the sets";
-  const bool needs_them = output_with(result, Sight::blind) != nullptr ||
-                          output_with(result, Sight::all_undecided) != nullptr;
+  const bool needs_them = output_with(result, ZeroCheck::zeros_pass) != nullptr ||
+                          output_with(result, ZeroCheck::all_undecided) != nullptr;
   if (attached_profiler() && !needs_them) return under_a_profiler;
   return std::nullopt;
 }
@@ -117,9 +118,9 @@ void check_on_set(CaseInProgress& current, InputSet set, std::optional<std::stri
     return;
   }
   outcome.input_sets.push_back(name);
-  for (const auto& [output, sight] : ran.sight) {
-    Sight& best = entry(current.result.sight, output);
-    if (sight == Sight::sees || best == Sight::all_undecided) best = sight;
+  for (const auto& [output, zero_check] : ran.zero_check) {
+    ZeroCheck& best = entry(current.result.zero_check, output);
+    if (zero_check == ZeroCheck::zeros_fail || best == ZeroCheck::all_undecided) best = zero_check;
   }
   if (outcome.audit && ran.outcome.audit) outcome.audit->include(*ran.outcome.audit);
 }
@@ -136,7 +137,7 @@ void decide_whether_conclusive(JobResult& result) {
          "{.values = gh::uniform(0, 0)}."});
     return;
   }
-  if (const std::string* undecided = output_with(result, Sight::all_undecided)) {
+  if (const std::string* undecided = output_with(result, ZeroCheck::all_undecided)) {
     revoke(
         result.outcome, Status::inconclusive,
         fmt::format(R"(every answer of the output "{}" is undecided, so any answers would pass)",
@@ -146,7 +147,7 @@ void decide_whether_conclusive(JobResult& result) {
          "that rounding could turn either way."});
     return;
   }
-  const std::string* blind = output_with(result, Sight::blind);
+  const std::string* blind = output_with(result, ZeroCheck::zeros_pass);
   if (blind == nullptr) return;
   revoke(
       result.outcome, Status::inconclusive,

@@ -68,7 +68,7 @@ struct JobResult {
   bool has_input_sets = false;     // the operation's generator follows them
   bool ignored_the_decoy = false;  // other data gave the same outputs
   double launch_s = 0;             // of a checked launch, on the host's clock
-  Named<Sight> sight;              // of each output
+  Named<ZeroCheck> zero_check;     // of each output
   std::vector<std::string> unfilled_inputs;
   std::vector<std::uint64_t> passed_digests;
 };

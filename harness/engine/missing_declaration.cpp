@@ -22,6 +22,8 @@ Format operand_format(const std::vector<BufferSpec>& buffers) {
       return !buffer.is_output && buffer.layout.type == type;
     });
   };
+  if (has_input(GH_E5M2)) return Format::e5m2;
+  if (has_input(GH_E4M3)) return Format::e4m3;
   if (has_input(GH_F16)) return Format::f16;
   return has_input(GH_BF16) ? Format::bf16 : Format::tf32;
 }

@@ -24,24 +24,29 @@ OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& w
 
 void OutputChecker::check(std::byte poison, bool is_last_chance) {
   const std::uint64_t digest = workspace_.output_digest();
-  if (passed_.contains(digest) && !may_be_unwritten_) return;
+  if (is_comparable() && passed_.contains(digest) && !may_be_unwritten_) return;
   compare(poison, is_last_chance);
   if (prepared_.problem().operation().abi.review != nullptr && !passed_.contains(digest))
     review(outcome_.metrics);
-  passed_.insert(digest);
+  if (is_comparable()) passed_.insert(digest);
 }
 
-Named<Sight> OutputChecker::sight() const {
+// Unused elements keep the poison, so only launches with the same poison can give the same bits.
+bool OutputChecker::is_comparable() const {
+  return !has_unused_elements_ || workspace_.output_fill() == finite_poison;
+}
+
+Named<ZeroCheck> OutputChecker::zero_check() const {
   const bool has_review = prepared_.problem().operation().abi.review != nullptr;
-  Named<Sight> found;
-  for (std::size_t k = 0; k < sight_.size(); ++k) {
-    Sight& sight = entry(found, prepared_.buffers()[outputs_[k]].name) = sight_[k];
-    if (sight != Sight::blind || !has_review) continue;
+  Named<ZeroCheck> found;
+  for (std::size_t k = 0; k < zero_check_.size(); ++k) {
+    ZeroCheck& zero_check = entry(found, prepared_.buffers()[outputs_[k]].name) = zero_check_[k];
+    if (zero_check != ZeroCheck::zeros_pass || !has_review) continue;
     try {
       Named<double> unused;
       review(unused, outputs_[k]);
     } catch (const CaseFailure&) {
-      sight = Sight::sees;
+      zero_check = ZeroCheck::zeros_fail;
     }
   }
   return found;
@@ -54,6 +59,7 @@ std::vector<Comparison> OutputChecker::compare_elements(std::byte poison,
   std::vector<Comparison> comparisons;
   comparisons.reserve(outputs_.size());
   for (std::size_t k = 0; k < outputs_.size(); ++k) {
+    const auto overwrites = prepared_.buffers()[outputs_[k]].overwrites;
     comparisons.emplace_back(
         Judging{.buffer = prepared_.buffers()[outputs_[k]],
                 .expected = prepared_.expected(outputs_[k]),
@@ -61,12 +67,20 @@ std::vector<Comparison> OutputChecker::compare_elements(std::byte poison,
                 .poison = poison,
                 .written = {written_[k].data(), is_last_chance},
                 .are_inputs_random = prepared_.input_facts().are_random,
-                .skips_undefined = set != InputSet::declared && set != InputSet::special});
+                .skips_undefined = set != InputSet::declared && set != InputSet::special,
+                .overwritten = overwrites ? prepared_.inputs()[*overwrites].data() : nullptr,
+                .fill = workspace_.output_fill()});
   }
   prepared_.for_each_part(PreparedProblem::Order::any, [&](Part part) {
+    const auto arranged = arrange_outputs(prepared_.buffers(), prepared_.expected_outputs(), part,
+                                          [&](std::size_t i) { return workspace_.host_copy(i); });
     for (std::size_t k = 0; k < outputs_.size(); ++k) {
       const BufferSpec& buffer = prepared_.buffers()[outputs_[k]];
       comparisons[k].set_slack(prepared_.slack(outputs_[k]));
+      if (arranged.contains(outputs_[k])) {
+        comparisons[k].add(arranged.at(outputs_[k]), part);
+        continue;
+      }
       const std::size_t first = part.first(buffer.count) * buffer.element_bytes();
       const std::size_t end = part.end(buffer.count) * buffer.element_bytes();
       backend_.read(
@@ -82,10 +96,12 @@ void OutputChecker::compare(std::byte poison, bool is_last_chance) {
   std::optional<CaseFailure> failure;
   bool has_counts = false;
   may_be_unwritten_ = false;
-  sight_.clear();
+  zero_check_.clear();
   for (const Comparison& comparison : compare_elements(poison, is_last_chance)) {
     may_be_unwritten_ = may_be_unwritten_ || comparison.may_be_unwritten();
-    sight_.push_back(comparison.sight());
+    has_unused_elements_ = has_unused_elements_ || comparison.has_unused_elements();
+    has_touched_ = has_touched_ || comparison.has_flaw(Flaw::touched);
+    zero_check_.push_back(comparison.zero_check());
     launch = combined(launch, comparison.accuracy());
     if (!failure) {
       failure = comparison.failure();
@@ -113,7 +129,7 @@ void OutputChecker::compare(std::byte poison, bool is_last_chance) {
 
 // On the declared inputs, undecided elements leave the verdict to the input sets.
 void OutputChecker::refuse_empty_check() const {
-  const bool is_undecided = std::ranges::count(sight_, Sight::all_undecided) > 0;
+  const bool is_undecided = std::ranges::count(zero_check_, ZeroCheck::all_undecided) > 0;
   if (prepared_.choice().set != InputSet::declared) {
     throw Unsupported{is_undecided ? "the reference cannot bound the error of any element"
                                    : "the reference has no finite answer"};

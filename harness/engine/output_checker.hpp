@@ -22,10 +22,13 @@ class OutputChecker {
   // the last chance, an element that has held the poison in every launch fails as never written.
   void check(std::byte poison, bool is_last_chance = false);
 
-  // Whether some element that its value cannot condemn has held the poison in every launch so far.
+  // Whether some element, for which the poison is a legal value, has held it in every launch so
+  // far.
   [[nodiscard]] bool may_be_unwritten() const { return may_be_unwritten_; }
-  // For each output, as the last comparison found it. It may run the operation's review.
-  [[nodiscard]] Named<Sight> sight() const;
+  // Whether a launch has written an element that must stay untouched.
+  [[nodiscard]] bool has_touched() const { return has_touched_; }
+  // Whether zeros would pass for each output, from the last comparison. This may run the review.
+  [[nodiscard]] Named<ZeroCheck> zero_check() const;
 
   // Whether the outputs have the bits of ones that have passed.
   [[nodiscard]] bool has_passed() const { return passed_.contains(workspace_.output_digest()); }
@@ -35,11 +38,13 @@ class OutputChecker {
   }
 
  private:
+  // Whether the digest of the last launch can be compared with those that have passed.
+  [[nodiscard]] bool is_comparable() const;
   [[nodiscard]] std::vector<Comparison> compare_elements(std::byte poison,
                                                          bool is_last_chance) const;
   void compare(std::byte poison, bool is_last_chance);
   void refuse_empty_check() const;
-  // It can be shown zeros in place of one output.
+  // Runs the operation's review, with zeros in place of the output `zeroed`.
   void review(Named<double>& metrics, std::optional<std::size_t> zeroed = std::nullopt) const;
 
   const PreparedProblem& prepared_;
@@ -49,9 +54,11 @@ class OutputChecker {
   gh::Arithmetic arithmetic_;
   Outcome& outcome_;
   std::vector<std::size_t> outputs_;
-  std::vector<HostMemory> written_;  // in the order of `outputs_`: see WrittenElements
-  std::vector<Sight> sight_;         // likewise
+  std::vector<HostMemory> written_;    // in the order of `outputs_`: see WrittenElements
+  std::vector<ZeroCheck> zero_check_;  // likewise
   bool may_be_unwritten_ = false;
+  bool has_unused_elements_ = false;
+  bool has_touched_ = false;
   std::set<std::uint64_t> passed_;
 };
 

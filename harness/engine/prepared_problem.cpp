@@ -97,12 +97,30 @@ PreparedProblem::Expectations PreparedProblem::blank_expectations(std::size_t pa
   return blank;
 }
 
-void PreparedProblem::restate(std::size_t part) const {
-  stated_.reset();
+ExpectedOutputs PreparedProblem::expected_outputs() const {
+  ExpectedOutputs outputs;
+  for (const auto& expectation : expectations_)
+    outputs.push_back(expectation ? &expectation->abi() : nullptr);
+  return outputs;
+}
+
+void PreparedProblem::state_ranges(const std::vector<IndexRange>& wanted) const {
   for (std::size_t i = 0; i < buffers().size(); ++i) {
-    if (expectations_[i]) *expectations_[i] = Expectation{buffers()[i], {part, parts_}};
+    if (expectations_[i]) *expectations_[i] = Expectation{buffers()[i], wanted[i]};
   }
   run_reference(addresses_of(inputs()), expectations_, remarks_);
+}
+
+// The first run shows whether a range in any order crosses an end of the part. Such a range can be
+// checked only as a whole, so a second run then states all of it.
+void PreparedProblem::restate(std::size_t part) const {
+  stated_.reset();
+  std::vector<IndexRange> wanted;
+  for (const BufferSpec& buffer : buffers())
+    wanted.push_back(Part{part, parts_}.range(buffer.count));
+  state_ranges(wanted);
+  const auto needed = ranges_to_state(buffers(), expected_outputs(), {part, parts_});
+  if (needed != wanted) state_ranges(needed);
   if (choice_.set != InputSet::declared) fit_to_input_set(part);
   stated_ = part;
 }

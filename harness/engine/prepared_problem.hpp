@@ -12,6 +12,7 @@
 #include "harness/engine/given_outputs.hpp"
 #include "harness/engine/problem_inputs.hpp"
 #include "harness/loader/problem.hpp"
+#include "harness/validate/arrangement.hpp"
 #include "harness/validate/expectation.hpp"
 #include "harness/validate/workspace.hpp"
 
@@ -63,6 +64,7 @@ class PreparedProblem {
   }
   // Likewise. See slack.hpp.
   [[nodiscard]] double slack(std::size_t output) const { return slack_.at(output); }
+  [[nodiscard]] ExpectedOutputs expected_outputs() const;
   [[nodiscard]] const Named<double>& metrics() const { return remarks_.metrics; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return remarks_.notes; }
 
@@ -76,6 +78,7 @@ class PreparedProblem {
 
   [[nodiscard]] Expectations blank_expectations(std::size_t part) const;
   void restate(std::size_t part) const;
+  void state_ranges(const std::vector<IndexRange>& wanted) const;
   void run_reference(const std::vector<const void*>& inputs, const Expectations& into,
                      Remarks& remarks) const;
   [[nodiscard]] Expectations state_for_perturbed_inputs(std::size_t part) const;

@@ -6,6 +6,7 @@
 #include "gpuharness/inputs.hpp"
 #include "harness/common/array_file.hpp"
 #include "harness/loader/abi_calls.hpp"
+#include "harness/validate/padding.hpp"
 #include "harness/validate/patterns.hpp"
 
 namespace gpuharness {
@@ -75,9 +76,13 @@ class Generation {
       const BufferSpec& buffer = self.buffers_.at(index);
       if (is_integer(buffer.layout.type) || buffer.count == 0) return;
       self.inputs.has_input_sets = true;
+      const std::span<std::byte> data = self.inputs.data[index].bytes();
+      const bool is_padded = buffer.padding > 0;
+      const HostMemory rows = is_padded ? without_padding(buffer, data) : HostMemory{};
       self.inputs.is_varied[index] =
-          vary_values({buffer.layout.type, self.inputs.data[index].bytes()}, self.set_,
+          vary_values({buffer.layout.type, is_padded ? rows.bytes() : data}, self.set_,
                       {low, high, whole != 0}, self.random_.key(index));
+      if (is_padded) restore_rows(buffer, rows, data);
     });
   }
 
@@ -109,6 +114,16 @@ bool look_random(const std::vector<BufferSpec>& buffers, const InputData& data) 
   return false;
 }
 
+void seal_inputs(const std::vector<BufferSpec>& buffers, const InputData& data) {
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (data[i].bytes().empty()) continue;
+    const bool is_overwritten =
+        std::ranges::count(buffers, std::optional{i}, &BufferSpec::overwrites) > 0;
+    poison_padding(buffers[i], is_overwritten, data[i].bytes());
+    data[i].seal();
+  }
+}
+
 }  // namespace
 
 ProblemInputs make_inputs(const Problem& problem, const InputChoice& choice) {
@@ -127,9 +142,9 @@ ProblemInputs make_inputs(const Problem& problem, const InputChoice& choice) {
     } else if (generation.filled[i] == 0 && is_all_zero(inputs.data[i].bytes())) {
       inputs.unfilled.push_back(buffers[i].name);
     }
-    inputs.data[i].seal();
   }
   inputs.are_random = !has_users_array && look_random(buffers, inputs.data);
+  seal_inputs(buffers, inputs.data);
   return std::move(inputs);
 }
 
@@ -138,8 +153,8 @@ InputData make_decoy_inputs(const Problem& problem, InputChoice choice) {
   InputData data = std::move(Generation{problem, choice}.inputs.data);
   for (std::size_t i = 0; i < data.size(); ++i) {
     if (problem.spec().buffers[i].is_constant) data[i] = {};
-    data[i].seal();
   }
+  seal_inputs(problem.spec().buffers, data);
   return data;
 }
 

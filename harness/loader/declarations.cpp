@@ -134,6 +134,7 @@ BufferSpec checked_buffer(const gh_buffer& abi, const std::vector<BufferSpec>& e
   buffer.name = checked_name(abi.name, "buffer");
   buffer.layout = {abi.type, {abi.shape, abi.shape + abi.rank}};
   buffer.offset = abi.offset;
+  buffer.padding = abi.padding;
   buffer.is_output = (abi.flags & GH_BUFFER_OUTPUT) != 0;
   buffer.is_constant = (abi.flags & GH_BUFFER_CONSTANT) != 0;
   const auto refuse = [&](const char* cause) {
@@ -141,6 +142,7 @@ BufferSpec checked_buffer(const gh_buffer& abi, const std::vector<BufferSpec>& e
   };
 
   if (abi.type >= element_types.size()) refuse("has an unknown element type");
+  if (buffer.padding > buffer.pitch()) refuse("has more padding than its rows have elements");
   double count = 1;
   for (const auto extent : buffer.layout.shape) count *= static_cast<double>(extent);
   if (count + static_cast<double>(abi.offset) > max_elements) refuse("has over 2^52 elements");
@@ -155,6 +157,8 @@ BufferSpec checked_buffer(const gh_buffer& abi, const std::vector<BufferSpec>& e
     if (input.is_output || input.is_constant || input.bytes() != buffer.bytes()) {
       refuse("can overwrite only an input of its own size that is not constant");
     }
+    if (input.padding != buffer.padding || (input.padding > 0 && input.pitch() != buffer.pitch()))
+      refuse("must have the row length and the pitch of the input that it overwrites");
     buffer.overwrites = abi.overwrites;
   }
   return buffer;

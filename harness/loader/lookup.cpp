@@ -63,10 +63,10 @@ const gh_buffer& Lookup::buffer(const std::string& name, bool is_output, gh_type
                               (found.is_constant ? GH_BUFFER_CONSTANT : 0) |
                               (found.overwrites ? GH_BUFFER_OVERWRITES : 0);
   const auto& shape = found.layout.shape;
-  return buffers_.emplace_back(
-      gh_buffer{sizeof(gh_buffer), found.name.c_str(), found.layout.type, flags,
-                static_cast<std::uint32_t>(found.overwrites.value_or(0)),
-                static_cast<std::uint32_t>(shape.size()), shape.data(), found.offset});
+  return buffers_.emplace_back(gh_buffer{
+      sizeof(gh_buffer), found.name.c_str(), found.layout.type, flags,
+      static_cast<std::uint32_t>(found.overwrites.value_or(0)),
+      static_cast<std::uint32_t>(shape.size()), shape.data(), found.offset, found.padding});
 }
 
 }  // namespace gpuharness

@@ -33,7 +33,12 @@ struct BufferSpec {
   bool is_output = false;
   bool is_constant = false;
   std::optional<std::size_t> overwrites;  // the input whose memory this output uses
+  std::size_t padding = 0;  // elements at the end of each row. The shape and the count include them
 
+  [[nodiscard]] std::size_t pitch() const { return layout.shape.empty() ? 1 : layout.shape.back(); }
+  [[nodiscard]] bool is_padding(std::size_t i) const {
+    return padding > 0 && i % pitch() >= pitch() - padding;
+  }
   [[nodiscard]] std::size_t element_bytes() const { return element_types.at(layout.type).bytes; }
   [[nodiscard]] std::size_t bytes() const { return count * element_bytes(); }
   bool operator==(const BufferSpec&) const = default;

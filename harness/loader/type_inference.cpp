@@ -19,8 +19,9 @@ int type_distance(gh_type stored, gh_type offered, gh_type present) {
   if (stored == offered) return 0;
   // A uint16 array can be read as bfloat16 bits, but that is not a reason to choose bfloat16.
   if (needs_no_conversion(stored, offered)) return offered == present ? 0 : 1'000'000;
+  if (stored == GH_BOOL && offered == GH_U8) return 1;
   const bool holds_all = holds_every_value(offered, stored);
-  if (holds_all && offered == present) return 1;
+  if (holds_all && offered == present) return 2;
   const bool same_kind =
       is_integer(stored) == is_integer(offered) && is_complex(stored) == is_complex(offered);
   const int bytes = static_cast<int>(element_types.at(offered).bytes);

@@ -59,11 +59,20 @@ void fields(Is<Accuracy> auto& record, const auto& field) {
   field("rms_ratio", record.rms_ratio);
 }
 
+void fields(Is<ErrorMap> auto& record, const auto& field) {
+  field("tile_rows", record.tile_rows);
+  field("tile_columns", record.tile_columns);
+  field("counts", record.counts);
+  field("bound_used", record.bound_used);
+  field("worst_tile", record.worst_tile);
+}
+
 void fields(Is<WrongElements> auto& record, const auto& field) {
   field("buffer", record.buffer);
   field("shape", record.shape);
   field("part_elements", record.part_elements);
   field("counts", record.counts);
+  field("map", record.map);
 }
 
 void fields(Is<Timing> auto& record, const auto& field) {

@@ -39,6 +39,18 @@ struct Accuracy {
   std::optional<double> rms_ratio;
 };
 
+// An output as a matrix that is cut into tiles. Its last axis gives the columns, and all the other
+// axes together give the rows. The two lists have an entry for each tile, in row-major order.
+struct ErrorMap {
+  static constexpr std::size_t max_tiles_per_side = 32;
+
+  std::uint64_t tile_rows = 1;
+  std::uint64_t tile_columns = 1;
+  std::vector<std::uint64_t> counts;  // of wrong elements
+  std::vector<double> bound_used;     // the largest error of a wrong element, over its tolerance
+  std::uint64_t worst_tile = 0;
+};
+
 // Where in an output its wrong elements lie.
 struct WrongElements {
   static constexpr std::size_t most_parts = 128;
@@ -47,6 +59,7 @@ struct WrongElements {
   std::vector<std::uint64_t> shape;
   std::uint64_t part_elements = 1;    // the flattened buffer is cut into parts of this length
   std::vector<std::uint64_t> counts;  // for each part
+  std::optional<ErrorMap> map;        // if the output has several rows and several columns
 };
 
 enum class StopReason : std::uint8_t { precision, budget, sample_limit };

@@ -14,28 +14,24 @@
 namespace gpuharness {
 namespace {
 
-constexpr std::size_t most_shown = 5;
+constexpr std::size_t max_shown = 5;
 
 bool is_worse(const Tally::Element& a, const Tally::Element& b) {
   return std::tie(a.flaw, b.bound_used, a.index) < std::tie(b.flaw, a.bound_used, b.index);
 }
 
 bool would_show(const Tally& tally, const Tally::Element& element) {
-  return tally.worst.size() < most_shown || is_worse(element, tally.worst.back());
+  return tally.worst.size() < max_shown || is_worse(element, tally.worst.back());
 }
 
 void show(Tally& tally, Tally::Element element) {
   tally.worst.insert(std::ranges::upper_bound(tally.worst, element, is_worse), std::move(element));
-  if (tally.worst.size() > most_shown) tally.worst.pop_back();
+  if (tally.worst.size() > max_shown) tally.worst.pop_back();
 }
 
 void add_counts(std::vector<std::uint64_t>& into, const std::vector<std::uint64_t>& part) {
   into.resize(std::max(into.size(), part.size()));
   for (std::size_t i = 0; i < part.size(); ++i) into[i] += part[i];
-}
-
-std::size_t part_elements(const BufferSpec& buffer) {
-  return gh::ceil_div(buffer.count, WrongElements::most_parts);
 }
 
 // See Accuracy::ulp_histogram.
@@ -55,22 +51,19 @@ void merge(Tally& into, const Tally& part) {
   into.deviations.count += part.deviations.count;
   into.deviations.squares += part.deviations.squares;
   into.deviations.neighbour_products += part.deviations.neighbour_products;
-  into.sight = std::max(into.sight, part.sight);
-  into.undecided_reals += part.undecided_reals;
+  into.zero_check = std::max(into.zero_check, part.zero_check);
   into.maybe_unwritten += part.maybe_unwritten;
   for (std::size_t flaw = 0; flaw < part.flaws.size(); ++flaw)
     into.flaws.at(flaw) += part.flaws.at(flaw);
-  add_counts(into.flaws_by_part, part.flaws_by_part);
+  into.unbounded += part.unbounded;
+  into.unused += part.unused;
+  into.valued += part.valued;
   for (const Tally::Element& element : part.worst) show(into, element);
 }
 
 std::string answer_name(const gh_expected& expected, bool answer) {
   const char* name = answer ? expected.yes : expected.no;
   return {name, strnlen(name, sizeof expected.yes)};
-}
-
-bool is_undecided_real(std::uint8_t rule) {
-  return (rule & (GH_RULE_UNDECIDED | GH_RULE_ANSWER)) == GH_RULE_UNDECIDED;
 }
 
 void count_answer(Tally::Answers& answers, std::uint8_t rule, bool is_yes) {
@@ -90,31 +83,72 @@ std::string spell_element(T element) {
   }
 }
 
+// `expected` is the value that the reference stated for element i.
 template <class T>
-void note_flaw(Tally& tally, const Judging& judging, std::size_t i, T got,
+std::string spell_expected(const Judging& judging, std::size_t i, gh::Wide<T> expected,
+                           double allowed) {
+  const std::uint8_t rule = judging.expected.rule[i];
+  if ((rule & GH_RULE_ANSWER) != 0)
+    return fmt::format(R"("{}")", answer_name(judging.expected, modulus(expected) != 0));
+  if constexpr (std::is_integral_v<T>) {
+    if (is_interval(rule)) {
+      return fmt::format("{} to {:.0f}", expected,
+                         static_cast<double>(expected) + judging.expected.allowed[i]);
+    }
+    for (const AnswerList& list : StatedRanges::of(judging.expected).lists_in({i, i + 1})) {
+      std::vector<std::string> answers;
+      for (std::size_t k = 0; k < std::min(list.answers.size(), max_shown); ++k)
+        answers.push_back(spell_element(static_cast<T>(list.answers[k])));
+      if (answers.size() < list.answers.size()) answers.emplace_back("...");
+      return fmt::format("one of {}", fmt::join(answers, ", "));
+    }
+  }
+  return fmt::format("{}, allowed {:.3g}", spell_element(expected), allowed);
+}
+
+// The index and the used share of the tolerance, for each wrong element of a range.
+using WrongList = std::vector<std::pair<std::size_t, double>>;
+
+template <class T>
+void note_flaw(Tally& tally, WrongList& wrong, const Judging& judging, std::size_t i, T got,
                const Judgement& judgement) {
   ++tally.flaws.at(static_cast<std::size_t>(judgement.flaw));
-  const std::size_t part = part_elements(judging.buffer);
-  tally.flaws_by_part.resize(gh::ceil_div(judging.buffer.count, part));
-  ++tally.flaws_by_part[i / part];
-  Tally::Element element{judgement.flaw, judgement.bound_used(), i, {}};
+  const std::size_t index = judging.arranged ? judging.arranged->written_index(i) : i;
+  Tally::Element element{judgement.flaw, judgement.bound_used(), index, {}};
+  wrong.emplace_back(index, element.bound_used);
   tally.accuracy.bound_used = std::max(tally.accuracy.bound_used, element.bound_used);
   if (!would_show(tally, element)) return;
-  element.text = fmt::format("{}{}: got {}", judging.buffer.name, spell_index(judging.buffer, i),
-                             spell_element(got));
+
+  const ElementJudge<T> judge{judging};
+  element.text = fmt::format("{}{}: got {}", judging.buffer.name,
+                             spell_index(judging.buffer, index), spell_element(got));
   if (judgement.flaw == Flaw::never_written) element.text += " (the poison)";
-  if ((judging.expected.rule[i] & GH_RULE_ANSWER) != 0) {
-    const bool answer = modulus(ElementJudge<T>{judging}.expected(i)) != 0;
-    element.text += fmt::format(R"(, expected "{}")", answer_name(judging.expected, answer));
-  } else if (judging.expected.rule[i] != 0) {
+  if (judgement.flaw == Flaw::touched) {
     element.text +=
-        fmt::format(", expected {}, allowed {:.3g}",
-                    spell_element(ElementJudge<T>{judging}.expected(i)), judgement.allowed);
+        fmt::format(", but {} held {}", judging.buffer.is_padding(i) ? "this padding" : "it",
+                    spell_element(judge.before_launch(i)));
+  } else if (has_value(judging.expected.rule[i])) {
+    element.text +=
+        ", expected " + spell_expected<T>(judging, i, judge.expected(i), judgement.allowed);
   }
   show(tally, std::move(element));
 }
 
-// The figures of the elements that have a statistical bound.
+// Padding is checked too, but it is not counted among the output's elements.
+template <class T>
+void judge_unused(Tally& tally, WrongList& wrong, const ElementJudge<T>& judge,
+                  const Judging& judging, std::size_t i, T got) {
+  const bool must_stay = judging.expected.rule[i] == GH_RULE_UNTOUCHED;
+  ++tally.unused;
+  if (!judging.buffer.is_padding(i)) {
+    ++tally.accuracy.total;
+    tally.accuracy.checked += must_stay ? 1 : 0;
+  }
+  if (must_stay && !judge.is_untouched(i, got))
+    note_flaw(tally, wrong, judging, i, got, {Flaw::touched});
+}
+
+// Collects the figures of the elements that have a statistical bound.
 class DeviationCounter {
  public:
   void add(const Judgement& judgement, bool is_above) {
@@ -135,8 +169,18 @@ class DeviationCounter {
   double previous_ = 0;
 };
 
+void note_error(Accuracy& accuracy, UlpCounts& ulps, const Judgement& judgement, double size,
+                double ulp) {
+  ++ulps[ulp_entry(judgement.error / ulp)];
+  accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
+  if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
+  accuracy.max_ulp = std::max(accuracy.max_ulp, judgement.error / ulp);
+  accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
+}
+
 template <class T>
-Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> elements) {
+Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> elements,
+                  WrongList& wrong) {
   const ElementJudge<T> judge{judging};
   Tally tally;
   Accuracy accuracy;
@@ -144,33 +188,34 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   DeviationCounter deviations;
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
-    const Judgement judgement = judge(i, got);
     const std::uint8_t rule = judging.expected.rule[i];
-    accuracy.checked += judgement.is_checked ? 1 : 0;
-    tally.undecided_reals += static_cast<std::uint64_t>(is_undecided_real(rule));
-    tally.maybe_unwritten += judgement.may_be_unwritten ? 1 : 0;
+    if (is_unused(rule)) {
+      judge_unused(tally, wrong, judge, judging, i, got);
+      continue;
+    }
+    const Judgement judgement = judge(i, got);
+    accuracy.checked += static_cast<std::uint64_t>(judgement.is_checked);
+    tally.maybe_unwritten += static_cast<std::uint64_t>(judgement.may_be_unwritten);
+    tally.unbounded += static_cast<std::uint64_t>(is_unbounded(rule));
     if ((rule & GH_RULE_ANSWER) != 0) {
       count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
     }
-    if (tally.sight != Sight::sees) tally.sight = std::max(tally.sight, judge.sight(i));
-    accuracy.allowance = std::max(accuracy.allowance, judge.allowance(i, judgement));
+    if (tally.zero_check != ZeroCheck::zeros_fail)
+      tally.zero_check = std::max(tally.zero_check, judge.zero_check(i));
+    accuracy.allowance = std::max(accuracy.allowance, judge.tolerance_kind(i, judgement));
     if (judgement.bound.scale > 0)
       deviations.add(judgement, std::real(gh::widened(got)) > std::real(judge.expected(i)));
     if (judgement.flaw != Flaw::none) [[unlikely]] {
-      note_flaw(tally, judging, i, got, judgement);
+      note_flaw(tally, wrong, judging, i, got, judgement);
     }
     if (judgement.error == 0) {
-      ulps[0] += judgement.is_checked && judgement.flaw == Flaw::none ? 1 : 0;
-      continue;
+      ulps[0] += static_cast<std::uint64_t>(judgement.is_checked && judgement.flaw == Flaw::none);
+    } else {
+      note_error(accuracy, ulps, judgement, modulus(judge.expected(i)), judge.ulp(i));
     }
-    ++ulps[ulp_entry(judgement.error / judge.ulp(i))];
-    const double size = modulus(judge.expected(i));
-    accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
-    if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
-    accuracy.max_ulp = std::max(accuracy.max_ulp, judgement.error / judge.ulp(i));
-    accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
   }
-  accuracy.total = elements.size();
+  accuracy.total = elements.size() - tally.unused;
+  tally.valued = accuracy.checked;
   tally.deviations = deviations.sums;
   if (deviations.sums.count > 0) accuracy.statistical_used = deviations.largest_share;
   accuracy.ulp_histogram.assign(ulps.begin(), ulps.end());
@@ -180,18 +225,24 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   return tally;
 }
 
-std::string predicate(Flaw flaw, bool is_one, ToleranceKind allowance,
+// The end of the sentence that starts "3 of 8 elements of y".
+std::string predicate(Flaw flaw, bool is_one, ToleranceKind tolerance,
                       const gh_expected& expected) {
   const std::string is = is_one ? "is" : "are";
   switch (flaw) {
     case Flaw::unstated:
       return is + " not stated by the reference, which does not declare a sample";
-    case Flaw::bad_allowance:
+    case Flaw::bad_tolerance:
       return is + " given an allowed error that is negative or not finite";
     case Flaw::no_depth:
       return is + " judged by the depth of a sum, which the variant's set-up does not declare";
     case Flaw::never_written:
       return is_one ? "was never written" : "were never written";
+    case Flaw::touched:
+      return is_one ? "was written, but must stay untouched"
+                    : "were written, but must stay untouched";
+    case Flaw::repeated:
+      return is_one ? "repeats an answer" : "repeat an answer";
     case Flaw::not_finite:
       return is + " NaN or infinite";
     case Flaw::sign_of_zero:
@@ -200,7 +251,7 @@ std::string predicate(Flaw flaw, bool is_one, ToleranceKind allowance,
     case Flaw::false_no:
       return fmt::format(R"({} falsely "{}")", is, answer_name(expected, flaw == Flaw::false_yes));
     default:
-      return is + (allowance == ToleranceKind::exact ? " wrong" : " outside the allowed error");
+      return is + (tolerance == ToleranceKind::exact ? " wrong" : " outside the allowed error");
   }
 }
 
@@ -240,12 +291,24 @@ void Comparison::add(std::size_t offset_bytes, std::span<const std::byte> data) 
     const std::span elements{reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
     std::mutex merging;
     gh::parallel_ranges(elements.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      WrongList wrong;
       const Tally part = judge_range(judging_, offset_bytes / sizeof(T) + begin,
-                                     elements.subspan(begin, end - begin));
+                                     elements.subspan(begin, end - begin), wrong);
       const std::scoped_lock lock{merging};
       merge(tally_, part);
+      if (wrong.empty()) return;
+      ErrorLocator& locator = locator_ ? *locator_ : locator_.emplace(judging_.buffer);
+      for (const auto& [index, bound_used] : wrong) locator.add(index, bound_used);
     });
   });
+}
+
+void Comparison::add(const ArrangedOutput& arranged, Part part) {
+  const IndexRange range = part.range(buffer().count);
+  const std::size_t size = buffer().element_bytes();
+  judging_.arranged = &arranged;
+  add(range.first * size, arranged.data.bytes().subspan(range.first * size, range.size() * size));
+  judging_.arranged = nullptr;
 }
 
 Accuracy Comparison::accuracy() const {
@@ -257,22 +320,23 @@ Accuracy Comparison::accuracy() const {
   return accuracy;
 }
 
-Sight Comparison::sight() const {
-  if (tally_.undecided_reals > 0 && tally_.accuracy.checked == 0) return Sight::all_undecided;
+ZeroCheck Comparison::zero_check() const {
+  if (tally_.unbounded > 0 && tally_.valued == 0) return ZeroCheck::all_undecided;
   const Tally::Answers& answers = tally_.answers;
-  return answers.checked > 0 && answers.undecided == answers.checked ? Sight::all_undecided
-                                                                     : tally_.sight;
+  return answers.checked > 0 && answers.undecided == answers.checked ? ZeroCheck::all_undecided
+                                                                     : tally_.zero_check;
 }
 
-// Of fewer elements it says too little.
+// With fewer than 32 elements, the root mean square is too noisy to use.
 std::optional<double> Comparison::rms_ratio() const {
   const Tally::Deviations& deviations = tally_.deviations;
   if (deviations.count < 32) return std::nullopt;
   return std::sqrt(deviations.squares / static_cast<double>(deviations.count));
 }
 
-// The true deviation is at most 0.58 of the predicted one. Where neighbours share their errors, as
-// prefix sums do, the whole output is little more than one draw, so the limit is five deviations.
+// The true standard deviation is at most 0.58 of the predicted one. If neighbours share their
+// errors, as prefix sums do, the whole output is about one sample, so the limit rises to five true
+// deviations.
 std::optional<CaseFailure> Comparison::rms_failure() const {
   const Tally::Deviations& deviations = tally_.deviations;
   const double limit = deviations.neighbour_products > deviations.squares / 2 ? 3 : 1;
@@ -297,6 +361,7 @@ std::optional<CaseFailure> Comparison::failure() const {
     details.push_back(element.text);
   }
   if (indices.size() < count) indices.emplace_back("...");
+  if (locator_ && tally_.worst.size() > 1) details.push_back(locator_->sentence());
   return CaseFailure{
       fmt::format(R"({} of {} elements of "{}" {}: {})", count, judging_.buffer.count,
                   judging_.buffer.name,
@@ -306,15 +371,12 @@ std::optional<CaseFailure> Comparison::failure() const {
 }
 
 WrongElements Comparison::wrong_elements() const {
-  const BufferSpec& buffer = judging_.buffer;
-  std::vector<std::uint64_t> counts = tally_.flaws_by_part;
-  counts.resize(gh::ceil_div(buffer.count, part_elements(buffer)));
-  return {buffer.name, buffer.layout.shape, part_elements(buffer), counts};
+  return locator_ ? locator_->record() : ErrorLocator{judging_.buffer}.record();
 }
 
 Named<double> Comparison::metrics() const {
   const Tally::Answers& answers = tally_.answers;
-  if (tally_.undecided_reals > 0) return {{"unchecked", tally_.undecided_reals}};
+  if (tally_.unbounded > 0) return {{"unchecked", tally_.unbounded}};
   if (answers.checked == 0) return {};
   const auto count = [&](Flaw flaw) { return tally_.flaws.at(static_cast<std::size_t>(flaw)); };
   const std::string yes = answer_name(judging_.expected, true);

@@ -1,26 +1,28 @@
-// The verdict on one element.
+// Decides whether one element is right.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "gpuharness/sums.hpp"
 #include "harness/validate/comparison.hpp"
+#include "harness/validate/rules.hpp"
 #include "harness/validate/slack.hpp"
 
 namespace gpuharness {
 
-// An error where none is allowed. It is finite, so that JSON can hold it.
+// Stands for an error where none is allowed. It is finite, so that JSON can hold it.
 inline constexpr double beyond_any_bound = std::numeric_limits<double>::max();
 
 struct Judgement {
   Flaw flaw = Flaw::none;
   double error = 0;
   double allowed = 0;
-  gh::ErrorBound bound =
-      {};  // NOLINT(readability-redundant-member-init): a scale of 0 if it has no statistical part
+  // Its scale is 0 if it has no statistical part.
+  gh::ErrorBound bound = {};  // NOLINT(readability-redundant-member-init)
   bool is_checked = true;
   bool may_be_unwritten = false;
 
@@ -55,31 +57,49 @@ class ElementJudge {
     }
   }
 
+  [[nodiscard]] T before_launch(std::size_t i) const {
+    Bytes bytes;
+    bytes.fill(judging_.fill);
+    if (judging_.overwritten)
+      std::memcpy(bytes.data(), judging_.overwritten + i * sizeof(T), sizeof(T));
+    return std::bit_cast<T>(bytes);
+  }
+
+  [[nodiscard]] bool is_untouched(std::size_t i, T got) const {
+    return std::bit_cast<Bytes>(got) == std::bit_cast<Bytes>(before_launch(i));
+  }
+
+  // For any element but an unused one.
   Judgement operator()(std::size_t i, T got) const {
     const std::uint8_t rule = judging_.expected.rule[i];
-    const bool is_stated = (rule & GH_RULE_VALUE) != 0;
+    const bool is_stated = has_value(rule);
     Judgement judgement = is_stated ? stated(i, got, rule) : unstated(got);
     if (judgement.flaw == Flaw::none) {
-      if (!is_stated || (rule & (GH_RULE_ANSWER | GH_RULE_UNDECIDED)) != 0)
-        track_poison(i, got, judgement);
+      const bool may_be_poison = !is_stated || (rule & (GH_RULE_ANSWER | GH_RULE_UNDECIDED)) != 0;
+      if (may_be_poison) track_poison(i, got, judgement);
+      if (judging_.arranged && judging_.arranged->is_repeat(i)) judgement.flaw = Flaw::repeated;
     } else if (judgement.flaw > Flaw::never_written && is_poison(got)) {
       judgement = {Flaw::never_written, 0, judgement.allowed};
     }
     return judgement;
   }
 
-  [[nodiscard]] Sight sight(std::size_t i) const {
+  [[nodiscard]] ZeroCheck zero_check(std::size_t i) const {
     const std::uint8_t rule = judging_.expected.rule[i];
-    if ((rule & GH_RULE_VALUE) == 0 || (rule & GH_RULE_UNDECIDED) != 0 || values_[i] == Expected{})
-      return Sight::answer_is_zero;
+    if (is_interval(rule) || rule == GH_RULE_LISTED)
+      return stated(i, T{}, rule).flaw == Flaw::none ? ZeroCheck::zeros_pass
+                                                     : ZeroCheck::zeros_fail;
+    if (!has_value(rule) || (rule & GH_RULE_UNDECIDED) != 0 || values_[i] == Expected{})
+      return ZeroCheck::answer_is_zero;
     const Judgement of_zero = stated(i, T{}, rule);
-    if (of_zero.flaw != Flaw::none) return Sight::sees;
-    // An answer that rounds to zero in the output's type is as good as zero.
-    return of_zero.error > precision.smallest / 2 ? Sight::blind : Sight::answer_is_zero;
+    if (of_zero.flaw != Flaw::none) return ZeroCheck::zeros_fail;
+    // An answer that rounds to zero in the output's type counts as zero.
+    return of_zero.error > precision.smallest / 2 ? ZeroCheck::zeros_pass
+                                                  : ZeroCheck::answer_is_zero;
   }
 
   // Where the tolerance of a stated element comes from.
-  [[nodiscard]] ToleranceKind allowance(std::size_t i, const Judgement& judgement) const {
+  [[nodiscard]] ToleranceKind tolerance_kind(std::size_t i, const Judgement& judgement) const {
     if (judgement.allowed == 0) return ToleranceKind::exact;
     if (judgement.bound.scale > 0 && judging_.are_inputs_random) return ToleranceKind::statistical;
     constexpr int modelled = GH_RULE_MAGNITUDE | GH_RULE_STATISTICAL | GH_RULE_COUNTED;
@@ -116,7 +136,7 @@ class ElementJudge {
     return judgement;
   }
 
-  // What T makes of the value that is furthest from zero within the tolerance.
+  // Takes the value within the tolerance that is furthest from zero, and rounds it to T.
   static double overflowed(double value, double allowed) {
     const double furthest = value + std::copysign(allowed, value);
     if constexpr (gh::is_complex<T>) {
@@ -135,9 +155,36 @@ class ElementJudge {
       if ((rule & GH_RULE_UNDECIDED) != 0 || (got != 0) == (values_[i] != 0)) return {};
       return {got != 0 ? Flaw::false_yes : Flaw::false_no};
     }
+    if ((rule & GH_RULE_UNDECIDED) != 0) [[unlikely]] {
+      return among_several(i, got, rule);
+    }
     if (got == values_[i]) return {};
     const auto [low, high] = std::minmax(got, values_[i]);
     return {Flaw::wrong, static_cast<double>(static_cast<long double>(high) - low)};
+  }
+
+  // For an integer that has several right values.
+  [[nodiscard]] Judgement among_several(std::size_t i, T got, std::uint8_t rule) const {
+    if (is_interval(rule)) {
+      const double width = judging_.expected.allowed[i];
+      const auto above = static_cast<double>(static_cast<long double>(got) - values_[i]);
+      if (above >= 0 && above <= width) return {Flaw::none, 0, width};
+      return {Flaw::wrong, above < 0 ? width - above : above, width};
+    }
+    if (rule != GH_RULE_LISTED) return unchecked;
+    const auto lists = StatedRanges::of(judging_.expected).lists_in({i, i + 1});
+    if (lists.empty()) return {Flaw::unstated};
+    const auto answer = static_cast<std::uint64_t>(+got);
+    return {std::ranges::binary_search(lists[0].answers, answer) ? Flaw::none : Flaw::wrong};
+  }
+
+  // An 8-bit real stores its largest number in place of a larger one.
+  static bool is_saturated([[maybe_unused]] double got, [[maybe_unused]] double wanted) {
+    if constexpr (sizeof(T) == 1) {
+      return std::abs(wanted) > T::largest && got == std::copysign(T::largest, wanted);
+    } else {
+      return false;
+    }
   }
 
   [[nodiscard]] gh::ErrorBound bound_of(std::size_t i, std::uint8_t rule) const {
@@ -159,13 +206,14 @@ class ElementJudge {
     return {bound.worst + slack, bound.bias + slack, bound.scale};
   }
 
-  // NaN and infinity come first: no comparison below ever sees one.
+  // NaN and infinity are handled first, so that no comparison below sees one.
   [[nodiscard]] Judgement stated(std::size_t i, T got, std::uint8_t rule) const
     requires is_real
   {
     if ((rule & GH_RULE_UNDECIDED) != 0) return unchecked;
     auto gots = parts_of(gh::widened(got));
     auto wanted = parts_of(values_[i]);
+    if ((rule & GH_RULE_SAME_BITS) == 0 && is_saturated(gots[0], wanted[0])) return {};
     const bool has_finite_part = std::ranges::any_of(wanted, is_finite);
     for (std::size_t part = 0; part < wanted.size(); ++part) {
       if (is_finite(wanted[part])) continue;
@@ -180,7 +228,7 @@ class ElementJudge {
     if ((rule & GH_RULE_MAGNITUDE) != 0 && !judging_.depth) return {Flaw::no_depth};
     const gh::ErrorBound bound = bound_of(i, rule);
     if (!std::isfinite(bound.worst) || bound.worst < 0)
-      return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_allowance, 0, bound.worst};
+      return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_tolerance, 0, bound.worst};
     return against_bound(gots, wanted, bound, (rule & GH_RULE_SAME_BITS) != 0);
   }
 
@@ -188,7 +236,7 @@ class ElementJudge {
   [[nodiscard]] Judgement against_bound(Parts gots, const Parts& wanted,
                                         const gh::ErrorBound& bound, bool is_sign_demanded) const {
     const double allowed = judging_.are_inputs_random ? bound.statistical() : bound.worst;
-    for (std::size_t part = 0; part < wanted.size(); ++part) {  // rounding may rightly overflow
+    for (std::size_t part = 0; part < wanted.size(); ++part) {  // a right result may overflow
       if (std::isinf(gots[part]) &&
           gots[part] == overflowed(wanted[part], std::min(allowed, std::abs(wanted[part]))))
         gots[part] = wanted[part];

@@ -49,7 +49,7 @@ class Reals {
   [[nodiscard]] double operator[](std::size_t i) const { return get_(data_ + i * item_bytes_); }
   void set(std::size_t i, double value) const { set_(data_ + i * item_bytes_, value); }
 
-  // Sets each to change(i, its value), on all cores.
+  // Sets each real to change(i, its value), on all cores.
   template <class Change>
   void transform(const Change& change) const {
     gh::parallel_for(size_, [&](std::size_t i) { set(i, change(i, (*this)[i])); });

@@ -1,68 +1,51 @@
-// What a reference states about one output buffer.
+// The expected values and the tolerances of one output, as the reference states them.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "gpuharness/abi.h"
 #include "harness/common/host_memory.hpp"
 #include "harness/loader/problem.hpp"
+#include "harness/validate/stated_ranges.hpp"
 
 namespace gpuharness {
 
-// One of `of` stretches of about equal length.
+// A large output is split into `of` parts of about equal length, and this is one of them.
 struct Part {
   std::size_t number = 0;
   std::size_t of = 1;
 
   [[nodiscard]] std::size_t first(std::size_t count) const { return count * number / of; }
   [[nodiscard]] std::size_t end(std::size_t count) const { return count * (number + 1) / of; }
+  [[nodiscard]] IndexRange range(std::size_t count) const { return {first(count), end(count)}; }
 };
 
-// The arrays span the whole buffer, but only the pages of its part are written and take memory.
+// The arrays span the whole buffer, but only the pages of the wanted range take memory.
 class Expectation {
  public:
+  Expectation(const BufferSpec& buffer, IndexRange wanted);
   explicit Expectation(const BufferSpec& buffer, Part part = {})
-      : rule_{buffer.count},
-        value_{buffer.count * value_bytes(buffer)},
-        allowed_{buffer.count * sizeof(double)},
-        magnitude_{buffer.count * sizeof(double)},
-        likely_{buffer.count * sizeof(gh_likely_error)},
-        abi_{sizeof abi_,
-             rule_.as<std::uint8_t>(),
-             value_.data(),
-             allowed_.as<double>(),
-             magnitude_.as<double>(),
-             0,
-             "yes",
-             "no",
-             part.first(buffer.count),
-             buffer.count - part.end(buffer.count),
-             likely_.as<gh_likely_error>()} {}
+      : Expectation{buffer, part.range(buffer.count)} {}
 
-  // The memory that it takes once all is stated, if reals have one kind of allowance.
-  static std::size_t usual_bytes(const BufferSpec& buffer) {
-    return buffer.count *
-           (1 + value_bytes(buffer) + (is_integer(buffer.layout.type) ? 0 : sizeof(double)));
-  }
+  // The memory that a whole output takes, if each real has one kind of tolerance.
+  static std::size_t usual_bytes(const BufferSpec& buffer);
 
   [[nodiscard]] gh_expected& abi() { return abi_; }
   [[nodiscard]] const gh_expected& abi() const { return abi_; }
 
-  void seal() const {
-    for (const HostMemory* array : {&rule_, &value_, &allowed_, &magnitude_, &likely_})
-      array->seal();
-  }
+  // Call it when the reference has returned. It marks the padding as untouched, and makes the
+  // arrays read-only. Throws CaseFailure if the reference has stated ranges that overlap.
+  void seal();
 
  private:
-  static std::size_t value_bytes(const BufferSpec& buffer) {
-    return element_types.at(wide_type(buffer.layout.type)).bytes;
-  }
-
+  const BufferSpec* buffer_;
   HostMemory rule_;
   HostMemory value_;
   HostMemory allowed_;
   HostMemory magnitude_;
   HostMemory likely_;
+  std::unique_ptr<StatedRanges> ranges_ = std::make_unique<StatedRanges>();
   gh_expected abi_;
 };
 

@@ -41,14 +41,20 @@ void GuardedBuffer::fill_bands(BandValues values) {
   for (const DeviceBytes band : {front(), back()}) backend_->upload(band.data(), pattern(band));
 }
 
-// Each 32-bit word has fixed bits, which give it its value in every type, and random ones.
+// Each 32-bit word has fixed bits, which set its size in every real type of 16 bits or more, and
+// random bits. The 8-bit types need fixed bits in every byte.
 std::vector<std::byte> GuardedBuffer::pattern(DeviceBytes band) const {
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 4> kinds{
       {{0x7ff8'7fc0, 0x7'003f},
        {0x7b00'7b00, 0xff'00ff},
        {0xfb00'fb00, 0xff'00ff},
        {0x3f00'0000, 0xff'ffff}}};
-  const auto [fixed, random] = kinds.at(static_cast<std::size_t>(layout_.bands));
+  constexpr decltype(kinds) fp8_kinds{{{0x7f7f'7f7f, 0x8080'8080},
+                                       {0x7878'7878, 0x0303'0303},
+                                       {0xf8f8'f8f8, 0x0303'0303},
+                                       {0x3030'3030, 0x0f0f'0f0f}}};
+  const auto [fixed, random] =
+      (layout_.is_fp8 ? fp8_kinds : kinds).at(static_cast<std::size_t>(layout_.bands));
   const auto first = static_cast<std::size_t>(band.data() - whole_.data());
   std::vector<std::byte> bytes(band.size());
   for (std::size_t at = first; at < first + band.size(); ++at) {

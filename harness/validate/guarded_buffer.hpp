@@ -1,5 +1,5 @@
-// A buffer with a band of known bytes on each side, in the same allocation, or with an unmapped
-// page in place of one of them.
+// A buffer with a guard band of known bytes on each side. A guard page can replace one of the
+// bands.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace gpuharness {
 
-// What the guard bands hold, in every real type. A stray read of NaN spoils a sum, but fmax and
-// fmin drop it, so huge numbers take turns with it. A stray addition changes a number near 1.
+// What the guard bands hold, in every real type. A stray read of NaN corrupts a sum, but fmax and
+// fmin ignore it, so other launches use huge numbers. Numbers near 1 show a stray addition.
 enum class BandValues : std::uint8_t { nan, huge, minus_huge, near_one };
 
 class GuardedBuffer {
@@ -24,20 +24,21 @@ class GuardedBuffer {
     std::size_t offset_bytes = 0;  // from a 256-byte boundary
     BandValues bands = BandValues::near_one;
     Placement placement = Placement::banded;
+    bool is_fp8 = false;
   };
 
-  // `salt` makes its bands unlike those of other buffers, so that a copy that overruns both shows.
+  // `salt` makes the bands differ between buffers, so that a copy that overruns two of them shows.
   GuardedBuffer(Backend& backend, Layout layout, std::uint64_t salt);
 
   [[nodiscard]] DeviceBytes data() const { return whole_.subspan(start_, layout_.bytes); }
   [[nodiscard]] std::uint64_t digest() const { return backend_->digest(data()); }
   void fill_bands(BandValues values);
 
-  // Throws CaseFailure, naming the changed place nearest to the buffer.
+  // Throws CaseFailure if a band has changed, and names the changed place nearest to the buffer.
   void check_guards() const;
 
  private:
-  // What the bytes of a band should be.
+  // The bytes that a band should hold.
   [[nodiscard]] std::vector<std::byte> pattern(DeviceBytes band) const;
   [[nodiscard]] std::vector<std::size_t> changed_in(DeviceBytes band) const;
   [[nodiscard]] DeviceBytes front() const { return whole_.first(start_); }

@@ -10,7 +10,7 @@
 namespace gpuharness {
 namespace {
 
-// In [0, 1).
+// A random number in [0, 1).
 double random_share(std::uint64_t key, std::size_t i) {
   return static_cast<double>(digest_term(key, i) >> 11) * 0x1p-53;
 }
@@ -39,7 +39,7 @@ class SetMaker {
     return change([](std::size_t, double x) { return x / 300; });
   }
 
-  // With a mean of 1 / (4 sqrt(u)) spreads, a variance made in one pass is off by 6% or more.
+  // With a mean of 1 / (4 sqrt(u)) standard deviations, a one-pass variance is off by 6% or more.
   [[nodiscard]] bool shifted() const {
     const double spreads = 0.25 / std::sqrt(reals_.precision().unit_roundoff);
     if (std::isinf(far_end())) {
@@ -52,7 +52,7 @@ class SetMaker {
         [&](std::size_t, double x) { return centre + (x - mean_) / spread_ * centre / spreads; });
   }
 
-  // Where there is room they lie below -128, at which exp underflows in float.
+  // If the range allows it, the values lie below -128, where exp underflows in float.
   [[nodiscard]] bool negative() const {
     if (range_.low >= 0 || range_.high < 0) return false;
     if (std::isinf(range_.low))
@@ -62,8 +62,8 @@ class SetMaker {
         [&](std::size_t i, double) { return top + (range_.low - top) * random_share(key_, i); });
   }
 
-  // As many as can be are not zero, while the sum of their squares stays below 1 / u of the
-  // arithmetic. Those near the ends are never zero, so that a lost head or tail shows.
+  // Small whole numbers, with enough zeros that the sum of their squares stays below 1 / u and is
+  // exact. The elements near the ends are never zero, so that a lost head or tail shows.
   [[nodiscard]] bool integers() const {
     const double exact_sums = 0.95 / std::min(reals_.precision().unit_roundoff, 0x1p-24);
     const auto count = static_cast<double>(reals_.size());
@@ -89,7 +89,7 @@ class SetMaker {
     const double limit =
         std::isinf(far_end()) ? std::abs(mean_) + 16 * spread_ : std::abs(far_end());
     const double last = std::copysign(between * std::exp2(std::logb(limit / between)), far_end());
-    // Where the range excludes zero, the rest are the smallest such numbers in it.
+    // The other elements are zero. If the range excludes that, they are its smallest such number.
     const double near_end = std::clamp(0.0, range_.low, range_.high);
     const double rest =
         near_end == 0 ? 0
@@ -101,7 +101,7 @@ class SetMaker {
     });
   }
 
-  // A few of each, so that most outputs stay finite. A bounded range has no NaN.
+  // Places one of each special value, so that most outputs stay finite. A bounded range has no NaN.
   [[nodiscard]] bool special() const {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     const double subnormal = 5 * reals_.precision().smallest;

@@ -1,4 +1,5 @@
-// The input sets: other values for a problem's real inputs, which show faults that tame ones hide.
+// The input sets: other values for a problem's real inputs, which show faults that the declared
+// ones hide.
 #pragma once
 
 #include <array>
@@ -25,7 +26,7 @@ inline constexpr std::array default_input_sets{InputSet::large,    InputSet::sma
                                                InputSet::shifted,  InputSet::negative,
                                                InputSet::integers, InputSet::spike};
 
-// Those on which a lost element shows in a sum of any length.
+// On these sets, a lost element shows in a sum of any length.
 inline constexpr std::array sparse_input_sets{InputSet::integers, InputSet::spike};
 
 // Turns declared values into those of the set. `key` determines its random choices. Returns false,
@@ -33,7 +34,8 @@ inline constexpr std::array sparse_input_sets{InputSet::integers, InputSet::spik
 bool vary_values(const Elements& array, InputSet set, const gh::ValueRange& range,
                  std::uint64_t key);
 
-// Moves each real at random, in the last third of its digits. A 16-bit one moves by up to an ulp.
+// Changes the last third of the digits of each real at random. A narrower type than float moves by
+// up to an ulp.
 void perturb_values(const Elements& array, std::uint64_t key);
 
 }  // namespace gpuharness

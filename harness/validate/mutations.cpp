@@ -45,7 +45,7 @@ To converted(AnyElement value) {
 
 std::optional<std::size_t> typical_element(const Elements& array) {
   return with_elements(array, [](auto items) -> std::optional<std::size_t> {
-    // The first candidate in each of about a hundred stretches.
+    // Samples the first usable element in each of about a hundred ranges.
     std::vector<std::pair<double, std::size_t>> sample;
     const std::size_t stretch = items.size() / 100 + 1;
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -89,7 +89,7 @@ void shift_by_one(const Elements& array) {
 
 void round_to_half_precision(const Elements& array) {
   change_reals(array, [](double value, double unit_roundoff) {
-    const double steps = std::min(0x1p11, 1 / (32 * unit_roundoff));
+    const double steps = std::clamp(1 / (32 * unit_roundoff), 2.0, 0x1p11);
     int exponent = 0;
     const double fraction = std::frexp(value, &exponent);
     return std::ldexp(std::nearbyint(fraction * steps) / steps, exponent);
@@ -98,7 +98,7 @@ void round_to_half_precision(const Elements& array) {
 
 void scale_by_a_thousandth(const Elements& array) {
   change_reals(array, [](double value, double unit_roundoff) {
-    return (1 + std::max(0.001, 32 * unit_roundoff)) * value;
+    return (1 + std::clamp(32 * unit_roundoff, 0.001, 0.5)) * value;
   });
 }
 
@@ -111,6 +111,8 @@ void copy_through(const Elements& source, const Elements& array) {
       to[i] = converted<To>(read(source.bytes.data(), i % count));
     });
   });
+  if (array.type != GH_BOOL) return;
+  for (std::byte& byte : array.bytes) byte = std::min(byte, std::byte{1});
 }
 
 }  // namespace gpuharness

@@ -1,4 +1,4 @@
-// Ways to make a right array wrong, for the audit.
+// The mutations of the audit: ways to make a right output wrong.
 #pragma once
 
 #include <cstddef>
@@ -9,21 +9,21 @@
 
 namespace gpuharness {
 
-// An element of middling size among those that are finite and not zero, so that losing it is
-// neither trivial to see nor harmless. Nothing if there is none.
+// The index of an element of median size among the finite, non-zero ones, if there is one. Losing
+// such an element is neither obvious nor harmless.
 std::optional<std::size_t> typical_element(const Elements& array);
 
 void zero_all(const Elements& array);
 void zero_typical_element(const Elements& array);
 
-// Of the pairs that differ, the first from the typical element on.
+// Swaps the first two neighbours that differ, searching from the typical element.
 void swap_neighbours(const Elements& array);
 
-// The last element comes first.
+// Moves every element along by one position, and the last to the front.
 void shift_by_one(const Elements& array);
 
-// These two leave integers alone. The range stays that of the array's type. A 16-bit real would
-// hardly change, so it loses five bits, or grows by 32 times its unit round-off.
+// These two leave integers alone. A 16-bit real would hardly change, so it loses five bits, or
+// grows by 32 times its unit round-off. An 8-bit real becomes a power of two, or grows by half.
 void round_to_half_precision(const Elements& array);
 void scale_by_a_thousandth(const Elements& array);
 

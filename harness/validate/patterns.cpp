@@ -10,10 +10,10 @@ namespace gpuharness {
 namespace {
 
 constexpr std::size_t pattern_samples = 256;
-// A sum of fewer terms has a statistical bound that is no tighter than its worst case.
+// With fewer terms than this, the statistical bound of a sum is no tighter than its worst case.
 constexpr std::size_t fewest_for_a_pattern = 16;
 
-// The first non-zero real after a random place in each of some stretches.
+// Splits the array into ranges, and takes the first non-zero real after a random index in each.
 std::vector<std::size_t> sample_nonzero(const Reals& reals) {
   std::vector<std::size_t> places;
   const std::size_t stretch = reals.size() / pattern_samples + 1;

@@ -1,4 +1,4 @@
-// Whether an input is regular enough to make the roundings of a sum err in one direction.
+// Detects inputs that are so regular that the rounding errors of a sum are not independent.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// What lies around a case's buffers.
+// How a case's buffers are guarded.
 #pragma once
 
 #include <array>
@@ -8,10 +8,10 @@ namespace gpuharness {
 
 enum class Placement : std::uint8_t {
   banded,        // a guard band on each side
-  bare,          // nothing, so that a sanitizer knows where they end
-  start_fenced,  // an unmapped page before them
-  end_fenced,    // one after them, as near as their alignment allows
-  end_exact      // one right after them, whatever that does to their alignment
+  bare,          // no guards, so that a sanitizer knows where they end
+  start_fenced,  // a guard page before each buffer
+  end_fenced,    // a guard page after each, as near as its alignment allows
+  end_exact      // a guard page right after each, even if that misaligns it
 };
 
 constexpr auto words_of(Placement /*unused*/) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "harness/validate/rules.hpp"
+
 namespace gpuharness {
 namespace {
 
@@ -34,10 +36,13 @@ StatedSizes survey_stated(const BufferSpec& output, const gh_expected& expected)
   for (std::size_t i = expected.unwanted_before; i < output.count - expected.unwanted_after; ++i) {
     const std::uint8_t rule = expected.rule[i];
     const double size = size_of(stated_value(output, expected, i));
-    if (rule == 0 || (rule & GH_RULE_SAME_BITS) != 0 || !std::isfinite(size)) continue;
+    if (!has_value(rule) || (rule & GH_RULE_SAME_BITS) != 0 || !std::isfinite(size)) continue;
     sizes.largest = std::max(sizes.largest, size);
     sizes.needs_slack = sizes.needs_slack || (takes_slack(rule) && expected.allowed[i] > 0);
   }
+  // An 8-bit real saturates, so it never overflows.
+  if (output.layout.type == GH_E4M3) sizes.largest = std::min(sizes.largest, gh::E4M3::largest);
+  if (output.layout.type == GH_E5M2) sizes.largest = std::min(sizes.largest, gh::E5M2::largest);
   sizes.overflows = sizes.largest > limit;
   if ((expected.flags & (GH_EXPECTED_DERIVED | GH_EXPECTED_ESTIMATED)) != 0)
     sizes.needs_slack = false;
@@ -48,21 +53,23 @@ double largest_change(const BufferSpec& output, const gh_expected& one, const gh
   double largest = 0;
   for (std::size_t i = one.unwanted_before; i < output.count - one.unwanted_after; ++i) {
     const double change = size_of(stated_value(output, one, i) - stated_value(output, other, i));
-    if (one.rule[i] != 0 && other.rule[i] != 0 && std::isfinite(change))
+    if (has_value(one.rule[i]) && has_value(other.rule[i]) && std::isfinite(change))
       largest = std::max(largest, change);
   }
   return largest;
 }
 
-// An error is gross from 1/128 of the largest value, or 4 ulps of a 16-bit one, plus what a serial
-// sum of all the terms may lose. A result whose square underflows may be lost whole.
+// The slack is 1/128 of the largest value, or 4 ulps of a 16-bit type, or 1/4 for an 8-bit one. To
+// that it adds what a serial sum of all the terms may lose, and any result whose square underflows.
 double slack_of(const BufferSpec& output, const StatedSizes& sizes, double change, double terms) {
   const gh_type type = output.layout.type;
   const double u =
       with_element_type(type, []<class T>(T) { return gh::precision_of<T>().unit_roundoff; });
-  const double share = std::max(0x1p-7, 8 * u) + std::min(terms * std::min(u, 0x1p-24), 0.25);
+  const double share =
+      std::clamp(8 * u, 0x1p-7, 0.25) + std::min(terms * std::min(u, 0x1p-24), 0.25);
   double underflow = is_double(type) ? 0x1p-511 : 0x1p-63;
-  if (type == GH_F16) underflow = 0x1p-14;
+  if (type == GH_F16 || type == GH_E5M2) underflow = 0x1p-14;
+  if (type == GH_E4M3) underflow = 0x1p-6;
   return share * sizes.largest + change + underflow;
 }
 

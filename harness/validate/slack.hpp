@@ -1,7 +1,7 @@
-// Carries a tolerance that was typed or counted for the declared inputs over to another input set.
+// Widens a tolerance that was written for the declared inputs, so that it holds on an input set.
 //
-// Such a tolerance knows nothing of the set's scale, or of how the set amplifies roundings. So it
-// gains a slack, and the set then shows only gross errors, which are what it is there to find.
+// A typed number, or a count of roundings, does not follow the scale of the set or the way it
+// amplifies errors. So a slack is added to it, and the set then finds only gross errors.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ constexpr bool takes_slack(std::uint8_t rule) {
   return (rule & GH_RULE_ALLOWED) != 0 && !holds_anywhere;
 }
 
-// What the reference stated for a real output, or for the part of it that was wanted.
+// The sizes of the expected values of a real output, or of the part that is stated.
 struct StatedSizes {
   double largest = 0;  // of the finite values
   bool overflows = false;
@@ -27,11 +27,11 @@ struct StatedSizes {
 
 StatedSizes survey_stated(const BufferSpec& output, const gh_expected& expected);
 
-// The most that a value differs between two runs of the reference.
+// The largest difference between the values of two runs of the reference.
 double largest_change(const BufferSpec& output, const gh_expected& one, const gh_expected& other);
 
-// `change` is what perturbing the inputs did to the output, and `terms` the number of input
-// elements for each of its own.
+// `change` is how far the output moved when the inputs were perturbed. `terms` is the number of
+// input elements for each output element.
 double slack_of(const BufferSpec& output, const StatedSizes& sizes, double change, double terms);
 
 }  // namespace gpuharness

@@ -25,7 +25,7 @@ Workspace::Workspace(Backend& backend, const std::vector<BufferSpec>& buffers, P
           &add({fmt::format(R"("{}")", buffer.name), buffer.bytes(), buffer.element_bytes(),
                 buffer.offset * buffer.element_bytes(),
                 buffer.is_output || slot.is_overwritten ? BandValues::near_one : BandValues::nan,
-                placement});
+                placement, is_fp8(buffer.layout.type)});
       use_.buffer_bytes += buffer.bytes();
       if (buffer.is_output) {
         outputs_.push_back(slot.storage->data());
@@ -55,7 +55,7 @@ GuardedBuffer& Workspace::add(GuardedBuffer::Layout layout) {
   return guarded_.emplace_back(backend_, std::move(layout), guarded_.size());
 }
 
-// What it will hold is unknown, so it stays aligned.
+// The element type is unknown, so the memory keeps its 256-byte alignment.
 DeviceBytes Workspace::add_untyped(const char* name, std::size_t bytes) {
   const Placement placement =
       placement_ == Placement::end_exact ? Placement::end_fenced : placement_;
@@ -130,6 +130,7 @@ std::function<void()> Workspace::withhold_inputs() {
 }
 
 void Workspace::reset(std::byte in_outputs, std::optional<std::byte> in_scratch) {
+  output_fill_ = in_outputs;
   for (const DeviceBytes memory : outputs_) backend_.fill(memory, in_outputs);
   for (const DeviceBytes memory : scratch_) {
     if (in_scratch) backend_.fill(memory, *in_scratch);

@@ -15,7 +15,7 @@
 
 namespace gpuharness {
 
-// Host copies of a problem's inputs, by buffer index. An entry without memory is no input.
+// Host copies of a problem's inputs, by buffer index. The entries of outputs are empty.
 using InputData = std::vector<HostMemory>;
 
 // Checked launches alternate between the two, so no element can equal its poison both times.
@@ -39,14 +39,14 @@ class Workspace {
   void* add_scratch(std::size_t bytes);
   void* add_state(std::size_t bytes);
 
-  // The set must last until the next is loaded, or until forget_loaded().
+  // `inputs` must stay alive until others are loaded, or until forget_loaded().
   void load_constants(const InputData& inputs);
   void load_others(const InputData& inputs);
-  // A change to an input then still shows, but not where it is. On the host, an input that an
-  // output overwrites is then no longer restored.
+  // After this, a changed input is still detected, but the changed elements cannot be named. On the
+  // host, an input that an output overwrites is no longer restored.
   void forget_loaded();
 
-  // Gives the bands of the inputs the values for a checked launch, counted from 0.
+  // Refills the guard bands of the inputs for a checked launch. `launch` counts from 0.
   void change_input_bands(std::size_t launch);
 
   // Moves the inputs that are not constant aside, and leaves NaN in their place, or zeros in place
@@ -56,12 +56,16 @@ class Workspace {
 
   // Poisons outputs and scratch, and restores the inputs that outputs overwrite.
   void reset(std::byte poison) { reset(poison, poison); }
-  // Scratch may be left as it is.
+  // Without `in_scratch`, the scratch keeps its contents.
   void reset(std::byte in_outputs, std::optional<std::byte> in_scratch);
+
+  // The byte that the last reset() put into the outputs.
+  [[nodiscard]] std::byte output_fill() const { return output_fill_; }
 
   // One digest for all the outputs.
   [[nodiscard]] std::uint64_t output_digest() const;
-  // Adds theirs to a word in the backend's memory, and waits for nothing.
+  // Queues work that adds their digests to a word in the backend's memory, and does not wait for
+  // it.
   void queue_output_digest(std::uint64_t* sum) const;
 
   // Throws CaseFailure if a guard band or an input has changed.
@@ -70,8 +74,8 @@ class Workspace {
  private:
   struct Slot {
     GuardedBuffer* storage = nullptr;
-    bool is_overwritten = false;  // an input that an output is in
-    Allocation pristine;          // a GPU's copy of that, since an upload would be slow
+    bool is_overwritten = false;  // an input that an output overwrites
+    Allocation pristine;          // a copy of it on the GPU, since an upload would be slow
     std::span<const std::byte> loaded;
     std::optional<std::uint64_t> digest;
   };
@@ -87,9 +91,10 @@ class Workspace {
   std::deque<GuardedBuffer> guarded_;
   std::vector<Slot> slots_;
   std::vector<void*> addresses_;
-  std::vector<DeviceBytes> outputs_;  // but for those in place
+  std::vector<DeviceBytes> outputs_;  // except those in place
   std::vector<DeviceBytes> scratch_;
   MemoryUse use_;
+  std::byte output_fill_ = finite_poison;
 };
 
 }  // namespace gpuharness

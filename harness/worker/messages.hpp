@@ -68,6 +68,7 @@ void fields(Is<BufferSpec> auto& record, const auto& field) {
   field("is_output", record.is_output);
   field("is_constant", record.is_constant);
   field("overwrites", record.overwrites);
+  field("padding", record.padding);
 }
 
 void fields(Is<ProblemSpec> auto& record, const auto& field) {
@@ -147,7 +148,7 @@ void fields(Is<JobResult> auto& record, const auto& field) {
   field("has_input_sets", record.has_input_sets);
   field("ignored_the_decoy", record.ignored_the_decoy);
   field("launch_s", record.launch_s);
-  field("sight", record.sight);
+  field("zero_check", record.zero_check);
   field("unfilled_inputs", record.unfilled_inputs);
   field("passed_digests", record.passed_digests);
 }

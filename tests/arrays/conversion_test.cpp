@@ -79,12 +79,15 @@ BOOST_AUTO_TEST_CASE(a_type_holds_another_exactly_when_it_holds_its_hardest_valu
     } else if constexpr (std::is_arithmetic_v<T>) {
       using Limits = std::numeric_limits<T>;
       return packed(Limits::lowest(), Limits::max(), Limits::denorm_min());
+    } else if constexpr (sizeof(T) == 1) {
+      return packed(T{T::largest}, T{HUGE_VAL}, std::uint8_t{0x81});
     } else {
       return raw_bytes(std::vector<std::uint16_t>{T::infinity - 1, 0x8001});
     }
   };
   for (gh_type from = 0; from < element_types.size(); ++from) {
-    const std::string values = with_element_type(from, hardest);
+    const std::string values =
+        from == GH_BOOL ? packed(false, true) : with_element_type(from, hardest);
     for (gh_type to = 0; to < element_types.size(); ++to) {
       std::vector<std::byte> room(48);
       const bool survive = !convert_exactly(from, std::as_bytes(std::span{values}), to, room);

@@ -68,12 +68,12 @@ BOOST_AUTO_TEST_CASE(a_tensor_is_read_from_its_own_offset) {
       R"({"__metadata__": {"format": "pt"},
           "a.bias": {"dtype": "I16", "shape": [2, 3], "data_offsets": [12, 24]},
           "b": {"dtype": "I16", "shape": [2, 3], "data_offsets": [0, 12]},
-          "c": {"dtype": "F8_E4M3", "shape": [1], "data_offsets": [24, 25]}}  )",
+          "c": {"dtype": "F8_E8M0", "shape": [1], "data_offsets": [24, 25]}}  )",
       raw_bytes(rows) + raw_bytes(others) + "c");
   BOOST_TEST(read_two_by_three(file, ":a.bias") == others);
   BOOST_TEST(read_two_by_three(file, ":b") == rows);
   BOOST_TEST(
-      contains(refusal([&] { read_two_by_three(file, ":c"); }), R"(a:c: holds dtype "F8_E4M3")"));
+      contains(refusal([&] { read_two_by_three(file, ":c"); }), R"(a:c: holds dtype "F8_E8M0")"));
 }
 
 BOOST_AUTO_TEST_CASE(the_only_member_or_the_one_named_like_the_buffer_needs_no_name) {
@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(any_array_reads_back_whole_and_no_cut_of_it_does) {
     for (int axis = 0; axis <= round % 4; ++axis)
       bytes *= layout.shape.emplace_back(1 + random() % 5);
     std::string data(bytes, '\0');
-    for (char& byte : data) byte = static_cast<char>(random());
+    for (char& byte : data) byte = static_cast<char>(random() % (layout.type == GH_BOOL ? 2 : 256));
     std::ostringstream header;
     write_npy_header(header, layout);
     std::string file = header.str() + data;

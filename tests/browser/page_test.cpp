@@ -66,6 +66,23 @@ BOOST_AUTO_TEST_CASE(a_failure_comes_first_with_the_place_of_its_wrong_elements,
   BOOST_TEST(seen["ulps"] == json::array({"4,097 elements"}));  // all correctly rounded
 }
 
+BOOST_AUTO_TEST_CASE(a_wrong_matrix_is_mapped_with_its_worst_tile, NEEDS_BROWSER) {
+  Results results = results_of({untimed_case("wrong", gpuharness::Status::failed, "it is wrong")});
+  results.cases[0].wrong_elements = {
+      "y", {8, 12}, 96, {5}, gpuharness::ErrorMap{4, 8, {4, 0, 0, 1}, {2, 0, 0, 50}, 3}};
+  write_reports(path(), results);
+  const json seen = in_browser(*this, R"js(
+    const [whole, worst] = all(".error-map .band, .worst-tile").map((it) => it.getBBox());
+    return {left: (worst.x - whole.x) / whole.width, top: (worst.y - whole.y) / whole.height,
+            opacities: all(".error-map .area").map((it) => Number(it.getAttribute("opacity"))),
+            caption: texts(".error-map p")[0]};)js");
+  BOOST_TEST(seen["left"].get<double>() == 8.0 / 12, boost::test_tools::tolerance(0.01));
+  BOOST_TEST(seen["top"].get<double>() == 0.5, boost::test_tools::tolerance(0.01));
+  BOOST_TEST_REQUIRE(seen["opacities"].size() == 2U);
+  BOOST_TEST(seen["opacities"][0] < seen["opacities"][1]);
+  BOOST_TEST(contains(seen["caption"], "rows 4 to 7, columns 8 to 11: 1 wrong, by up to 50 times"));
+}
+
 BOOST_AUTO_TEST_CASE(a_baseline_shows_before_and_after_with_the_samples, NEEDS_BROWSER) {
   Results results = results_of({timed_case("a", 1e-4), timed_case("b", 1.5e-4)});
   results.comparison = gpuharness::compare(

@@ -91,6 +91,56 @@ function wrongElementsChart({ buffer, shape, part_elements: part, counts }) {
   });
 }
 
+// The buffer as a matrix, with its first row at the top. A darker tile has a larger error.
+function errorMap({ buffer, shape, map }) {
+  const columns = shape.at(-1);
+  const rows = shape.slice(0, -1).reduce((a, b) => a * b, 1);
+  const across = Math.ceil(columns / map.tile_columns);
+  const tiles = map.counts.map((wrong, i) => {
+    const [top, left] = [Math.floor(i / across) * map.tile_rows, (i % across) * map.tile_columns];
+    const bottom = Math.min(top + map.tile_rows, rows);
+    const right = Math.min(left + map.tile_columns, columns);
+    // A NaN, an unwritten element or an error in an exact value has no ratio to its tolerance.
+    const used = (map.bound_used[i] ?? Infinity) < 1e300 ? map.bound_used[i] : Infinity;
+    return { wrong, used, top, left, bottom, right };
+  });
+  const span = (name, first, end) =>
+    end - first === 1 ? `${name} ${count(first)}` : `${name}s ${count(first)} to ${count(end - 1)}`;
+  const describe = ({ wrong, used, top, left, bottom, right }) =>
+    `${span("row", top, bottom)}, ${span("column", left, right)}: ${count(wrong)} wrong` +
+    (known(used) ? `, by up to ${figure(used)} times the tolerance` : "");
+  const most = largest([2, ...tiles.map(({ used }) => used).filter(known)]);
+  const index = (n) => (Number.isInteger(n) ? count(Math.abs(n)) : "");
+  const layout = {
+    title: "Map of the error",
+    height: Math.min(300, 64 + 14 * rows),
+    left: 56,
+    x: {
+      values: [0, columns],
+      margin: 0,
+      format: columns > 1e5 ? inUnits("") : index,
+      label: `${count(sum(map.counts))} wrong in ${buffer} [${shape.join(" × ")}], by row and column`,
+    },
+    y: { values: [-rows, 0], margin: 0, format: rows > 1e5 ? (n) => inUnits("")(Math.abs(n)) : index },
+  };
+  const worst = tiles[map.worst_tile];
+  const drawn = chart(layout, (plot) => {
+    const draw = ({ top, left, bottom, right }, name, colour, tip) =>
+      plot.box([left, -top], [right, -bottom], name, colour, tip);
+    draw({ top: 0, left: 0, bottom: rows, right: columns }, "band", "neutral");
+    for (const tile of tiles.filter(({ wrong }) => wrong > 0)) {
+      draw(tile, "area", "bad", describe(tile));
+      const darkness = Math.min(1, Math.log(Math.max(tile.used, 1)) / Math.log(most));
+      plot.node.lastChild.setAttribute("opacity", (0.3 + 0.7 * darkness).toFixed(2));
+    }
+    if (!worst) return;
+    const { top, left, bottom, right } = worst;
+    plot.line([[left, -top], [right, -top], [right, -bottom], [left, -bottom], [left, -top]],
+      "limit worst-tile");
+  });
+  return div("error-map", drawn, worst && note(`The worst tile is outlined: ${describe(worst)}.`));
+}
+
 const stagesOf = (it) => Object.entries(it.timing?.stages ?? {});
 
 const mostNamedStages = 7;

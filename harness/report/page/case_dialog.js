@@ -16,7 +16,7 @@ function explanation(message, details, again, wrongElements) {
   return [
     html("p", {}, message),
     details.length > 0 && html("pre", {}, details.join("\n")),
-    wrongElements && wrongElementsChart(wrongElements),
+    wrongElements && (wrongElements.map ? errorMap : wrongElementsChart)(wrongElements),
     again && html("pre", { class: "command", title: "Runs this case again" }, again),
   ];
 }

@@ -37,6 +37,7 @@ typedef struct gh_error {
 typedef uint32_t gh_type;
 enum { GH_I8, GH_U8, GH_I16, GH_U16, GH_I32, GH_U32, GH_I64, GH_U64, GH_F32, GH_F64 };
 enum { GH_F16 = 10, GH_BF16, GH_C64, GH_C128 }; /* a complex number has its real part first */
+enum { GH_E4M3 = 14, GH_E5M2, GH_BOOL };        /* a bool is one byte, which holds 0 or 1 */
 enum { GH_ANY_TYPE = 1024 };                    /* for gh_setup's `buffer` */
 
 /* A number format that a variant computes in. */
@@ -82,6 +83,9 @@ typedef struct gh_buffer {
   uint32_t rank;
   const uint64_t* shape; /* row-major */
   uint64_t offset;       /* elements between a 256-byte boundary and the buffer's start */
+  /* The elements at the end of each row that hold no data. `shape` includes them. The harness
+   * fills them with poison, and in an output they must stay untouched. */
+  uint64_t padding;
 } gh_buffer;
 
 /* The least that any variant must do. */
@@ -175,6 +179,16 @@ enum {
       128 /* with GH_RULE_ALLOWED: it counts roundings, but not how they are amplified */
 };
 
+/* Whole rules for elements that have no single right value. */
+enum {
+  GH_RULE_UNTOUCHED = GH_RULE_SAME_BITS, /* it keeps the bits that it had before the launch */
+  GH_RULE_ANYTHING = GH_RULE_UNDECIDED,  /* it is not checked, and need not be written */
+  /* An integer from `value` to `value` + `allowed`. GH_RULE_COUNTED may be added. */
+  GH_RULE_INTERVAL = GH_RULE_VALUE | GH_RULE_UNDECIDED | GH_RULE_ALLOWED,
+  /* An integer whose right answers were passed to `list`. `value` is one of them. */
+  GH_RULE_LISTED = GH_RULE_VALUE | GH_RULE_UNDECIDED | GH_RULE_SAME_BITS
+};
+
 /* The error to expect when roundings are independent, as shares of `allowed`: a bound on the
  * systematic part, and one on the standard deviation of the rest. */
 typedef struct gh_likely_error {
@@ -204,6 +218,15 @@ typedef struct gh_expected {
   size_t unwanted_before;
   size_t unwanted_after;
   gh_likely_error* likely;
+  /* The two functions may be called from many threads, for ranges that do not overlap. */
+  void* context;
+  /* Each of `count` elements holds a different one of the answers, which are sign-extended. */
+  void (*list)(void* context, size_t first, size_t count, const uint64_t* answers,
+               size_t answer_count);
+  /* The range may be in any order, which is the same in all of `outputs`. They have equal sizes,
+   * and this output is the first of them. */
+  void (*any_order)(void* context, size_t first, size_t count, const uint32_t* outputs,
+                    size_t output_count);
 } gh_expected;
 
 typedef struct gh_reference {

@@ -34,7 +34,9 @@ struct Distribution {
       return {real, draw<typename T::value_type>(numbers)};
     } else if constexpr (std::is_integral_v<T>) {
       using Limits = std::numeric_limits<T>;
-      if (sample == nullptr) return static_cast<T>(numbers.bits());
+      if (sample == nullptr) {
+        return static_cast<T>(std::is_same_v<T, bool> ? numbers.bits() % 2 : numbers.bits());
+      }
       const double value = std::round(sample(numbers, a, b));
       if (value >= static_cast<double>(Limits::max())) return Limits::max();
       return value > static_cast<double>(Limits::min()) ? static_cast<T>(value) : Limits::min();

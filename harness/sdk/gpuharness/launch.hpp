@@ -43,11 +43,19 @@ class Addresses {
 
 }  // namespace detail
 
-// The type that a kernel has for T: __half for gh::Half, __nv_bfloat16 for gh::BFloat16, else T.
+namespace detail {
+
+template <class T, class From, class To>
+using Replaced = std::conditional_t<std::is_same_v<T, From>, To, T>;
+
+}  // namespace detail
+
+// The type that a kernel has for T: CUDA's own for a 16-bit or 8-bit real, and otherwise T.
 template <class T>
-using Native =
-    std::conditional_t<std::is_same_v<T, Half>, __half,
-                       std::conditional_t<std::is_same_v<T, BFloat16>, __nv_bfloat16, T>>;
+using Native = std::conditional_t<
+    detail::is_one_of<T, Half, BFloat16>,
+    detail::Replaced<detail::Replaced<T, Half, __half>, BFloat16, __nv_bfloat16>,
+    detail::Replaced<detail::Replaced<T, E4M3, __nv_fp8_e4m3>, E5M2, __nv_fp8_e5m2>>;
 
 template <class T>
 Native<T>* native(T* address) {

@@ -11,6 +11,7 @@
 #include "gpuharness/abi.h"
 #include "gpuharness/buffer.hpp"
 #include "gpuharness/distribution.hpp"
+#include "gpuharness/error.hpp"
 
 namespace gh {
 
@@ -35,6 +36,7 @@ struct BufferOptions {
   std::uint64_t offset = 0;  // elements by which the start misses a 256-byte boundary
   bool constant = false;     // an input that a variant's set-up may read
   Distribution values = {};  // of an input. NOLINT(readability-redundant-member-init)
+  std::uint64_t pitch = 0;   // elements from the start of one row to that of the next
 };
 
 // The least that any variant must do, so that all are charged the same.
@@ -98,20 +100,24 @@ class Problem {
 
   Input<> input(const char* name, gh_type type, const Shape& shape, BufferOptions options = {}) {
     const std::uint32_t flags = options.constant ? GH_BUFFER_CONSTANT : 0;
-    inputs_.push_back({declare(name, type, shape, flags, options.offset, 0), type, shape.count()});
+    inputs_.push_back(declare<false>(name, type, shape, flags, options, 0));
     distributions_.push_back(options.values);
     return inputs_.back();
   }
 
   Output<> output(const char* name, gh_type type, const Shape& shape, BufferOptions options = {}) {
-    return {declare(name, type, shape, GH_BUFFER_OUTPUT, options.offset, 0), type, shape.count()};
+    return declare<true>(name, type, shape, GH_BUFFER_OUTPUT, options, 0);
   }
 
   // An output in the memory of `input`, which the harness restores before each launch.
   template <class T>
-  Output<T> output_over(const char* name, Input<T> input, const Shape& shape) {
+  Output<T> output_over(const char* name, Input<T> input, const Shape& shape,
+                        std::uint64_t pitch = 0) {
     constexpr std::uint32_t flags = GH_BUFFER_OUTPUT | GH_BUFFER_OVERWRITES;
-    return {declare(name, input.type, shape, flags, 0, input.index), input.type, shape.count()};
+    BufferOptions options;
+    options.pitch = pitch;
+    const Output<> output = declare<true>(name, input.type, shape, flags, options, input.index);
+    return {output.index, output.type, output.count};
   }
 
   template <class T>
@@ -127,7 +133,7 @@ class Problem {
   template <class T>
   InOut<T> inout(const char* name, const Shape& shape, BufferOptions options = {}) {
     const auto before = input<T>(name, shape, options);
-    return {output_over(name, before, shape), before};
+    return {output_over(name, before, shape, options.pitch), before};
   }
 
   void work(const Work& work) {
@@ -151,12 +157,24 @@ class Problem {
   [[nodiscard]] const std::vector<Distribution>& distributions() const { return distributions_; }
 
  private:
-  std::uint32_t declare(const char* name, gh_type type, const Shape& shape, std::uint32_t flags,
-                        std::uint64_t offset, std::uint32_t overwrites) {
-    const auto rank = static_cast<std::uint32_t>(shape.extents().size());
-    const gh_buffer buffer{sizeof(gh_buffer),      name,  type, flags, overwrites, rank,
-                           shape.extents().data(), offset};
-    return abi_.buffer(abi_.context, &buffer);
+  template <bool is_output>
+  Handle<void, is_output> declare(const char* name, gh_type type, const Shape& shape,
+                                  std::uint32_t flags, const BufferOptions& options,
+                                  std::uint32_t overwrites) {
+    std::vector<std::uint64_t> extents = shape.extents();
+    std::uint64_t padding = 0;
+    if (options.pitch != 0) {
+      if (extents.empty() || options.pitch < extents.back())
+        throw BadInput{std::string{"the rows of \""} + name + "\" are longer than its pitch."};
+      padding = options.pitch - extents.back();
+      extents.back() = options.pitch;
+    }
+    std::size_t count = 1;
+    for (const auto extent : extents) count *= extent;
+    const auto rank = static_cast<std::uint32_t>(extents.size());
+    const gh_buffer buffer{sizeof(gh_buffer), name,           type,   flags, overwrites, rank,
+                           extents.data(),    options.offset, padding};
+    return {abi_.buffer(abi_.context, &buffer), type, count};
   }
 
   const gh_problem& abi_;

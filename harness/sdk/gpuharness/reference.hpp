@@ -17,6 +17,7 @@
 #include "gpuharness/parallel.hpp"
 #include "gpuharness/random.hpp"
 #include "gpuharness/review.hpp"
+#include "gpuharness/right_answers.hpp"
 #include "gpuharness/sums.hpp"
 #include "gpuharness/tracked.hpp"
 #include "gpuharness/tracked_sums.hpp"
@@ -196,6 +197,56 @@ class Reference {
     gh_expected& expected = expected_of(output);
     static_cast<Wide<T>*>(expected.value)[i] = widened(value);
     expected.rule[i] = GH_RULE_VALUE | GH_RULE_SAME_BITS;
+  }
+
+  // These elements must keep the bits that they had before the launch.
+  template <class T>
+  void expect_untouched(Output<T> output, std::size_t first, std::size_t count = 1) const {
+    detail::state_rule(expected_of(output), output.count, first, count, GH_RULE_UNTOUCHED);
+  }
+
+  // These elements may hold anything, and need not be written. They do not count as checked.
+  template <class T>
+  void expect_anything(Output<T> output, std::size_t first, std::size_t count = 1) const {
+    detail::state_rule(expected_of(output), output.count, first, count, GH_RULE_ANYTHING);
+  }
+
+  // For an integer that has several right answers, such as the index of a tied maximum.
+  template <class T, class Answers = std::initializer_list<T>>
+  void expect_one_of(Output<T> output, std::size_t i, const Answers& answers) const {
+    expect_some_of(output, i, 1, answers);
+  }
+
+  // Each of `count` integers holds a different one of the answers.
+  template <class T, class Answers = std::initializer_list<T>>
+  void expect_some_of(Output<T> output, std::size_t first, std::size_t count,
+                      const Answers& answers) const {
+    detail::state_some_of<T>(expected_of(output), output.count, first, count, answers);
+  }
+
+  // The integer nearest to a value that the kernel computes with at most this error. It saturates
+  // at the ends of its type, and a tie may round either way.
+  template <class T>
+  void expect_rounded(Output<T> output, std::size_t i, double value, double error) const {
+    if (wants(output, i)) detail::state_rounded<T>(expected_of(output), i, value, error, false);
+  }
+
+  // The same, with the error that the value has tracked.
+  template <class T, class Working>
+  void expect_rounded(Output<T> output, std::size_t i, const Tracked<Working>& value) const {
+    const bool is_decided = detail::close_calls.is_next_element_decided();
+    if (!wants(output, i)) return;
+    const double error = is_decided ? value.bound().worst : HUGE_VAL;
+    detail::state_rounded<T>(expected_of(output), i, value.value(), error, true);
+  }
+
+  // The kernel may write this range in any order. State its elements as usual, in an order of your
+  // own. With several outputs, the elements that have the same index stay together.
+  template <class T, class... Others>
+  void in_any_order(std::size_t first, std::size_t count, Output<T> output,
+                    Output<Others>... others) const {
+    detail::state_any_order(abi_, first, count, {output.index, others.index...},
+                            {output.count, others.count...});
   }
 
   // For an integer that says no with zero, and yes with any other value.

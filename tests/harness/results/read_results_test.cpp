@@ -18,7 +18,11 @@ std::string saved_run() {
   results.environment.devices.emplace_back().backend = BackendKind::cuda;
   results.cases[0].params = {{"z", true}, {"y", 9.0}, {"x", std::int64_t{-9}}, {"w", "9"}};
   results.cases[0].metrics = {{"lost", NAN}, {"huge", INFINITY}};
-  results.cases[1].wrong_elements = {"y", {2, 3}, 1, {0, 1, 0, 0, 0, 1}};
+  results.cases[1].wrong_elements = {"y",
+                                     {2, 3},
+                                     1,
+                                     {0, 1, 0, 0, 0, 1},
+                                     gpuharness::ErrorMap{1, 2, {1, 0, 0, 1}, {2.5, 0, 0, 7}, 3}};
   results.requirements.emplace_back().measured = INFINITY;
   results.comparison = compare(test::results_of({test::timed_case("tuned", 0.2)}), results);
   return test::written_by(write_results_json, results);

@@ -11,7 +11,7 @@
 namespace gpuharness {
 BOOST_AUTO_TEST_SUITE(comparison)
 
-BOOST_AUTO_TEST_CASE(each_element_has_its_own_allowance) {
+BOOST_AUTO_TEST_CASE(each_element_has_its_own_tolerance) {
   Trial<float> trial{2};
   trial.ref.expect(trial.y, 0, 1024, 1);
   trial.ref.expect(trial.y, 1, 1, 0x1p-22);
@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(nan_and_infinity_pass_only_where_they_are_expected) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_allowance_that_could_pass_anything_is_refused) {
+BOOST_AUTO_TEST_CASE(an_tolerance_that_could_pass_anything_is_refused) {
   for (const double allowed : {double{INFINITY}, double{NAN}, -1.0}) {
     Trial<double> trial{1};
     trial.ref.expect(trial.y, 0, 1, allowed);
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(integers_are_compared_beyond_the_precision_of_double) {
   BOOST_TEST(test::contains(trial.verdict({(std::int64_t{1} << 62) + 1}), "is wrong"));
 }
 
-BOOST_AUTO_TEST_CASE(a_sums_allowance_grows_with_the_declared_depth) {
+BOOST_AUTO_TEST_CASE(a_sums_tolerance_grows_with_the_declared_depth) {
   Trial<float> trial{1};
   trial.ref.expect_sum(trial.y, 0, 0, 0x1p24);  // so that each rounding allows 1
   BOOST_TEST(test::contains(trial.verdict({0}), "does not declare"));
@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(an_index_is_spelled_in_the_buffers_shape) {
   BOOST_TEST(spell_index(buffer, 1 * 15 + 2 * 5 + 4) == "[1, 2, 4]");
 }
 
-BOOST_AUTO_TEST_CASE(any_one_element_beyond_its_allowance_is_found_and_none_within_it) {
+BOOST_AUTO_TEST_CASE(any_one_element_beyond_its_tolerance_is_found_and_none_within_it) {
   std::mt19937_64 random{1};
   std::uniform_real_distribution<> between{-1, 1};
   for (int round = 0; round < 40; ++round) {

@@ -22,7 +22,7 @@ struct Trial {
         {buffer, *expected, depth, poison, {written.data(), is_last_chance}, are_inputs_random}};
     judge.add(0, std::as_bytes(std::span{got}));
     accuracy = judge.accuracy();
-    sight = judge.sight();
+    zero_check = judge.zero_check();
     const auto failure = judge.failure();
     if (failure) details = failure->details();
     return failure ? failure->what() : "passed";
@@ -39,7 +39,7 @@ struct Trial {
   std::optional<std::uint64_t> depth;
   bool is_last_chance = false;
   bool are_inputs_random = false;
-  Sight sight{};
+  ZeroCheck zero_check{};
   Accuracy accuracy;
   std::vector<std::string> details;
 };
