@@ -7,7 +7,7 @@ debian_packages=(
   libmd-dev libpugixml-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 # Without one of these the build is slower, or leaves out a plugin or a test.
-optional_debian_packages=(ccache libassimp-dev libeigen3-dev libvalijson-dev)
+optional_debian_packages=(ccache libassimp-dev libeigen3-dev libgtest-dev libvalijson-dev)
 build_packages=("${debian_packages[@]}" "${optional_debian_packages[@]}")
 
 # Every supported nvcc accepts GCC 12. The sysroot is the oldest glibc on which the build runs.

@@ -34,7 +34,7 @@ def times_of($variants; $wanted):
   | [to_entries[] | .value as $by | [$by[$variants[]]] as $cases | $cases[-1] as $last
      | [(.key | rtrimstr(" ")), ($cases[] | if . then .timing.median_s | time else "" end),
         (if $cases[-2] and $last then $cases[-2].timing.median_s / $last.timing.median_s | three_digits else "" end),
-        ($last.throughput | if .fraction_of_limit > 0
+        ($last.throughput | if .fraction_of_limit > 0 and ((.nominal and .fraction_of_limit > 1) | not)
                             then "\(100 * .fraction_of_limit | round)%" + (if .nominal then " nom." else "" end)
                             else "" end)]]
   | table(["Case", "`\($variants[])`", "Speed-up", "Of limit"]);

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/backend/tracer.hpp"
 #include "harness/common/device.hpp"
 
 namespace gpuharness {
@@ -41,13 +42,19 @@ class Timeline {
 
   // False on the host, and where launches are synchronous, as under a profiler.
   [[nodiscard]] virtual bool can_hold() const = 0;
+  // Whether the marks are CUDA events. Otherwise they are readings of the host's clock.
+  [[nodiscard]] virtual bool is_on_gpu() const = 0;
+  // Throws Unsupported, with the reason, where the work cannot be traced.
+  [[nodiscard]] virtual std::unique_ptr<Tracer> open_tracer() = 0;
+  // Queues a kernel that does nothing. Its time is the fixed cost of a timing method.
+  virtual void queue_empty_kernel() = 0;
 
   // Records what `queue` queues as a CUDA graph, and returns the function that launches it. Throws
   // Unsupported if the work cannot be recorded, and the process should then run nothing else.
   [[nodiscard]] virtual std::function<void()> record_graph(const std::function<void()>& queue) = 0;
 };
 
-// One stretch of a timeline. A held stream is released however the stretch ends.
+// Begins a timeline, and releases the held stream however the scope is left.
 class [[nodiscard]] TimedRegion {
  public:
   TimedRegion(Timeline& timeline, double hold_s) : timeline_{timeline} { timeline_.begin(hold_s); }
@@ -71,7 +78,7 @@ struct Footprint {
 // Calls take effect in order. Any of them may throw DeviceFault.
 class Backend {
  public:
-  // Receives a stretch of memory on the host, and its offset in bytes.
+  // Receives a chunk of memory on the host, and its offset in bytes.
   using Reader = std::function<void(std::size_t offset, std::span<const std::byte> data)>;
 
   virtual ~Backend() = default;
@@ -82,20 +89,20 @@ class Backend {
   [[nodiscard]] virtual double theoretical_bandwidth() const = 0;
 
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
-  // Aligned to 256 bytes. Throws CaseFailure if there is too little.
+  // Aligned to 256 bytes. Throws CaseFailure if too little memory is free.
   [[nodiscard]] virtual Allocation allocate(std::size_t bytes) = 0;
   // Whole pages, with an unmapped page on each side. `bytes` becomes their size. Throws
   // Unsupported if the driver cannot map them.
   [[nodiscard]] virtual Allocation allocate_fenced(std::size_t& bytes) = 0;
 
   virtual void upload(std::byte* to, std::span<const std::byte> from) = 0;
-  // Stretches come in order and split no element.
+  // The chunks come in order, and no element is split between two.
   virtual void read(DeviceBytes from, const Reader& reader) = 0;
   virtual void copy(std::byte* to, DeviceBytes from) = 0;
   virtual void fill(DeviceBytes memory, std::byte value) = 0;
   // See digest.hpp.
   [[nodiscard]] virtual std::uint64_t digest(DeviceBytes memory) = 0;
-  // Adds it to a word in the backend's memory, and waits for nothing.
+  // Adds the digest to a word in the backend's memory, without waiting for it.
   virtual void queue_digest(DeviceBytes memory, std::uint64_t* sum) = 0;
 
   [[nodiscard]] virtual void* stream() const = 0;
@@ -108,6 +115,7 @@ class Backend {
   // Starts a short kernel beside the stream's next work, to disturb the order of its warps.
   virtual void queue_competitor() {}
   [[nodiscard]] virtual Footprint footprint() { return {}; }
+  // Fills the last-level cache with other data.
   virtual void evict_cache() = 0;
   // Undoes what a variant may have done to keep its data in the cache.
   virtual void restore_cache_policy() = 0;

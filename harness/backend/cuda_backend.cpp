@@ -10,12 +10,12 @@
 #include "harness/backend/backend.hpp"
 #include "harness/backend/cuda_fences.hpp"
 #include "harness/backend/cuda_kernels.hpp"
+#include "harness/backend/cuda_limits.hpp"
 #include "harness/backend/cuda_resources.hpp"
 #include "harness/backend/cuda_timeline.hpp"
 #include "harness/backend/gpu_uuid.hpp"
 #include "harness/backend/nvml.hpp"
 #include "harness/common/host_memory.hpp"
-#include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 namespace {
@@ -23,7 +23,6 @@ namespace {
 using cuda::check;
 
 constexpr std::size_t staging_bytes = std::size_t{32} << 20;
-constexpr std::size_t longest_copy_bytes = std::size_t{1} << 30;
 
 int attribute(cudaDeviceAttr which, int index) {
   int value = 0;
@@ -76,6 +75,7 @@ class CudaBackend final : public Backend {
   explicit CudaBackend(int index) : info_{describe_and_select(index)} {
     info_.clocks = Clocks{timeline_.clock_hz(), 1e3 * attribute(cudaDevAttrClockRate, index),
                           1e3 * attribute(cudaDevAttrMemoryClockRate, index)};
+    fill({eviction_.get(), eviction_bytes_}, std::byte{0});
     if (!timeline_.can_hold()) return;
     queue_competitor();  // loading a kernel may wait for the GPU, so it must not happen in a hold
     synchronise();
@@ -83,24 +83,9 @@ class CudaBackend final : public Backend {
 
   const DeviceInfo& info() const override { return info_; }
 
-  Limits measure_limits() override {
-    const std::size_t bytes = std::min(longest_copy_bytes, free_bytes() / 4) / 256 * 256;
-    const Allocation from = allocate(bytes);
-    const Allocation to = allocate(bytes);
-    cuda::queue_noise(reinterpret_cast<std::uint64_t*>(from.get()), bytes / 8, stream_.get());
-    const auto copy_all = [&] {
-      copy(to.get(), {from.get(), bytes});
-      return 2 * static_cast<double>(bytes);
-    };
-    const auto multiply_adds = [&](auto* sink) {
-      return rate_of(
-          [&] { return cuda::queue_multiply_adds(sink, info_.processors, stream_.get()); });
-    };
-    return {rate_of(copy_all), multiply_adds(reinterpret_cast<float*>(to.get())),
-            multiply_adds(reinterpret_cast<double*>(to.get()))};
-  }
+  Limits measure_limits() override { return cuda::measure_gpu_limits(*this); }
 
-  // Two transfers a cycle. An integrated GPU does not report its memory's clock rightly.
+  // Two transfers a cycle. An integrated GPU reports a wrong memory clock.
   double theoretical_bandwidth() const override {
     const double bytes_per_s = 2e3 * attribute(cudaDevAttrMemoryClockRate, info_.index) *
                                attribute(cudaDevAttrGlobalMemoryBusWidth, info_.index) / 8;
@@ -175,12 +160,12 @@ class CudaBackend final : public Backend {
   void* stream() const override { return stream_.get(); }
   void synchronise() override { check(cudaDeviceSynchronize()); }
 
-  // Work on the default stream waits for the held one, and the idle witness then waits for it.
   // This error is sticky: every later call in the process returns it.
   bool has_illegal_address_fault() override {
     return cudaDeviceSynchronize() == cudaErrorIllegalAddress;
   }
 
+  // Work on the default stream waits for the held stream, and the idle witness stream waits for it.
   bool is_default_stream_waiting() override {
     check(cudaEventRecord(signal_.get(), witness_.get()));
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{5};
@@ -213,10 +198,11 @@ class CudaBackend final : public Backend {
     return found;
   }
 
-  // Leaves the L2 full of dirty lines, as a kernel in the middle of a program finds it.
+  // Reading leaves the L2 full of clean lines, so the next kernel does not pay to write any back.
   void evict_cache() override {
     if (persisting_bytes() != 0) check(cudaCtxResetPersistingL2Cache());
-    fill({eviction_.get(), 2 * info_.cache_bytes}, std::byte{0});
+    cuda::queue_read(eviction_.get(), eviction_bytes_, stream_.get());
+    check(cudaGetLastError());
   }
 
   void restore_cache_policy() override {
@@ -246,23 +232,6 @@ class CudaBackend final : public Backend {
     check(cudaEventRecord(staging.done.get(), stream_.get()));
   }
 
-  // The median of what queue() says it does, over its time. It is timed as a variant is.
-  template <class Queue>
-  double rate_of(const Queue& queue) {
-    queue();
-    std::vector<double> rates;
-    for (int run = 0; run < 15; ++run) {
-      evict_cache();
-      timeline_.begin(longest_hold_s);
-      const std::size_t start = timeline_.mark();
-      const double amount = queue();
-      const std::size_t end = timeline_.mark();
-      timeline_.finish();
-      rates.push_back(amount / timeline_.seconds_between(start, end));
-    }
-    return median(rates);
-  }
-
   DeviceInfo info_;
   cuda::Stream stream_ = cuda::make_stream();
   cuda::Stream witness_ = cuda::make_stream();
@@ -271,7 +240,8 @@ class CudaBackend final : public Backend {
   cuda::EventTimeline timeline_{stream_.get()};
   std::size_t first_persisting_bytes_ = persisting_bytes();
   std::array<Staging, 2> staging_;
-  Allocation eviction_ = allocate_on_gpu(std::max<std::size_t>(2 * info_.cache_bytes, 1 << 20));
+  std::size_t eviction_bytes_ = std::max<std::size_t>(2 * info_.cache_bytes, 1 << 20);
+  Allocation eviction_ = allocate_on_gpu(eviction_bytes_);
   Allocation digest_sum_ = allocate_on_gpu(sizeof(std::uint64_t));
 };
 

@@ -10,6 +10,7 @@ namespace {
 constexpr int block_threads = 256;
 constexpr int chains = 8;
 constexpr int rounds = 8192;
+constexpr int tensor_rounds = 512;
 
 __device__ std::uint64_t nanoseconds() {
   std::uint64_t time;
@@ -24,10 +25,10 @@ __device__ std::uint64_t wait_past(std::uint64_t time) {
   return now;
 }
 
-__global__ void harness_hold(volatile TimerSignals* signals, std::uint64_t patience_ns) {
+__global__ void harness_hold(volatile TimerSignals* signals, std::uint64_t timeout_ns) {
   const std::uint64_t start = nanoseconds();
   while (signals->released == 0) {
-    if (nanoseconds() - start > patience_ns) {
+    if (nanoseconds() - start > timeout_ns) {
       signals->gave_up = 1;
       return;
     }
@@ -39,6 +40,20 @@ __global__ void harness_clock_probe(volatile TimerSignals* signals) {
   const long long first_cycle = clock64();
   const std::uint64_t end = wait_past(start + 16'000);
   signals->clock_hz = 1e9 * static_cast<double>(clock64() - first_cycle) / (end - start);
+}
+
+__global__ void harness_empty() {}
+
+__global__ void harness_read(uint4* zeros, std::size_t count) {
+  const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
+  if (i >= count) return;
+  const uint4 item = zeros[i];
+  if ((item.x | item.y | item.z | item.w) != 0) zeros[i] = {};  // keeps the load in the code
+}
+
+__global__ void harness_copy(uint4* to, const uint4* from, std::size_t count) {
+  const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
+  if (i < count) to[i] = from[i];
 }
 
 __global__ void harness_digest(DigestedBytes bytes, std::uint64_t* sum) {
@@ -100,18 +115,82 @@ __global__ void harness_multiply_adds(T* sink, T factor) {
   if (sum < 0) *sink = sum;  // never true, which the compiler cannot know
 }
 
+// Adds the product of a 16 x k and a k x 8 matrix to the warp's sums. k is 8 for TF32, 16 for half
+// precision and 32 for fp8. Every register of both operands holds `bits`.
+template <TensorFormat format>
+__device__ void multiply_tiles([[maybe_unused]] float (&sums)[4], [[maybe_unused]] unsigned bits) {
+#define GPUHARNESS_MMA(shape, types, operands)                                                 \
+  asm volatile("mma.sync.aligned." shape ".row.col.f32." types ".f32 {%0,%1,%2,%3}, " operands \
+               ", {%0,%1,%2,%3};"                                                              \
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                    \
+               : "r"(bits))
+#if __CUDA_ARCH__ >= 890
+  if (format == TensorFormat::fp8)
+    GPUHARNESS_MMA("m16n8k32", "e4m3.e4m3", "{%4,%4,%4,%4}, {%4,%4}");
+#endif
+#if __CUDA_ARCH__ >= 800
+  if (format == TensorFormat::tf32)
+    GPUHARNESS_MMA("m16n8k8", "tf32.tf32", "{%4,%4,%4,%4}, {%4,%4}");
+  if (format == TensorFormat::f16) GPUHARNESS_MMA("m16n8k16", "f16.f16", "{%4,%4,%4,%4}, {%4,%4}");
+#elif __CUDA_ARCH__ >= 750
+  for (int half = 0; half < 2; ++half) GPUHARNESS_MMA("m16n8k8", "f16.f16", "{%4,%4}, {%4}");
+#endif
+#undef GPUHARNESS_MMA
+}
+
+// The operands are zeros, which draw the least power, so that no real product runs faster.
+template <TensorFormat format>
+__global__ void harness_tensor_products(float* sink, unsigned zero) {
+  float sums[chains][4];
+  for (int i = 0; i < 4 * chains; ++i) sums[i / 4][i % 4] = static_cast<float>(i);
+#pragma unroll 4
+  for (int round = 0; round < tensor_rounds; ++round) {
+    for (auto& tile : sums) multiply_tiles<format>(tile, zero);
+  }
+  float total = 0;
+  for (const auto& tile : sums) total += tile[0] + tile[1] + tile[2] + tile[3];
+  if (total < 0) *sink = total;  // never true, which the compiler cannot know
+}
+
+// `first_architecture` is the first that has the format, such as 80 for compute capability 8.0.
+template <TensorFormat format>
+double queue_products_of_depth(int k, int first_architecture, float* sink, int blocks,
+                               cudaStream_t stream) {
+  cudaFuncAttributes code{};
+  cudaFuncGetAttributes(&code, harness_tensor_products<format>);
+  if (code.ptxVersion < first_architecture) return 0;
+  harness_tensor_products<format><<<blocks, block_threads, 0, stream>>>(sink, 0);
+  return 2.0 * 16 * 8 * k * chains * tensor_rounds * (block_threads / 32) * blocks;
+}
+
+unsigned covering_blocks(std::size_t count) {
+  return static_cast<unsigned>(count / block_threads + 1);
+}
+
 unsigned striding_blocks(std::size_t count) {
   return static_cast<unsigned>(std::min<std::size_t>(count / block_threads + 1, 4096));
 }
 
 }  // namespace
 
-void queue_hold(volatile TimerSignals* signals, double patience_s, cudaStream_t stream) {
-  harness_hold<<<1, 1, 0, stream>>>(signals, static_cast<std::uint64_t>(patience_s * 1e9));
+void queue_hold(volatile TimerSignals* signals, double timeout_s, cudaStream_t stream) {
+  harness_hold<<<1, 1, 0, stream>>>(signals, static_cast<std::uint64_t>(timeout_s * 1e9));
 }
 
 void queue_clock_probe(volatile TimerSignals* signals, cudaStream_t stream) {
   harness_clock_probe<<<1, 1, 0, stream>>>(signals);
+}
+
+void queue_empty_kernel(cudaStream_t stream) { harness_empty<<<1, 1, 0, stream>>>(); }
+
+void queue_read(void* zeros, std::size_t bytes, cudaStream_t stream) {
+  harness_read<<<covering_blocks(bytes / 16), block_threads, 0, stream>>>(
+      static_cast<uint4*>(zeros), bytes / 16);
+}
+
+void queue_copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
+  harness_copy<<<covering_blocks(bytes / 16), block_threads, 0, stream>>>(
+      static_cast<uint4*>(to), static_cast<const uint4*>(from), bytes / 16);
 }
 
 void queue_digest(const void* memory, std::size_t bytes, std::uint64_t* sum, cudaStream_t stream) {
@@ -131,6 +210,16 @@ double queue_multiply_adds(T* sink, int multiprocessors, cudaStream_t stream) {
   const int blocks = 24 * multiprocessors;
   harness_multiply_adds<<<blocks, block_threads, 0, stream>>>(sink, T{0.9993});
   return 2.0 * chains * rounds * block_threads * blocks;
+}
+
+double queue_tensor_products(TensorFormat format, float* sink, int multiprocessors,
+                             cudaStream_t stream) {
+  const int blocks = 12 * multiprocessors;
+  if (format == TensorFormat::tf32)
+    return queue_products_of_depth<TensorFormat::tf32>(8, 80, sink, blocks, stream);
+  if (format == TensorFormat::f16)
+    return queue_products_of_depth<TensorFormat::f16>(16, 75, sink, blocks, stream);
+  return queue_products_of_depth<TensorFormat::fp8>(32, 89, sink, blocks, stream);
 }
 
 template double queue_multiply_adds(float*, int, cudaStream_t);

@@ -7,23 +7,25 @@
 namespace gpuharness::cuda {
 namespace {
 
-constexpr double patience_for_nothing_s = 0.25;
+constexpr double trial_hold_s = 0.25;
 
 }  // namespace
 
-// Where launches are synchronous, the hold returns only by giving up.
+// A trial hold shows whether launches are synchronous: if they are, it can only end by giving up.
 EventTimeline::EventTimeline(cudaStream_t stream) : stream_{stream} {
-  queue_clock_probe(signals(), stream_);  // loading a kernel may wait for the GPU: do it unheld
+  // Loading a kernel may wait for the GPU, so each is launched once before the first hold.
+  queue_clock_probe(signals(), stream_);
+  cuda::queue_empty_kernel(stream_);
   const auto tool = attached_profiler();
   const bool may_hold = !tool || *tool == Profiler::nsys;  // the others wait for chosen kernels
-  if (may_hold) hold_for(patience_for_nothing_s);
+  if (may_hold) hold_for(trial_hold_s);
   can_hold_ = finish() && may_hold;
 }
 
-void EventTimeline::hold_for(double patience_s) {
+void EventTimeline::hold_for(double timeout_s) {
   signals()->released = 0;
   signals()->gave_up = 0;
-  queue_hold(signals(), patience_s, stream_);
+  queue_hold(signals(), timeout_s, stream_);
   check(cudaGetLastError());
 }
 

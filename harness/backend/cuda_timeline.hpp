@@ -6,6 +6,7 @@
 #include "harness/backend/backend.hpp"
 #include "harness/backend/cuda_kernels.hpp"
 #include "harness/backend/cuda_resources.hpp"
+#include "harness/backend/cuda_tracer.hpp"
 
 namespace gpuharness::cuda {
 
@@ -20,6 +21,9 @@ class EventTimeline final : public Timeline {
   double seconds_between(std::size_t from, std::size_t to) const override;
   double clock_share() const override;
   bool can_hold() const override { return can_hold_; }
+  bool is_on_gpu() const override { return true; }
+  std::unique_ptr<Tracer> open_tracer() override { return open_cupti_tracer(); }
+  void queue_empty_kernel() override { cuda::queue_empty_kernel(stream_); }
   std::function<void()> record_graph(const std::function<void()>& queue) override;
 
   // Keeps the stream busy for about 16 µs.
@@ -28,7 +32,7 @@ class EventTimeline final : public Timeline {
 
  private:
   [[nodiscard]] volatile TimerSignals* signals() const { return signals_.get(); }
-  void hold_for(double patience_s);
+  void hold_for(double timeout_s);
 
   cudaStream_t stream_;
   Pinned<TimerSignals> signals_ = make_pinned<TimerSignals>();

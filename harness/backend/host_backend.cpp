@@ -38,6 +38,9 @@ class HostTimeline final : public Timeline {
 
   double clock_share() const override { return 1; }
   bool can_hold() const override { return false; }
+  bool is_on_gpu() const override { return false; }
+  std::unique_ptr<Tracer> open_tracer() override { throw Unsupported{"the host has no tracer"}; }
+  void queue_empty_kernel() override {}
 
   std::function<void()> record_graph(const std::function<void()>& /*queue*/) override {
     throw Unsupported{"the host has no graphs"};
@@ -69,7 +72,7 @@ class HostBackend final : public Backend {
   const DeviceInfo& info() const override { return info_; }
   Limits measure_limits() override { return measure_host_limits(2 * eviction_bytes()); }
 
-  // The memory's is unknown, but no core takes in more than a cache line a cycle, at 6 GHz.
+  // The memory's bandwidth is unknown, but no core loads more than a cache line a cycle, at 6 GHz.
   double theoretical_bandwidth() const override { return 64 * 6e9 * omp_get_num_procs(); }
 
   std::size_t free_bytes() const override { return available_host_bytes(); }
@@ -122,7 +125,7 @@ class HostBackend final : public Backend {
   Timeline& timeline() override { return timeline_; }
 
  private:
-  // Twice the last cache, within limits that keep a sample to a few milliseconds.
+  // Twice the last-level cache, within limits that keep a sample to a few milliseconds.
   std::size_t eviction_bytes() const {
     return std::clamp<std::size_t>(2 * info_.cache_bytes, 32 << 20, 128 << 20);
   }

@@ -70,7 +70,11 @@ Limits measure_host_limits(std::size_t copy_bytes) {
   const HostMemory to{copy_bytes};
   parallel_fill(from.bytes(), std::byte{0x5a});
   const double seconds = best_seconds([&] { parallel_copy(to.data(), from.bytes()); });
-  return {2 * static_cast<double>(copy_bytes) / seconds, peak_flops<float>(), peak_flops<double>()};
+  Limits limits;
+  limits.copy_bytes_per_s = 2 * static_cast<double>(copy_bytes) / seconds;
+  limits.f32_flops_per_s = peak_flops<float>();
+  limits.f64_flops_per_s = peak_flops<double>();
+  return limits;
 }
 
 }  // namespace gpuharness

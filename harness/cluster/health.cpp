@@ -6,6 +6,7 @@
 #include <map>
 
 #include "harness/compare/compare.hpp"
+#include "harness/results/timing_method.hpp"
 
 namespace gpuharness {
 namespace {
@@ -13,6 +14,15 @@ namespace {
 std::string model_for(const Results& replica, BackendKind backend) {
   const DeviceInfo* device = replica.environment.device(backend);
   return device == nullptr ? "" : device->name;
+}
+
+// Times of different methods cannot be ranked together.
+void keep_commonest_method(std::vector<const CaseResult*>& peers) {
+  std::map<MethodUsed, std::size_t> counts;
+  for (const CaseResult* peer : peers) ++counts[method_used(*peer)];
+  const MethodUsed commonest =
+      std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
+  std::erase_if(peers, [&](const CaseResult* peer) { return method_used(*peer) != commonest; });
 }
 
 // Builds the baseline for one replica: for each case that passed on a device of the same model, the
@@ -31,6 +41,7 @@ Results median_of_peers(const Results& own, const std::vector<Results>& replicas
   }
   Results baseline;
   for (auto& [id, peers] : passed) {
+    keep_commonest_method(peers);
     const auto middle = peers.begin() + (std::ssize(peers) - 1) / 2;
     std::ranges::nth_element(peers, middle, {}, [](const CaseResult* result) {
       return result->timing ? result->timing->median_s : 0;
@@ -56,6 +67,10 @@ RequirementResult like_its_peers(const CaseChange& change, double threshold,
   if (change.verdict == Change::too_noisy) {
     peer_check.status = Verdict::not_evaluated;
     peer_check.reason = "too noisy to compare with its peers";
+  }
+  if (change.verdict == Change::other_method) {
+    peer_check.status = Verdict::not_evaluated;
+    peer_check.reason = fmt::format("{}, was timed by another method than its peers", device_name);
   }
   return peer_check;
 }

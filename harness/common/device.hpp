@@ -18,6 +18,13 @@ struct Limits {
   double copy_bytes_per_s = 0;  // read plus written
   double f32_flops_per_s = 0;
   double f64_flops_per_s = 0;
+  // Dense products on tensor cores, summed in float32. Each is absent where the GPU lacks the
+  // format.
+  std::optional<double> tensor_tf32_flops_per_s;
+  std::optional<double> tensor_f16_flops_per_s;  // bfloat16 has the same peak
+  std::optional<double> tensor_fp8_flops_per_s;
+  // How much of what a launch writes may still be in the cache when the launch ends.
+  double cached_write_bytes = 0;
 };
 
 struct Clocks {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
 #include <set>
 #include <string_view>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/compare/case_matcher.hpp"
 #include "harness/compare/warnings.hpp"
+#include "harness/results/timing_method.hpp"
 #include "harness/stats/shift.hpp"
 
 namespace gpuharness {
@@ -32,6 +34,10 @@ struct CasePair {
     return static_cast<int>(before->timing.has_value()) +
            static_cast<int>(after->timing.has_value());
   }
+
+  [[nodiscard]] bool has_comparable_times() const {
+    return timings() == 2 && method_used(*before) == method_used(*after);
+  }
 };
 
 Change change_of_status(const CasePair& pair) {
@@ -43,7 +49,8 @@ Change change_of_status(const CasePair& pair) {
   return failed_before ? Change::fixed : Change::untimed;
 }
 
-CaseChange change_of(const CasePair& pair, const ShiftRule& rule) {
+// `level` is the largest p-value that counts.
+CaseChange change_of(const CasePair& pair, double threshold, double level) {
   const auto [before, after] = pair;
   CaseChange change;
   change.id = (after ? after : before)->id;
@@ -57,7 +64,11 @@ CaseChange change_of(const CasePair& pair, const ShiftRule& rule) {
   if (const auto &was = change.bound_used_before, &is = change.bound_used_after; was && is) {
     change.less_accurate = *is >= std::max(error_growth_factor * *was, *was + error_growth_share);
   }
-  if (before->timing && after->timing) {
+  if (pair.timings() == 2 && !pair.has_comparable_times()) {
+    change.verdict = Change::other_method;
+    change.before_s.reset();  // so that no report sets it beside the new time
+  } else if (before->timing && after->timing) {
+    const ShiftRule rule{threshold, process_floor_s(method_used(*after)), level};
     const Shift shift = judge_shift(before->timing->samples_s, after->timing->samples_s, rule);
     constexpr std::array verdicts{Change::too_noisy, Change::slower, Change::faster, Change::same};
     change.verdict = verdicts.at(static_cast<std::size_t>(shift.verdict));
@@ -120,6 +131,27 @@ std::vector<CasePair> pair_cases(const Results& before, const Results& after, Ch
   return pairs;
 }
 
+double smallest_floor_s(const Results& results) {
+  double floor_s = process_floor_s(TimingMethod::clock);
+  for (const CaseResult& result : results.cases)
+    floor_s = std::min(floor_s, process_floor_s(method_used(result)));
+  return floor_s;
+}
+
+void warn_of_methods(const std::vector<CasePair>& pairs, std::vector<std::string>& warnings) {
+  std::map<std::pair<MethodUsed, MethodUsed>, std::size_t> counts;
+  for (const CasePair& pair : pairs) {
+    if (pair.timings() == 2 && !pair.has_comparable_times())
+      ++counts[{method_used(*pair.before), method_used(*pair.after)}];
+  }
+  for (const auto& [methods, count] : counts) {
+    warnings.push_back(fmt::format(
+        "the baseline timed {} of the cases with {}, and this run with {}. Such times do not "
+        "compare: make a new baseline",
+        count, describe_method(methods.first), describe_method(methods.second)));
+  }
+}
+
 }  // namespace
 
 bool has_times(const Results& results) {
@@ -150,17 +182,18 @@ Changes compare(const Results& before, const Results& after, const CompareOption
   changes.baseline = {then.commit, then.dirty, then.started, {}, then.revision};
   if (const DeviceInfo* gpu = then.device(BackendKind::cuda)) changes.baseline.gpu = gpu->name;
   changes.threshold = options.threshold;
-  changes.floor_s = process_floor_s;
+  changes.floor_s = smallest_floor_s(after);
   changes.subset = options.subset;
   changes.warnings = warnings_about(then, after.environment);
 
   const std::vector<CasePair> pairs = pair_cases(before, after, changes);
-  const auto tests = static_cast<double>(std::ranges::count(pairs, 2, &CasePair::timings));
-  const ShiftRule rule{options.threshold, process_floor_s,
-                       false_alarm_chance / std::max(tests, 1.0)};
+  warn_of_methods(pairs, changes.warnings);
+  const auto tests =
+      static_cast<double>(std::ranges::count_if(pairs, &CasePair::has_comparable_times));
+  const double level = false_alarm_chance / std::max(tests, 1.0);
   std::size_t timed_once = 0;
   for (const CasePair& pair : pairs) {
-    changes.cases.push_back(change_of(pair, rule));
+    changes.cases.push_back(change_of(pair, options.threshold, level));
     if (changes.cases.back().verdict == Change::untimed && pair.timings() == 1) ++timed_once;
   }
   if (timed_once > 0) {

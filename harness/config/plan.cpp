@@ -239,6 +239,7 @@ class Planner {
     planned->work = problem.spec.work;
     for (const BufferSpec& buffer : problem.spec.buffers) {
       planned->buffer_bytes += buffer.bytes();
+      if (buffer.is_output) planned->output_bytes += buffer.bytes();
       planned->longest_buffer = std::max(planned->longest_buffer, buffer.count);
       planned->buffer_kinds +=
           fmt::format("{}{}", buffer.layout.type, buffer.offset == 0 ? ' ' : '+');

@@ -26,6 +26,7 @@ struct PlannedProblem {
   std::string label;                     // the parameters and inputs that the config wrote
   gh_work work{};
   std::size_t buffer_bytes = 0;
+  std::size_t output_bytes = 0;
   std::size_t longest_buffer = 0;  // in elements
   std::string buffer_kinds;        // their types, and which are misaligned
 };

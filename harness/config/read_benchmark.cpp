@@ -91,11 +91,15 @@ std::optional<TimingRule> read_timing(const YamlNode& node) {
   TimingRule rule;
   if (!node.is_map()) return node.parsed(boolean_setting) ? std::optional{rule} : std::nullopt;
   for (const auto& [key, value] :
-       node.entries({"budget_s", "precision", "min_samples", "interleave", "graph"})) {
+       node.entries({"budget_s", "precision", "min_samples", "interleave", "graph", "method"})) {
     if (key.text == "budget_s") rule.budget_s = value.parsed(real_setting, 0.0, 3600.0);
     if (key.text == "precision") rule.precision = value.parsed(real_setting, 0.0, 1.0);
     if (key.text == "interleave") rule.interleave = value.parsed(boolean_setting);
     if (key.text == "graph") rule.graph = value.parsed(boolean_setting);
+    if (key.text == "method") {
+      const std::vector<std::string> methods{"cupti", "events"};
+      rule.method = static_cast<TimingMethod>(value.parsed(choice_setting, methods));
+    }
     if (key.text == "min_samples") {
       rule.min_samples = static_cast<std::size_t>(
           value.parsed(integer_setting, TimingRule::fewest_samples, TimingRule::most_samples));

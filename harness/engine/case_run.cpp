@@ -12,6 +12,7 @@
 #include "harness/engine/dump.hpp"
 #include "harness/engine/memory_growth.hpp"
 #include "harness/engine/stream_order.hpp"
+#include "harness/engine/timing_review.hpp"
 #include "harness/measure/nvtx.hpp"
 
 namespace gpuharness {
@@ -206,45 +207,11 @@ TimedVariant CaseRun::for_timer() {
           .has_stages = ready_.has_stages()};
 }
 
-// Rejects a time that beats the memory's bandwidth. A cold launch must read its inputs from memory,
-// and of larger traffic no more than one cache can stay out of it.
-void CaseRun::check_bandwidth(const Timing& timing) {
-  const gh_work& work = prepared_.problem().spec().work;
-  if (work.nominal != 0) return;
-  double inputs = 0;
-  double outputs = 0;
-  for (const BufferSpec& buffer : prepared_.buffers())
-    (buffer.is_output ? outputs : inputs) += static_cast<double>(buffer.bytes());
-  const auto cache = static_cast<double>(backend_.info().cache_bytes);
-  double traffic = std::min(inputs, work.bytes - outputs);
-  if (static_cast<double>(workspace_.memory_use().buffer_bytes) > 4 * cache)
-    traffic = std::max(traffic, work.bytes - cache);
-
-  const double bandwidth = backend_.theoretical_bandwidth();
-  const double seconds = timing.median_s - timer_overhead_s(backend_.timeline());
-  if (traffic > 0 && traffic > bandwidth * seconds) {
-    throw CaseFailure{
-        fmt::format(
-            "it cannot have moved {} in {}: that beats the memory's theoretical bandwidth of {}",
-            format_bytes(work.bytes), format_seconds(timing.median_s),
-            format_rate(bandwidth, "B/s")),
-        {"It skips work that these inputs do not miss, or the operation overstates its bytes.",
-         "If a right variant may skip work, declare the work with .nominal = true."}};
-  }
-  add_defence(result_.outcome, defence::bandwidth);
-}
-
-void CaseRun::accept(const Timed& timed) {
-  check_bandwidth(timed.timing);
-  result_.outcome.timing = timed.timing;
-  if (backend_.timeline().can_hold() && !timed.timing.held) {
-    result_.outcome.notes.emplace_back(
-        "The launch waits for the GPU, so its time includes the host's launch delays.");
-  }
-  if (timed.why_no_graph && variant_.backend == BackendKind::cuda) {
-    result_.outcome.details.push_back("It cannot be recorded as a graph: " + *timed.why_no_graph);
-    result_.is_tainted = true;
-  }
+void CaseRun::accept(Timed timed) {
+  timed.timing.setup_s = ready_.setup_s();
+  review_timing(timed, prepared_, backend_, result_.outcome);
+  // A capture that fails can leave the stream unusable.
+  if (timed.why_no_graph && variant_.backend == BackendKind::cuda) result_.is_tainted = true;
 }
 
 // A profiler sees only the ranges that open while it records.

@@ -20,7 +20,7 @@ class CaseRun {
   // For the timer. It refers to this object.
   [[nodiscard]] TimedVariant for_timer();
   // Keeps the timing, unless it is too good to be true.
-  void accept(const Timed& timed);
+  void accept(Timed timed);
 
   // One launch, with nothing else around it, between the start and the stop of a profiler.
   void capture();
@@ -36,7 +36,6 @@ class CaseRun {
   void check_stream_order(const std::string& when);
   void check_beside_competitor(const std::string& when);
   void check_that_all_is_written();
-  void check_bandwidth(const Timing& timing);
   void check_surroundings();
   void judge(std::byte poison, const std::string& when, bool is_last_chance = false);
   [[nodiscard]] bool has_left_work_running();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+
 #include "harness/measure/nvtx.hpp"
 
 namespace gpuharness {
@@ -37,6 +39,8 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
                      on_depth,
                      on_parameter,
                      on_buffer};
+  backend.synchronise();  // the constants' upload is no part of the set-up's time
+  const auto start = std::chrono::steady_clock::now();
   errors_.call([&](gh_error* error) {
     void* plan = nullptr;
     const gh_status status = abi_.set_up(abi_.user, instance_, &api, &plan, error);
@@ -47,6 +51,7 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
     return status;
   });
   backend.synchronise();
+  setup_s_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
 void ReadyVariant::launch(StageListener* listener) {

@@ -26,6 +26,8 @@ class ReadyVariant {
   [[nodiscard]] std::optional<std::uint64_t> depth() const { return depth_; }
   [[nodiscard]] gh::Arithmetic arithmetic() const { return gh::arithmetic_from(abi_.arithmetic); }
   [[nodiscard]] bool has_stages() const { return has_stages_; }
+  // How long the set-up took, with the work that it queued.
+  [[nodiscard]] double setup_s() const { return setup_s_; }
 
  private:
   static ReadyVariant& self(void* context) { return *static_cast<ReadyVariant*>(context); }
@@ -51,6 +53,7 @@ class ReadyVariant {
   std::optional<std::uint64_t> depth_;
   StageListener* listener_ = nullptr;
   bool has_stages_ = false;
+  double setup_s_ = 0;
   std::shared_ptr<void> plan_;
 };
 

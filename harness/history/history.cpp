@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "harness/common/text.hpp"
 
@@ -45,6 +46,26 @@ class DeviceLabels {
   std::map<std::string, std::set<std::string>> uuids_;
 };
 
+// Times of different methods do not compare, so each method makes a series of its own. A point that
+// has no time stays with the method of the one before it.
+void add_for_each_method(Series whole, std::vector<Series>& all) {
+  const auto first_timed = std::ranges::find_if(whole.points, &HistoryPoint::is_timed);
+  MethodUsed method = first_timed == whole.points.end() ? MethodUsed{} : first_timed->method;
+  std::map<MethodUsed, std::vector<HistoryPoint>> by_method;
+  for (HistoryPoint& point : std::exchange(whole.points, {})) {
+    if (point.is_timed()) method = point.method;
+    point.method = method;
+    by_method[method].push_back(point);
+  }
+  for (auto& [used, points] : by_method) {
+    Series& series = all.emplace_back(whole);
+    series.points = std::move(points);
+    if (by_method.size() == 1) continue;
+    series.parameters +=
+        fmt::format("{}timed with {}", whole.parameters.empty() ? "" : ", ", describe_method(used));
+  }
+}
+
 // Groups the cases that ran on one device into series.
 class DeviceSeries {
  public:
@@ -69,11 +90,12 @@ class DeviceSeries {
                                    [&](const std::string& id) { return glob_matches(glob, id); });
       };
       if (filters.empty() || std::ranges::any_of(filters, matches))
-        all.push_back({line.latest->id,
-                       device,
-                       distinguishing_parameters(*line.latest),
-                       std::move(line.points),
-                       {}});
+        add_for_each_method({line.latest->id,
+                             device,
+                             distinguishing_parameters(*line.latest),
+                             std::move(line.points),
+                             {}},
+                            all);
     }
   }
 
@@ -127,7 +149,7 @@ void add_trend(Series& series, double threshold) {
     times.push_back(
         {point.median_s, std::log(point.ci95_s[1] / point.ci95_s[0]) / deviations_in_interval});
   }
-  const Trend trend = find_trend(times, threshold);
+  const Trend trend = find_trend(times, threshold, process_floor_s(series.points.front().method));
   for (std::size_t i = 0; i < timed.size(); ++i)
     series.points[timed[i]].fitted_s = trend.fitted_s[i];
   for (const Movement& movement : trend.movements)
@@ -148,9 +170,15 @@ History make_history(StoredRuns stored, const HistoryOptions& options) {
     run.cases.clear();
   }
 
-  History history{std::move(stored.runs), {}, std::move(stored.passed_over), options.threshold};
+  History history{std::move(stored.runs),
+                  {},
+                  std::move(stored.passed_over),
+                  options.threshold,
+                  process_floor_s(TimingMethod::clock)};
   for (auto& [device, series] : by_device)
     series.move_into(history.series, device, options.filters);
+  for (const Series& series : history.series)
+    history.floor_s = std::min(history.floor_s, process_floor_s(series.points.front().method));
 #pragma omp parallel for schedule(dynamic)
   for (Series& series : history.series) add_trend(series, options.threshold);
   return history;

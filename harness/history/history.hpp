@@ -23,7 +23,8 @@ struct HistoryPoint : CaseFigures {
 struct Series {
   std::string id;  // as the latest run spelled it
   std::string device;
-  std::string parameters;  // those that tell it from other series with the same id; usually empty
+  // What tells it from other series of the same id: parameters, or a timing method. Usually empty.
+  std::string parameters;
   std::vector<HistoryPoint> points;
   std::vector<Movement> movements;  // their indices are those of `points`
 };
@@ -33,6 +34,7 @@ struct History {
   std::vector<Series> series;   // by device, then by id
   std::vector<std::string> passed_over;
   double threshold = 0;
+  double floor_s = 0;  // the smallest in use: each timing method has its own
 };
 
 History make_history(StoredRuns stored, const HistoryOptions& options);

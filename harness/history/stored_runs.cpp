@@ -52,6 +52,7 @@ CaseFigures figures_of(const CaseResult& result) {
     figures.bound_used = result.accuracy->bound_used;
   }
   if (result.timing) {
+    figures.method = method_used(result);
     figures.median_s = result.timing->median_s;
     const auto [low, high] = result.timing->ci95_s;
     const bool is_valid = low > 0 && low <= figures.median_s && figures.median_s <= high;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/compare/case_matcher.hpp"
-#include "harness/results/records.hpp"
+#include "harness/results/timing_method.hpp"
 
 namespace gpuharness {
 
@@ -18,6 +18,7 @@ struct CaseFigures {
   std::optional<double> bound_used;
   double median_s = 0;  // zero if it was not timed
   std::array<double, 2> ci95_s{};
+  MethodUsed method;
 
   [[nodiscard]] bool is_timed() const { return median_s > 0; }
 };

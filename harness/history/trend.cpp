@@ -9,8 +9,6 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/stats/shift.hpp"
-
 namespace gpuharness {
 namespace {
 
@@ -129,9 +127,9 @@ double jump_between(const FittedPoint& was, const FittedPoint& is, double noise)
 // A large jump between two pieces is a step. Between steps, slopes and small jumps in one direction
 // add up to a drift.
 std::vector<Movement> movements_of(std::span<const FittedPoint> fit, double threshold,
-                                   double noise) {
+                                   double floor_s, double noise) {
   const auto is_significant = [&](double from, double to) {
-    return std::abs(std::expm1(to - from)) > std::max(threshold, process_floor_s / std::exp(from));
+    return std::abs(std::expm1(to - from)) > std::max(threshold, floor_s / std::exp(from));
   };
   std::vector<Movement> movements;
   Movement drift{false, 0, 0};
@@ -161,7 +159,7 @@ std::vector<Movement> movements_of(std::span<const FittedPoint> fit, double thre
 
 }  // namespace
 
-Trend find_trend(std::span<const TimeSample> times, double threshold) {
+Trend find_trend(std::span<const TimeSample> times, double threshold, double floor_s) {
   if (times.empty()) return {};
   std::vector<double> logs(times.size());
   std::ranges::transform(times, logs.begin(),
@@ -172,7 +170,7 @@ Trend find_trend(std::span<const TimeSample> times, double threshold) {
     return 1 / std::pow(std::clamp(sample.relative_error, noise, noise + 1), 2);
   });
   const std::vector<FittedPoint> fit = fit_pieces(without_outliers(logs, noise), weights);
-  Trend trend{std::vector<double>(fit.size()), movements_of(fit, threshold, noise)};
+  Trend trend{std::vector<double>(fit.size()), movements_of(fit, threshold, floor_s, noise)};
   std::ranges::transform(fit, trend.fitted_s.begin(),
                          [](const FittedPoint& point) { return std::exp(point.value); });
   return trend;

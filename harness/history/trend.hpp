@@ -23,8 +23,7 @@ struct Trend {
   std::vector<Movement> movements;
 };
 
-// A movement is reported if it exceeds both `threshold`, a fraction of the time, and
-// `process_floor_s`.
-Trend find_trend(std::span<const TimeSample> times, double threshold);
+// A movement is reported if it exceeds both `threshold`, a fraction of the time, and `floor_s`.
+Trend find_trend(std::span<const TimeSample> times, double threshold, double floor_s);
 
 }  // namespace gpuharness

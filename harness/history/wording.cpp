@@ -6,7 +6,6 @@
 
 #include "harness/common/text.hpp"
 #include "harness/report/wording.hpp"
-#include "harness/stats/shift.hpp"
 
 namespace gpuharness {
 namespace {
@@ -77,7 +76,7 @@ std::string count_history(const History& history) {
   return fmt::format("{}, {} series; {}, {}; threshold {:g}% or {:g} µs{}",
                      counted(history.runs.size(), "run"), history.series.size(),
                      counted(steps, "step"), counted(drifts, "drift"), 100 * history.threshold,
-                     1e6 * process_floor_s,
+                     1e6 * history.floor_s,
                      unread == 0 ? "" : "; " + counted(unread, "file") + " passed over");
 }
 

@@ -1,55 +1,56 @@
-// The time of each stage of one launch.
+// Where each stage of one launch begins and ends.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
-
-#include "harness/measure/timer.hpp"
 
 namespace gpuharness {
 
+// Is told of a launch's stages, which may nest.
+class StageListener {
+ public:
+  virtual ~StageListener() = default;
+  virtual void begin_stage(const char* name) = 0;
+  virtual void end_stage() = 0;
+};
+
+// Two marks of a timeline or of a tracer.
+struct MarkPair {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+};
+
+struct MarkedStage {
+  std::string name;
+  std::size_t depth;  // how many stages it lies within
+  MarkPair marks;
+};
+
 class StageMarks final : public StageListener {
  public:
-  explicit StageMarks(Timeline& timeline) : timeline_{timeline} {}
+  explicit StageMarks(std::function<std::uint64_t()> mark) : mark_{std::move(mark)} {}
 
   void begin_stage(const char* name) override {
-    open_.push_back(spans_.size());
-    const std::size_t start = mark();
-    spans_.push_back({name, start, start});
+    const std::uint64_t start = mark_();
+    stages_.push_back({name, open_.size(), {start, start}});
+    open_.push_back(stages_.size() - 1);
   }
 
   void end_stage() override {
     if (open_.empty()) return;
-    spans_[open_.back()].end = mark();
+    stages_[open_.back()].marks.end = mark_();
     open_.pop_back();
   }
 
-  // A stage that occurs several times has the sum of its times.
-  [[nodiscard]] Named<double> seconds() const {
-    Named<double> totals;
-    for (const Span& span : spans_) {
-      entry(totals, span.name) += timeline_.seconds_between(span.start, span.end);
-    }
-    return totals;
-  }
+  // In the order in which they began.
+  [[nodiscard]] const std::vector<MarkedStage>& stages() const { return stages_; }
 
  private:
-  static constexpr std::size_t most_held_marks = 256;  // the driver's queue is about 1,000 deep
-
-  struct Span {
-    std::string name;
-    std::size_t start;
-    std::size_t end;
-  };
-
-  std::size_t mark() {
-    const std::size_t number = timeline_.mark();
-    if (number == most_held_marks) timeline_.release();
-    return number;
-  }
-
-  Timeline& timeline_;
-  std::vector<Span> spans_;
+  std::function<std::uint64_t()> mark_;
+  std::vector<MarkedStage> stages_;
   std::vector<std::size_t> open_;
 };
 

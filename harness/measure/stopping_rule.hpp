@@ -16,14 +16,16 @@ struct TimingRule {
   // The timer ticks coarsely, so a handful of samples can agree by luck.
   static constexpr std::size_t samples_to_trust = 50;
 
-  std::size_t min_samples = 10;  // taken however long they need
+  std::size_t min_samples = 10;  // these are taken however long they need
   double budget_s = 0.25;        // wall time
   double precision = 0.005;      // of each end of the median's interval, relative to the median
   bool interleave = false;       // the variants of a problem take their samples in turns
   bool graph = false;            // also time a batch as a CUDA graph
-  bool cold_only = false;        // no stages and no warm time
+  bool cold_only = false;        // measure no stages, warm time or launch call
+  TimingMethod method = TimingMethod::cupti;  // the one to try first on a GPU
 
-  // Nothing while sampling should go on.
+  // Why sampling should stop, or nothing while it should go on. Samples that have not settled may
+  // overrun the budget.
   [[nodiscard]] std::optional<StopReason> verdict(std::span<const double> samples,
                                                   double elapsed_s) const;
 

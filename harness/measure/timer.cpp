@@ -2,215 +2,242 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <numeric>
 #include <random>
-#include <string>
-#include <thread>
-#include <vector>
 
 #include "harness/common/errors.hpp"
+#include "harness/measure/cold_samples.hpp"
 #include "harness/measure/nvtx.hpp"
-#include "harness/measure/stage_marks.hpp"
 #include "harness/stats/statistics.hpp"
 
 namespace gpuharness {
 namespace {
 
-constexpr double throttled_below = 0.75;  // of the fastest clock seen
-constexpr std::uint64_t most_dropped = 50;
-constexpr std::chrono::milliseconds cooling_pause{10};
-// Events fall on a raster of about 0.2 µs, and the median of single launches jumps between its
-// lines. So a sample is the mean of enough launches, each timed alone, to last about this long.
-constexpr double shortest_sample_s = 100e-6;
-constexpr double most_sample_launches = 8;
 constexpr double warm_batch_s = 2e-3;
 constexpr double most_warm_launches = 200;
 
-// The launch waited for the GPU while the stream was held.
-struct HoldGaveUp : std::exception {};
-
-void finish(Timeline& timeline) {
-  if (!timeline.finish()) throw HoldGaveUp{};
+double median_over(const std::vector<Lap>& laps, double Lap::* figure) {
+  std::vector<double> values(laps.size());
+  std::ranges::transform(laps, values.begin(), figure);
+  return median(values);
 }
 
-double hold_for(const TimedVariant& variant) { return variant.synchronises ? 0 : longest_hold_s; }
+// The measurements that follow a variant's cold samples. Each is the median of a few passes.
+class LaterPasses {
+ public:
+  LaterPasses(const TimedVariant& variant, TimingMode mode, Stopwatch& stopwatch, double cold_s)
+      : variant_{variant}, mode_{mode}, stopwatch_{stopwatch}, passes_{cold_s > 0.01 ? 1U : 5U} {}
 
-// To the nanosecond, which is finer than any timer here, and never zero.
-double rounded(double seconds) { return std::max(std::round(seconds * 1e9), 1.0) / 1e9; }
-
-template <class Queue>
-double time_queued(const TimedVariant& variant, Timeline& timeline, const Queue& queue) {
-  const TimedRegion region{timeline, hold_for(variant)};
-  const std::size_t start = timeline.mark();
-  queue();
-  const std::size_t end = timeline.mark();
-  finish(timeline);
-  return timeline.seconds_between(start, end);
-}
-
-// Only the first launch waits behind the hold, so any number fit.
-void queue_launches(const TimedVariant& variant, Timeline& timeline, std::size_t launches) {
-  for (std::size_t i = 0; i < launches; ++i) {
-    if (i == 1) timeline.release();
-    variant.launch(nullptr);
+  [[nodiscard]] double empty_kernel_s() const {
+    const auto queue = [&](StageListener*) { stopwatch_.timeline().queue_empty_kernel(); };
+    std::vector<Lap> laps(5);
+    for (Lap& lap : laps) lap = stopwatch_.time({mode_.method, true}, queue);
+    complete(laps, mode_);
+    return std::ranges::min_element(laps, {}, &Lap::seconds)->seconds;
   }
-}
 
-// A GPU that stays throttled is measured as it is, and the record says so.
-double cold_launch(const TimedVariant& variant, Timeline& timeline, Timing& timing) {
-  while (true) {
-    variant.reset();
-    variant.evict_cache();
-    const double seconds =
-        rounded(time_queued(variant, timeline, [&] { variant.launch(nullptr); }));
-    variant.check_if_changed();
-    if (timeline.clock_share() >= throttled_below) return seconds;
-    if (timing.throttled_dropped == most_dropped) {
-      ++timing.throttled_kept;
-      return seconds;
+  [[nodiscard]] Named<double> stages_between_marks() const {
+    const NvtxRange range{"stages"};
+    Named<std::vector<double>> samples;
+    for (const Lap& lap : untraced_cold_laps(true)) {
+      for (const auto& [name, seconds] : lap.stages) entry(samples, name).push_back(seconds);
     }
-    ++timing.throttled_dropped;
-    std::this_thread::sleep_for(cooling_pause);
+    Named<double> stages;
+    for (const auto& [name, times] : samples)
+      stages.emplace_back(name, rounded_time(median(times)));
+    return stages;
   }
-}
 
-// The first launch of a held variant also shows how many a sample needs.
-void cold_sample(const TimedVariant& variant, Timeline& timeline, Timing& timing) {
-  double sum = cold_launch(variant, timeline, timing);
-  if (timing.held && timing.samples_s.empty()) {
-    timing.sample_launches =
-        static_cast<std::uint64_t>(std::clamp(shortest_sample_s / sum, 1.0, most_sample_launches));
+  [[nodiscard]] double launch_call_s() const {
+    const NvtxRange range{"launch call"};
+    return rounded_time(median_over(untraced_cold_laps(false), &Lap::host_s));
   }
-  for (std::uint64_t i = 1; i < timing.sample_launches; ++i)
-    sum += cold_launch(variant, timeline, timing);
-  timing.samples_s.push_back(rounded(sum / static_cast<double>(timing.sample_launches)));
-}
 
-void time_cold(std::span<const TimedVariant> variants, Timeline& timeline, const TimingRule& rule,
-               std::vector<Timed>& times, std::size_t& current) {
-  const NvtxRange range{"cold"};
-  const auto start = std::chrono::steady_clock::now();
-  const auto elapsed_each_s = [&] {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    return elapsed.count() / static_cast<double>(variants.size());
-  };
-  std::vector<std::size_t> order(variants.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::minstd_rand shuffler;
-  const auto round = [&] {
-    std::ranges::shuffle(order, shuffler);
-    for (const std::size_t next : order) {
-      current = next;
-      cold_sample(variants[next], timeline, times[next].timing);
+  // Tracing would slow a batch down, and the cost of two events is small beside it. A graph is
+  // launched once only, since a variant may count its launches on the host.
+  [[nodiscard]] double warm_s(std::size_t launches, bool as_graph) const {
+    const NvtxRange range{as_graph ? "graph" : "warm"};
+    const TimingMode mode = launches == 1 ? mode_ : untraced();
+    const std::function<void()> batch = [&] {
+      for (std::size_t i = 0; i < launches; ++i) {
+        if (i == 1) stopwatch_.timeline().release();  // the driver's queue could not hold them all
+        variant_.launch(nullptr);
+      }
+    };
+    variant_.reset();
+    if (!as_graph) variant_.launch(nullptr);
+    std::vector<Lap> laps(passes_);
+    for (Lap& lap : laps) {
+      if (variant_.in_place) variant_.reset();
+      const auto queue = as_graph ? stopwatch_.timeline().record_graph(batch) : batch;
+      lap = stopwatch_.time(mode, [&](StageListener*) { queue(); });
     }
-  };
-  const auto has_enough = [&](Timed& timed) {
-    const auto stop = rule.verdict(timed.timing.samples_s, elapsed_each_s());
-    timed.timing.stopped_by = stop.value_or(StopReason::budget);
-    return stop.has_value();
-  };
-  while (!std::ranges::all_of(times, has_enough)) {
-    const std::size_t rounds = rule.next_batch(times[0].timing.samples_s.size(), elapsed_each_s());
-    for (std::size_t i = 0; i < rounds; ++i) round();
+    complete(laps, mode);
+    variant_.check();
+    return rounded_time(median_over(laps, &Lap::seconds) / static_cast<double>(launches));
   }
-}
 
-void time_stages(const TimedVariant& variant, Timeline& timeline, int passes, Timing& timing) {
-  const NvtxRange range{"stages"};
-  Named<std::vector<double>> samples;
-  for (int pass = 0; pass < passes; ++pass) {
-    variant.reset();
-    variant.evict_cache();
-    StageMarks marks{timeline};
-    const TimedRegion region{timeline, hold_for(variant)};
-    variant.launch(&marks);
-    finish(timeline);
-    for (const auto& [name, seconds] : marks.seconds()) entry(samples, name).push_back(seconds);
+ private:
+  [[nodiscard]] TimingMode untraced() const {
+    return {mode_.method == TimingMethod::cupti ? TimingMethod::events : mode_.method,
+            mode_.is_held};
   }
-  for (const auto& [name, times] : samples)
-    timing.stages.emplace_back(name, rounded(median(times)));
-}
 
-// An in-place variant needs its input back before each launch, so its batches have one launch. A
-// graph is launched once only, since a variant may count its launches on the host.
-double time_batches(const TimedVariant& variant, Timeline& timeline, int passes,
-                    std::size_t launches, bool as_graph) {
-  const NvtxRange range{as_graph ? "graph" : "warm"};
-  const std::function<void()> batch = [&] { queue_launches(variant, timeline, launches); };
-  std::vector<double> samples;
-  variant.reset();
-  if (!as_graph) variant.launch(nullptr);
-  for (int pass = 0; pass < passes; ++pass) {
-    if (variant.in_place) variant.reset();
-    const double seconds =
-        time_queued(variant, timeline, as_graph ? timeline.record_graph(batch) : batch);
-    samples.push_back(rounded(seconds / static_cast<double>(launches)));
+  [[nodiscard]] std::vector<Lap> untraced_cold_laps(bool with_stages) const {
+    std::vector<Lap> laps(passes_);
+    for (Lap& lap : laps) {
+      variant_.reset();
+      variant_.evict_cache();
+      lap = stopwatch_.time(untraced(), variant_.launch, with_stages);
+    }
+    variant_.check();
+    return laps;
   }
-  variant.check();
-  return median(samples);
-}
 
-void time_the_rest(const TimedVariant& variant, Timeline& timeline, const TimingRule& rule,
-                   Timed& timed) {
-  Timing& timing = timed.timing;
-  timing.median_s = median(timing.samples_s);
-  timing.ci95_s = median_interval(timing.samples_s);
-  variant.check();
-  if (rule.cold_only) return;
-  const int passes = timing.median_s > 0.01 ? 1 : 5;
-  if (variant.has_stages) {
-    time_stages(variant, timeline, passes, timing);
+  void complete(std::vector<Lap>& laps, TimingMode mode) const {
+    if (mode.method != TimingMethod::cupti) return;
+    stopwatch_.collect();
+    stopwatch_.read(laps);
+  }
+
+  const TimedVariant& variant_;
+  TimingMode mode_;
+  Stopwatch& stopwatch_;
+  std::size_t passes_;
+};
+
+// Variants that are timed together, each in the best mode that works for it.
+class TimedGroup {
+ public:
+  TimedGroup(const std::vector<TimedVariant>& variants, Timeline& timeline, const TimingRule& rule,
+             std::size_t& current)
+      : variants_{variants},
+        rule_{rule},
+        current_{current},
+        stopwatch_{timeline},
+        times_(variants.size()) {
+    for (const TimedVariant& variant : variants) {
+      modes_.push_back({timeline.is_on_gpu() ? rule.method : TimingMethod::clock,
+                        timeline.can_hold() && !variant.synchronises});
+    }
+  }
+
+  std::vector<Timed> time() {
+    for (current_ = 0; current_ < variants_.size(); ++current_) prepare_tracing();
+    while (true) {
+      try {
+        take_cold_samples();
+        for (current_ = 0; current_ < variants_.size(); ++current_) take_later_passes();
+        return times_;
+      } catch (const Untraceable& cause) {
+        use_events(cause.what());
+      } catch (const HoldGaveUp&) {
+        if (modes_[current_].method == TimingMethod::cupti) {
+          use_events("the launch cannot be held while it is traced");
+        } else {
+          modes_[current_].is_held = false;
+        }
+      }
+    }
+  }
+
+ private:
+  void use_events(const std::string& why) {
+    modes_[current_].method = TimingMethod::events;
+    times_[current_].why_no_cupti = why;
+  }
+
+  // A launch that waits for the GPU also works on the host before its first record and after its
+  // last, and the GPU is idle meanwhile. Only events see that.
+  void prepare_tracing() {
+    TimingMode& mode = modes_[current_];
+    if (mode.method != TimingMethod::cupti) return;
+    try {
+      stopwatch_.open_tracer();
+      if (!mode.is_held) use_events("the launch cannot be held");
+    } catch (const Unsupported& cause) {
+      use_events(cause.what());
+    }
+  }
+
+  void take_cold_samples() {
+    const NvtxRange range{"cold"};
+    const std::size_t count = variants_.size();
+    std::vector<ColdSamples> cold;
+    cold.reserve(count);
+    for (std::size_t i = 0; i < count; ++i)
+      cold.emplace_back(variants_[i], modes_[i], rule_, stopwatch_);
+    std::vector<std::size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::minstd_rand shuffler;
+    std::vector<std::optional<StopReason>> stops(count);
+
+    const auto start = std::chrono::steady_clock::now();
+    double elapsed_each_s = 0;
+    while (std::ranges::count(stops, std::optional<StopReason>{}) > 0) {
+      for (std::size_t rounds = rule_.next_batch(cold[0].samples().size(), elapsed_each_s);
+           rounds > 0; --rounds) {
+        std::ranges::shuffle(order, shuffler);
+        for (const std::size_t next : order) cold[current_ = next].take_sample();
+      }
+      stopwatch_.collect();
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      elapsed_each_s = elapsed.count() / static_cast<double>(count);
+      for (current_ = 0; current_ < count; ++current_) {
+        cold[current_].read_new_samples();
+        stops[current_] = rule_.verdict(cold[current_].samples(), elapsed_each_s);
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      times_[i].timing = cold[i].summary();
+      times_[i].timing.stopped_by = stops[i].value_or(StopReason::budget);
+      times_[i].timing.interleaved = count > 1;
+    }
+  }
+
+  void take_later_passes() {
+    const TimedVariant& variant = variants_[current_];
+    const TimingMode mode = modes_[current_];
+    Timed& timed = times_[current_];
+    Timing& timing = timed.timing;
     variant.check();
-  }
-  const double fitting = std::clamp(warm_batch_s / timing.median_s, 1.0, most_warm_launches);
-  timing.warm_launches = variant.in_place ? 1 : static_cast<std::size_t>(fitting);
-  timing.warm_s = time_batches(variant, timeline, passes, timing.warm_launches, false);
-  if (!rule.graph || variant.synchronises) return;
-  try {
-    timing.graph_s = time_batches(variant, timeline, passes, timing.warm_launches, true);
-  } catch (const Unsupported& cause) {
-    timed.why_no_graph = cause.what();
-  }
-}
+    const LaterPasses passes{variant, mode, stopwatch_, timing.median_s};
+    timed.empty_kernel_s = passes.empty_kernel_s();
+    if (rule_.cold_only) return;
 
-std::vector<Timed> time_all(std::span<const TimedVariant> variants, Timeline& timeline,
-                            const TimingRule& rule, std::size_t& current) {
-  std::vector<Timed> times(variants.size());
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    times[i].timing.held = timeline.can_hold() && !variants[i].synchronises;
-    times[i].timing.interleaved = variants.size() > 1;
+    if (variant.has_stages && mode.method != TimingMethod::cupti)
+      timing.stages = passes.stages_between_marks();
+    const double host_s =
+        mode.method == TimingMethod::clock ? timing.median_s : passes.launch_call_s();
+    timing.host_s = host_s;
+    timing.launch_bound = mode.is_held && host_s > timing.median_s;
+
+    // An in-place variant needs its input back before each launch.
+    const double fitting = std::clamp(warm_batch_s / timing.median_s, 1.0, most_warm_launches);
+    timing.warm_launches = variant.in_place ? 1 : static_cast<std::size_t>(fitting);
+    timing.warm_s = passes.warm_s(timing.warm_launches, false);
+    if (!rule_.graph || variant.synchronises || mode.is_held != stopwatch_.timeline().can_hold())
+      return;
+    try {
+      timing.graph_s = passes.warm_s(timing.warm_launches, true);
+    } catch (const Unsupported& cause) {
+      timed.why_no_graph = cause.what();
+    }
   }
-  time_cold(variants, timeline, rule, times, current);
-  for (current = 0; current < variants.size(); ++current) {
-    time_the_rest(variants[current], timeline, rule, times[current]);
-  }
-  return times;
-}
+
+  const std::vector<TimedVariant>& variants_;
+  const TimingRule& rule_;
+  std::size_t& current_;
+  Stopwatch stopwatch_;
+  std::vector<TimingMode> modes_;
+  std::vector<Timed> times_;
+};
 
 }  // namespace
 
-std::vector<Timed> time_variants(std::vector<TimedVariant> variants, Timeline& timeline,
+std::vector<Timed> time_variants(const std::vector<TimedVariant>& variants, Timeline& timeline,
                                  const TimingRule& rule, std::size_t& current) {
-  while (true) {
-    try {
-      return time_all(variants, timeline, rule, current);
-    } catch (const HoldGaveUp&) {
-      variants[current].synchronises = true;
-    }
-  }
-}
-
-double timer_overhead_s(Timeline& timeline) {
-  std::vector<double> times;
-  for (int attempt = 0; attempt < 5; ++attempt) {
-    const TimedRegion region{timeline, longest_hold_s};
-    const std::size_t start = timeline.mark();
-    const std::size_t end = timeline.mark();
-    [[maybe_unused]] const bool was_held = timeline.finish();
-    times.push_back(timeline.seconds_between(start, end));
-  }
-  return std::ranges::min(times);
+  return TimedGroup{variants, timeline, rule, current}.time();
 }
 
 }  // namespace gpuharness

@@ -1,50 +1,30 @@
-// Times a variant: cold samples for the headline, then its stages, then warm batches.
+// Times a variant: cold samples for the headline, then its launch call, then warm batches.
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "harness/backend/backend.hpp"
 #include "harness/measure/stopping_rule.hpp"
+#include "harness/measure/timed_variant.hpp"
 #include "harness/results/records.hpp"
 
 namespace gpuharness {
 
-// Told of a launch's stages, which may nest.
-class StageListener {
- public:
-  virtual ~StageListener() = default;
-  virtual void begin_stage(const char* name) = 0;
-  virtual void end_stage() = 0;
-};
-
-struct TimedVariant {
-  std::function<void()> reset;  // poisons the outputs and restores what a launch overwrites
-  std::function<void()> evict_cache;
-  std::function<void(StageListener*)> launch;  // the listener may be null
-  std::function<void()> check;                 // judges the last launch
-  std::function<void()> check_if_changed;      // judges it if that is cheap
-  bool synchronises = false;
-  bool in_place = false;
-  bool has_stages = false;
-};
-
 struct Timed {
   Timing timing;
+  double empty_kernel_s = 0;                // what the same method measures for no work
+  std::optional<std::string> why_no_cupti;  // if it had to be timed with events
   std::optional<std::string> why_no_graph;
 };
 
 // The variants' cold samples take turns, in an order that changes each round, so that a drift of
-// the machine falls on all alike. Every cold launch is checked if that is cheap, and the last
-// launch of each pass always. If a variant turns out to wait for the GPU, the timing starts again
-// without its hold. `current` is the index of the variant that an exception is about.
-std::vector<Timed> time_variants(std::vector<TimedVariant> variants, Timeline& timeline,
+// the machine affects them all alike. Every cold launch is checked if that is cheap, and the last
+// launch of each pass always is. If CUPTI turns out to miss some of a variant's work, the timing
+// starts again with events for that variant. If one turns out to wait for the GPU, it starts again
+// without the hold. `current` is the index of the variant that an exception is about.
+std::vector<Timed> time_variants(const std::vector<TimedVariant>& variants, Timeline& timeline,
                                  const TimingRule& rule, std::size_t& current);
-
-// The time that is measured when nothing is launched.
-double timer_overhead_s(Timeline& timeline);
 
 }  // namespace gpuharness

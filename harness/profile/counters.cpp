@@ -16,6 +16,13 @@ std::vector<std::string> cells_of(const std::string& line) {
   return {cells.begin(), cells.end()};
 }
 
+void add_usual_dram_names(KernelCounters& kernel) {
+  for (const auto& [usual, other] : {std::pair{counter::read, "dram__bytes_op_read.sum"},
+                                     std::pair{counter::written, "dram__bytes_op_write.sum"}}) {
+    if (const auto bytes = kernel[other]) kernel.totals.try_emplace(usual, *bytes);
+  }
+}
+
 void add_kernel(Table& table, const KernelCounters& kernel, double minimum_bytes,
                 const std::vector<std::string>& extra_counters) {
   const auto shown = [&](const char* name, const auto& spell_value) {
@@ -29,7 +36,8 @@ void add_kernel(Table& table, const KernelCounters& kernel, double minimum_bytes
        shown(counter::nanoseconds, [](double ns) { return format_seconds(ns / 1e9); }),
        shown(counter::read, format_bytes),
        shown(counter::written, format_bytes),
-       {minimum_bytes > 0 ? fmt::format("{:.2f}x", moved / minimum_bytes) : ""},
+       {minimum_bytes > 0 && kernel[counter::read] ? fmt::format("{:.2f}x", moved / minimum_bytes)
+                                                   : ""},
        shown(counter::occupancy, [](double each) { return fmt::format("{:.1f}%", each); }),
        shown(counter::registers, [](double each) { return fmt::format("{:.0f}", each); }),
        shown(counter::spilled, format_bytes)});
@@ -74,6 +82,7 @@ std::vector<KernelCounters> read_counters(std::istream& csv) {
       if (const auto value = parse_real(cells[i])) kernel->totals[headings[i]] += *value;
     }
   }
+  for (KernelCounters& kernel : kernels) add_usual_dram_names(kernel);
   return kernels;
 }
 

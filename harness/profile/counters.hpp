@@ -21,9 +21,12 @@ inline constexpr const char* registers = "launch__registers_per_thread";
 inline constexpr const char* spilled = "l1tex__t_bytes_pipe_lsu_mem_local_op_st.sum";
 }  // namespace counter
 
-inline constexpr std::array standard_counters{counter::nanoseconds, counter::read,
-                                              counter::written,     counter::occupancy,
-                                              counter::registers,   counter::spilled};
+// Some architectures, such as the RTX 50 series, have dram__bytes_op_read.sum and
+// dram__bytes_op_write.sum instead. Nsight Compute takes whichever match this pattern.
+inline constexpr const char* dram_counters = R"(regex:^dram__bytes(_op)?_(read|write)\.sum$)";
+
+inline constexpr std::array standard_counters{
+    counter::nanoseconds, dram_counters, counter::occupancy, counter::registers, counter::spilled};
 
 struct KernelCounters {
   std::string name;
@@ -34,7 +37,8 @@ struct KernelCounters {
   [[nodiscard]] std::optional<double> operator[](const std::string& counter) const;
 };
 
-// Parses ncu's raw page, exported as CSV in base units. Lines outside the table are ignored.
+// Parses ncu's raw page, exported as CSV in base units. Lines outside the table are ignored. The
+// DRAM counters also appear under the names above, whatever the architecture calls them.
 std::vector<KernelCounters> read_counters(std::istream& csv);
 
 // `minimum_bytes` is the operation's minimum traffic. An extra counter whose name has no suffix

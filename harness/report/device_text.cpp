@@ -1,6 +1,7 @@
 #include "harness/report/device_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/common/text.hpp"
 
@@ -24,6 +25,13 @@ std::vector<std::string> describe_device(const DeviceInfo& device) {
                                 limits->copy_bytes_per_s / 1e9,
                                 format_rate(limits->f32_flops_per_s, "FLOP/s"),
                                 format_rate(limits->f64_flops_per_s, "FLOP/s")));
+    std::vector<std::string> peaks;
+    for (const auto& [format, peak] : {std::pair{"TF32", limits->tensor_tf32_flops_per_s},
+                                       std::pair{"16-bit", limits->tensor_f16_flops_per_s},
+                                       std::pair{"fp8", limits->tensor_fp8_flops_per_s}}) {
+      if (peak) peaks.push_back(fmt::format("{} {}", format, format_rate(*peak, "FLOP/s")));
+    }
+    if (!peaks.empty()) lines.push_back(fmt::format("  tensor cores: {}", fmt::join(peaks, ", ")));
   }
   if (device.other_processes.value_or(false)) {
     lines.emplace_back("  other processes are using this GPU, which disturbs timings");

@@ -36,6 +36,9 @@ class FailureList {
 std::string regression_of(const CaseChange& change) {
   if (change.verdict == Change::newly_failing) return "it did not fail in the baseline";
   if (change.verdict == Change::vanished) return "it passed in the baseline, and did not run now";
+  if (change.verdict == Change::other_method)
+    return "the baseline timed it by another method, so its speed is not guarded: make a new "
+           "baseline";
   return fmt::format("{} against {} in the baseline: {}",
                      format_seconds(change.after_s.value_or(0)),
                      format_seconds(change.before_s.value_or(0)), time_change(change));

@@ -10,7 +10,7 @@ namespace gpuharness {
 
 struct GateFailure {
   std::string id;    // of the case, or `whole_run`
-  std::string kind;  // its status, "missed requirement", "slower" or "vanished"
+  std::string kind;  // its status, "missed requirement", or the verdict of a comparison
   std::string message;
   std::vector<std::string> details;
   std::optional<std::string> again;

@@ -38,6 +38,8 @@ std::string csv_member(const auto& record, const auto& member) {
 
 void fixed_columns(const CaseResult& result, const std::optional<SpeedUp>& speed_up,
                    const CaseChange* change, const auto& column) {
+  const Throughput throughput = result.throughput.value_or(Throughput{});
+  const bool shows_fraction = throughput.has_share_of_limit() || throughput.fraction_of_limit == 0;
   column("id", csv_field(result.id));
   column("op", csv_field(result.op));
   column("variant", csv_field(result.variant));
@@ -53,7 +55,8 @@ void fixed_columns(const CaseResult& result, const std::optional<SpeedUp>& speed
   column("bytes_per_s", csv_member(result.throughput, &Throughput::bytes_per_s));
   column("flops_per_s", csv_member(result.throughput, &Throughput::flops_per_s));
   column("items_per_s", csv_member(result.throughput, &Throughput::items_per_s));
-  column("fraction_of_limit", csv_member(result.throughput, &Throughput::fraction_of_limit));
+  column("fraction_of_limit",
+         shows_fraction ? csv_member(result.throughput, &Throughput::fraction_of_limit) : "");
   column("limited_by", csv_member(result.throughput, &Throughput::limited_by));
   column("nominal", csv_member(result.throughput, &Throughput::nominal));
   column("speedup", csv_member(speed_up, &SpeedUp::ratio));

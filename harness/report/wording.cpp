@@ -63,6 +63,7 @@ std::string limiting_rate(const Throughput& throughput) {
 }
 
 std::string share_of_limit(const Throughput& throughput) {
+  if (!throughput.has_share_of_limit()) return "";
   return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
 }
 

@@ -12,11 +12,12 @@
 
 namespace gpuharness {
 
-// In the order in which reports list them: the first three fail the gate.
+// In the order in which reports list them: the first four fail the gate.
 enum class Change : std::uint8_t {
   newly_failing,  // also a new case that fails
   slower,
-  vanished,  // it passed, and is now missing or skipped
+  other_method,  // the two runs timed it by different methods, so its speed is not guarded
+  vanished,      // it passed, and is now missing or skipped
   too_noisy,
   still_failing,
   faster,
@@ -27,8 +28,9 @@ enum class Change : std::uint8_t {
 };
 
 constexpr auto words_of(Change /*unused*/) {
-  return std::array{"newly_failing", "slower", "vanished", "too_noisy", "still_failing",
-                    "faster",        "fixed",  "new",      "same",      "untimed"};
+  return std::array{"newly_failing", "slower",        "other_method", "vanished",
+                    "too_noisy",     "still_failing", "faster",       "fixed",
+                    "new",           "same",          "untimed"};
 }
 
 struct CaseChange {
@@ -59,7 +61,7 @@ struct BaselineRun {
 struct Changes {
   BaselineRun baseline;
   double threshold = 0;
-  double floor_s = 0;
+  double floor_s = 0;  // the smallest in use: each timing method has its own
   bool subset = false;
   std::uint64_t in_common = 0;  // cases that ran both times
   std::uint64_t left_out = 0;   // of the baseline's passed cases, by a subset

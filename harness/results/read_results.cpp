@@ -75,8 +75,8 @@ class BriefKeys {
  private:
   static constexpr std::array<std::string_view, 9> of_case{
       "id", "op", "variant", "backend", "params", "inputs", "knobs", "knob_label", "status"};
-  static constexpr std::array<std::string_view, 4> of_figures{"median_s", "ci95_s", "bound_used",
-                                                              "allowance"};
+  static constexpr std::array<std::string_view, 5> of_figures{"method", "median_s", "ci95_s",
+                                                              "bound_used", "allowance"};
   bool is_in_cases_ = false;
   bool is_in_figures_ = false;
 };

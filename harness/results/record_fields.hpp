@@ -12,6 +12,10 @@ void fields(Is<Limits> auto& record, const auto& field) {
   field("copy_bytes_per_s", record.copy_bytes_per_s);
   field("f32_flops_per_s", record.f32_flops_per_s);
   field("f64_flops_per_s", record.f64_flops_per_s);
+  field("tensor_tf32_flops_per_s", record.tensor_tf32_flops_per_s);
+  field("tensor_f16_flops_per_s", record.tensor_f16_flops_per_s);
+  field("tensor_fp8_flops_per_s", record.tensor_fp8_flops_per_s);
+  field("cached_write_bytes", record.cached_write_bytes);
 }
 
 void fields(Is<Clocks> auto& record, const auto& field) {
@@ -76,13 +80,19 @@ void fields(Is<WrongElements> auto& record, const auto& field) {
 }
 
 void fields(Is<Timing> auto& record, const auto& field) {
+  field("method", record.method);
   field("median_s", record.median_s);
   field("ci95_s", record.ci95_s);
   field("warm_s", record.warm_s);
   field("warm_launches", record.warm_launches);
   field("graph_s", record.graph_s);
+  field("host_s", record.host_s);
+  field("setup_s", record.setup_s);
+  field("launch_bound", record.launch_bound);
   field("stages", record.stages);
   field("stopped_by", record.stopped_by);
+  field("settled", record.settled);
+  field("warm_up_samples", record.warm_up_samples);
   field("held", record.held);
   field("interleaved", record.interleaved);
   field("throttled_dropped", record.throttled_dropped);

@@ -64,20 +64,30 @@ struct WrongElements {
 
 enum class StopReason : std::uint8_t { precision, budget, sample_limit };
 
+// CUPTI's activity records, CUDA events, or the host's steady clock.
+enum class TimingMethod : std::uint8_t { cupti, events, clock };
+
 struct Timing {
+  // A GPU's time that has no method was taken with events, after a flush that wrote to the cache.
+  std::optional<TimingMethod> method;
   double median_s = 0;
   std::array<double, 2> ci95_s{};
   std::vector<double> samples_s;
-  std::uint64_t sample_launches = 1;  // of which each sample is the mean
+  std::uint64_t sample_launches = 1;  // each sample is the mean of this many launches
+  std::uint64_t warm_up_samples = 0;  // left out, because the time had not settled yet
+  bool settled = true;                // false if the time still moved when sampling ended
   Named<double> stages;
   double warm_s = 0;
   std::uint64_t warm_launches = 0;  // in each warm batch
   std::optional<double> graph_s;    // as `warm_s`, with the batch replayed from a CUDA graph
+  std::optional<double> host_s;     // the launch call, on the CPU
+  std::optional<double> setup_s;    // the variant's set-up, until the GPU has finished it
+  bool launch_bound = false;        // the launch call takes longer than the work that it queues
   std::uint64_t throttled_dropped = 0;
   std::uint64_t throttled_kept = 0;
   StopReason stopped_by = StopReason::precision;
   bool held = false;         // whether a blocking kernel kept launch delays out
-  bool interleaved = false;  // whether its samples took turns with those of its rivals
+  bool interleaved = false;  // whether its samples took turns with those of other variants
 };
 
 enum class Bottleneck : std::uint8_t { memory, arithmetic };
@@ -90,6 +100,11 @@ struct Throughput {
   double fraction_of_limit = 0;
   Bottleneck limited_by = Bottleneck::memory;
   bool nominal = false;
+
+  // A nominal count that passes the limit only shows that the variant skips work.
+  [[nodiscard]] bool has_share_of_limit() const {
+    return fraction_of_limit > 0 && !(nominal && fraction_of_limit > 1);
+  }
 };
 
 struct MemoryUse {
@@ -275,6 +290,7 @@ constexpr auto words_of(ToleranceKind /*unused*/) {
 constexpr auto words_of(StopReason /*unused*/) {
   return std::array{"precision", "budget", "sample_limit"};
 }
+constexpr auto words_of(TimingMethod /*unused*/) { return std::array{"cupti", "events", "clock"}; }
 constexpr auto words_of(Bottleneck /*unused*/) { return std::array{"memory", "arithmetic"}; }
 constexpr auto words_of(Finding /*unused*/) {
   return std::array{"unchanged", "accepted", "rejected"};

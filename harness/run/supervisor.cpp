@@ -281,8 +281,10 @@ void Supervisor::add_derived_facts(const Case& planned, CaseResult& result) cons
   // The device may be missing: a resumed run that is interrupted at once has times from the
   // journal, but has not yet queried its devices.
   const DeviceInfo* device = environment_.device(result.backend);
-  if (result.timing && device != nullptr && device->limits)
-    result.throughput = throughput_of(planned.problem->work, *result.timing, *device->limits);
+  if (!result.timing || device == nullptr || !device->limits) return;
+  result.throughput =
+      throughput_of(planned.problem->work, static_cast<double>(planned.problem->output_bytes),
+                    result.arithmetic.tensor_cores, *result.timing, *device->limits);
 }
 
 RunIdentity Supervisor::identity() const {

@@ -8,9 +8,6 @@
 
 namespace gpuharness {
 
-// Twice the largest offset seen between two processes that time one kernel on an H100.
-inline constexpr double process_floor_s = 0.5e-6;
-
 struct ShiftRule {
   double threshold;  // the smallest change that counts, as a fraction of the earlier median
   double floor_s;    // the offset that two processes may have, which their samples do not show

@@ -118,6 +118,7 @@ void fields(Is<TimingRule> auto& record, const auto& field) {
   field("precision", record.precision);
   field("interleave", record.interleave);
   field("graph", record.graph);
+  field("method", record.method);
   field("cold_only", record.cold_only);
 }
 

@@ -136,9 +136,10 @@ TEST_ON_EACH_DEVICE(a_time_that_beats_the_memory_fails_the_case) {
 }
 
 TEST_ON_EACH_DEVICE(a_time_cannot_beat_the_memory_on_buffers_that_fit_in_the_cache) {
-  const Ran ran =
-      run_config("benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: 2^21}}]",
-                 {"--plugin", test_plugin("faults"), "--device", device});
+  const std::string words = device == "cuda" ? "2^19" : "2^21";  // 4 MiB and 16 MiB
+  const Ran ran = run_config(
+      "benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: " + words + "}}]",
+      {"--plugin", test_plugin("faults"), "--device", device});
   BOOST_TEST(contains(ran.only_case()["reason"], "beats the memory's theoretical bandwidth"));
 }
 

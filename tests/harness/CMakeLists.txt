@@ -17,6 +17,10 @@ gpuharness_plugin(ramps run/ramps.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 gpuharness_plugin(waits cli/waits.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 gpuharness_plugin(unreferenced cli/unreferenced.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 add_dependencies(program_tests ramps unreferenced waits)
+if(GPUHARNESS_HAS_CUDA)
+  gpuharness_plugin(launch_shapes cli/launch_shapes.cu FOLDER ${GPUHARNESS_TEST_DIR})
+  add_dependencies(program_tests launch_shapes)
+endif()
 
 # A run that the first release stored, which every later one must open whole.
 configure_file(report/results_v1.json ${PROJECT_BINARY_DIR}/${GPUHARNESS_TEST_DIR}/results_v1.json

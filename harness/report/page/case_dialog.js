@@ -23,9 +23,15 @@ function explanation(message, details, again, wrongElements) {
 
 function timingCard({ timing, throughput, change: moved }) {
   return card("Timing", "", definitions([
+    ["method", timing.method],
     ["95% interval", timing.ci95_s.map(secondsTo(4)).join(" to ")],
     ["samples", `${timing.samples_s.length}, stopped by ${spoken(timing.stopped_by)}`],
     ["launches a sample", timing.sample_launches],
+    ["warm-up samples left out", timing.warm_up_samples || ""],
+    ["settled", timing.settled === false ? "no" : ""],
+    ["launch call on the CPU",
+     seconds(timing.host_s) + (timing.launch_bound ? ", longer than its work" : "")],
+    ["set-up", seconds(timing.setup_s)],
     ["warm", seconds(timing.warm_s)],
     ["from a graph", seconds(timing.graph_s)],
     ["items", inUnits("/s")(throughput?.items_per_s || NaN)],

@@ -3,8 +3,8 @@
 const changeBadges = (it) =>
   it && [badge(it.verdict), it.less_accurate && [" ", badge("less accurate")]];
 
-const gravity = ["newly_failing", "slower", "vanished", "too_noisy", "still_failing", "faster",
-                 "fixed", "new", "same", "untimed"];
+const gravity = ["newly_failing", "slower", "other_method", "vanished", "too_noisy",
+                 "still_failing", "faster", "fixed", "new", "same", "untimed"];
 
 function changeChart(timed) {
   const { threshold, floor_s: floor } = comparison;
@@ -36,7 +36,7 @@ function changesSection(shown, matches) {
   if (!comparison) return null;
   const lost = changes.filter((it) =>
     !caseOf.has(it.id) && matches(`${it.id} ${it.words}`.toLowerCase(), it.id));
-  const rank = (it) => Math.min(gravity.indexOf(it.verdict), it.less_accurate ? 2.5 : Infinity);
+  const rank = (it) => Math.min(gravity.indexOf(it.verdict), it.less_accurate ? 3.5 : Infinity);
   const size = (it) => Math.abs(Math.log(it.ratio)) || 0;
   const ranked = shown.map((it) => it.change).filter(Boolean).concat(lost)
     .sort((a, b) => rank(a) - rank(b) || size(b) - size(a));

@@ -51,8 +51,12 @@ function limitingRate(throughput) {
   return isArithmetic ? flops(throughput.flops_per_s) : bandwidth(throughput.bytes_per_s);
 }
 
+// A nominal count that passes the limit only shows that the variant skips work.
+const hasShareOfLimit = (throughput) => positive(throughput?.fraction_of_limit) &&
+  !(throughput.nominal && throughput.fraction_of_limit > 1);
+
 function shareOfLimit(throughput) {
-  if (!positive(throughput?.fraction_of_limit)) return "";
+  if (!hasShareOfLimit(throughput)) return "";
   return percent(throughput.fraction_of_limit) + (throughput.nominal ? " nom." : "");
 }
 

@@ -8,9 +8,21 @@ const dotOf = (it, x, y) => ({
 
 const movesBytes = (it) => positive(it.bytes) && limitsOf(it.backend);
 
+// The peaks of the tensor cores that these cases declare, as [name, operations a second].
+function tensorRoofs(counted, limits) {
+  const declared = new Set(counted.map((it) => it.arithmetic?.tensor_cores));
+  return [
+    ["TF32", limits.tensor_tf32_flops_per_s, ["tf32"]],
+    ["16-bit", limits.tensor_f16_flops_per_s, ["f16", "bf16"]],
+    ["fp8", limits.tensor_fp8_flops_per_s, ["e4m3", "e5m2"]],
+  ].filter(([, peak, formats]) => positive(peak) && formats.some((each) => declared.has(each)));
+}
+
 function rooflineCard(shown, backend) {
   const counted = shown.filter((it) => positive(it.throughput.flops_per_s));
   const { copy_bytes_per_s: copy, f32_flops_per_s: f32, f64_flops_per_s: f64 } = limitsOf(backend);
+  const roofs = tensorRoofs(counted, limitsOf(backend));
+  const highest = Math.max(f32, ...roofs.map(([, peak]) => peak));
   const dots = counted.map((it) => {
     const { flops_per_s: rate, bytes_per_s: moved } = it.throughput;
     return dotOf(it, rate / moved, rate);
@@ -20,10 +32,10 @@ function rooflineCard(shown, backend) {
     height: 300,
     left: 88,
     x: {
-      values: [0.1, (8 * f32) / copy, ...dots.map(({ x }) => x)],
+      values: [0.1, (8 * highest) / copy, ...dots.map(({ x }) => x)],
       log: true, format: figure, label: "operations per byte",
     },
-    y: { values: [0.1 * copy, 1.6 * f32, ...dots.map(({ y }) => y)], log: true, format: flops },
+    y: { values: [0.1 * copy, 1.6 * highest, ...dots.map(({ y }) => y)], log: true, format: flops },
   };
   const about = counted.length === 0 ? "None of these cases counts its arithmetic." :
     `Cases that count arithmetic: ${count(counted.length)}.` +
@@ -32,9 +44,12 @@ function rooflineCard(shown, backend) {
     const start = Math.max(plot.x.low, plot.y.low / copy);
     plot.line([[start, start * copy], [f32 / copy, f32], [plot.x.high, f32]], "limit");
     plot.line([[f64 / copy, f64], [plot.x.high, f64]], "limit dashed");
+    for (const [, peak] of roofs)
+      plot.line([[f32 / copy, f32], [peak / copy, peak], [plot.x.high, peak]], "limit");
     plot.dots(dots);
     const [left, top] = [plot.x(plot.x.low) + 6, plot.y(plot.y.high) + 12];
-    [`float32 ${flops(f32)}`, `float64 ${flops(f64)} (dashed)`, `copy ${bandwidth(copy)}`]
+    [...roofs.map(([name, peak]) => `tensor cores, ${name} ${flops(peak)}`).reverse(),
+     `float32 ${flops(f32)}`, `float64 ${flops(f64)} (dashed)`, `copy ${bandwidth(copy)}`]
       .forEach((label, row) => plot.text(left, top + 14 * row, label, "start", "limit-label"));
   }), variantLegend(counted));
 }

@@ -18,6 +18,9 @@ function deviceCard(device) {
     ["measured copy", bandwidth(limits?.copy_bytes_per_s)],
     ["measured float32", flops(limits?.f32_flops_per_s)],
     ["measured float64", flops(limits?.f64_flops_per_s)],
+    ["tensor cores, TF32", flops(limits?.tensor_tf32_flops_per_s)],
+    ["tensor cores, 16-bit", flops(limits?.tensor_f16_flops_per_s)],
+    ["tensor cores, fp8", flops(limits?.tensor_fp8_flops_per_s)],
   ]));
 }
 

@@ -63,7 +63,7 @@ const caseTable = (shown) => table("cases", [
   figureColumn("Bandwidth", (it) => it.throughput?.bytes_per_s || NaN, bandwidth),
   {
     name: "Of limit",
-    key: (it) => it.throughput?.fraction_of_limit || NaN,
+    key: (it) => (hasShareOfLimit(it.throughput) ? it.throughput.fraction_of_limit : NaN),
     show: (it) => shareOfLimit(it.throughput),
   },
   { name: "Speed-up", key: (it) => it.speedUp, show: speedUpOf },

@@ -33,6 +33,18 @@ BOOST_AUTO_TEST_CASE(a_filter_shows_its_cases_run_by_run_and_must_match) {
   BOOST_TEST(contains(none.err, "no stored case matches --filter stepped"));
 }
 
+BOOST_AUTO_TEST_CASE(a_new_timing_method_starts_a_new_series_and_is_no_step) {
+  for (int i = 0; i < 12; ++i) {
+    auto result = stored_case("a", i < 6 ? 13e-6 : 10e-6);
+    if (i >= 6) result["timing"]["method"] = "cupti";
+    store(*this, std::to_string(i), stored_run(i, {result}));
+  }
+  const Ran ran = run_program(*this, {"history"});
+  BOOST_TEST(contains(ran.out, "12 runs, 2 series; 0 steps"));
+  BOOST_TEST(contains(ran.out, "(timed with events after a writing flush)"));
+  BOOST_TEST(contains(ran.out, "(timed with CUPTI)"));
+}
+
 BOOST_AUTO_TEST_CASE(different_gpus_are_different_series_unless_they_are_pooled) {
   for (int i = 0; i < 12; ++i) {
     store(*this, std::to_string(i),

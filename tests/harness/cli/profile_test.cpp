@@ -45,6 +45,15 @@ BOOST_FIXTURE_TEST_CASE(a_missing_tool_is_named, MadeUpTools) {
   BOOST_TEST(contains(ran.err, "nsys is not on the PATH. Install Nsight Systems"));
 }
 
+BOOST_FIXTURE_TEST_CASE(dram_counters_are_found_under_their_other_names, MadeUpTools) {
+  folder.write("made.csv",
+               R"("ID","Kernel Name","dram__bytes_op_read.sum","dram__bytes_op_write.sum"
+"0","k","12,288","4,096"
+)");
+  install("ncu", R"(/bin/cat made.csv >"$report"; exec "$@")");
+  BOOST_TEST(contains(profile("host_right", {}).out, "12.0 KiB  4.00 KiB     2.00x"));
+}
+
 BOOST_FIXTURE_TEST_CASE(counters_are_added_up_by_kernel_and_held_to_the_least_bytes, MadeUpTools) {
   folder.write("made.csv", R"(==WARNING== no table yet
 "ID","Kernel Name","dram__bytes_read.sum","dram__bytes_write.sum","launch__registers_per_thread","mine.sum"

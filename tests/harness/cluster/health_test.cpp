@@ -37,6 +37,15 @@ BOOST_AUTO_TEST_CASE(only_a_gpu_that_is_slower_than_the_median_of_its_model_is_n
   BOOST_TEST(findings({taking(1), taking(1), taking(2)}, "A100") == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_gpu_that_was_timed_by_another_method_is_not_compared) {
+  CaseResult traced = taking(0.5);
+  if (traced.timing) traced.timing->method = TimingMethod::cupti;
+  BOOST_TEST(findings({traced, taking(1), traced}) ==
+             "GPU 0 of node2, shard 2, was timed by another method than its peers");
+  BOOST_TEST(findings({traced, taking(1), taking(1)}) ==
+             "GPU 0 of node1, shard 1, was timed by another method than its peers");
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_gpu_and_a_lost_one_are_named) {
   BOOST_TEST(findings({taking(1), test::untimed_case("tuned", Status::failed, "wrong")}) ==
              "on GPU 0 of node2, shard 2: wrong");

@@ -47,6 +47,34 @@ BOOST_AUTO_TEST_CASE(slower_fails_beyond_the_threshold_and_faster_never_does) {
   BOOST_TEST(verdict_on(slow, fast) == "faster");
 }
 
+CaseResult timed_with(TimingMethod method, double seconds) {
+  CaseResult result = timed_case("a", seconds);
+  if (result.timing) result.timing->method = method;
+  return result;
+}
+
+BOOST_AUTO_TEST_CASE(times_of_different_methods_are_not_compared_and_fail_the_gate) {
+  const Cases traced{timed_with(TimingMethod::cupti, 1e-4)};
+  BOOST_TEST(verdict_on({timed_with(TimingMethod::events, 1e-4)}, traced) == "other_method, fails");
+  const Changes changes = compare(results_of({timed_case("a", 2e-4)}), results_of(traced));
+  BOOST_TEST(!changes.cases.at(0).before_s);
+  BOOST_TEST(
+      test::contains(changes.warnings.at(0),
+                     "1 of the cases with events after a writing flush, and this run with CUPTI"));
+
+  Cases on_host{timed_case("a", 1e-4), timed_with(TimingMethod::clock, 1e-4)};
+  for (CaseResult& result : on_host) result.backend = BackendKind::host;
+  BOOST_TEST(verdict_on({on_host[0]}, {on_host[1]}) == "same");
+}
+
+BOOST_AUTO_TEST_CASE(each_method_has_its_own_floor) {
+  const auto verdict_with = [](TimingMethod method) {
+    return verdict_on({timed_with(method, 10e-6)}, {timed_with(method, 10.4e-6)});
+  };
+  BOOST_TEST(verdict_with(TimingMethod::cupti) == "slower, fails");
+  BOOST_TEST(verdict_with(TimingMethod::events) == "same");
+}
+
 BOOST_AUTO_TEST_CASE(a_subset_may_lack_a_case_but_not_skip_it_or_lack_them_all) {
   const Cases passed{timed_case("a", 1e-4)};
   const CompareOptions subset{.subset = true};
