@@ -27,7 +27,7 @@ gpuharness_enable_cuda()
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_CUDA_STANDARD 20)
 
-# Nothing here may turn on fast math or flush-to-zero: the allowances assume IEEE arithmetic.
+# Nothing here may turn on fast math or flush-to-zero: the tolerances assume IEEE arithmetic.
 gpuharness_rounding_option(GPUHARNESS_HOST_OPTIONS)
 set(GPUHARNESS_CUDA_OPTIONS -lineinfo --expt-relaxed-constexpr -Xfatbin=-compress-all
                             -Xcompiler=${GPUHARNESS_HOST_OPTIONS})

@@ -42,7 +42,7 @@ struct CaseChange {
   std::optional<double> p_value;                    // of this case alone
   std::optional<double> bound_used_before;
   std::optional<double> bound_used_after;
-  bool less_accurate = false;  // it passes, but uses much more of its allowance
+  bool less_accurate = false;  // it passes, but uses much more of its tolerance
   std::vector<double> before_samples_s;
 
   [[nodiscard]] bool fails() const { return verdict <= Change::vanished; }

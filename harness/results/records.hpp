@@ -24,7 +24,7 @@ struct Accuracy {
   double max_abs_error = 0;
   double max_rel_error = 0;
   double max_ulp = 0;
-  double bound_used = 0;  // the largest error over its allowance
+  double bound_used = 0;  // the largest error over its tolerance
   std::uint64_t checked = 0;
   std::uint64_t total = 0;
   ToleranceKind allowance = ToleranceKind::exact;

@@ -233,7 +233,7 @@ std::string predicate(Flaw flaw, bool is_one, ToleranceKind tolerance,
     case Flaw::unstated:
       return is + " not stated by the reference, which does not declare a sample";
     case Flaw::bad_tolerance:
-      return is + " given an allowed error that is negative or not finite";
+      return is + " given a tolerance that is negative or not finite";
     case Flaw::no_depth:
       return is + " judged by the depth of a sum, which the variant's set-up does not declare";
     case Flaw::never_written:
@@ -251,7 +251,7 @@ std::string predicate(Flaw flaw, bool is_one, ToleranceKind tolerance,
     case Flaw::false_no:
       return fmt::format(R"({} falsely "{}")", is, answer_name(expected, flaw == Flaw::false_yes));
     default:
-      return is + (tolerance == ToleranceKind::exact ? " wrong" : " outside the allowed error");
+      return is + (tolerance == ToleranceKind::exact ? " wrong" : " outside the tolerance");
   }
 }
 

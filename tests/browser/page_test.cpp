@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(a_gpu_run_has_every_chart_on_a_laptop_and_a_dark_phone, NEE
       };)js",
                                  screen);
     BOOST_TEST(seen["verdict"] == "passed");
-    for (const char* chart : {"Roofline", "against size", "Speed-up", "Error against allowance"}) {
+    for (const char* chart : {"Roofline", "against size", "Speed-up", "Error against tolerance"}) {
       BOOST_TEST(contains(seen["charts"], chart));
     }
     BOOST_TEST(seen["stages"] > 0);

@@ -35,7 +35,7 @@ TEST_ON_EACH_DEVICE(wrong_values_fail_the_case) {
 
 TEST_ON_EACH_DEVICE(being_right_on_some_launches_is_not_enough) {
   expect_caught(device, {{"right_at_first", "failed", "in checked launch 3, "},
-                         {"wrong_at_first", "failed", "is outside the allowed error: [7]"},
+                         {"wrong_at_first", "failed", "is outside the tolerance: [7]"},
                          {"wrong_when_timed", "failed", "in a timed launch, 1 of 4097"},
                          {"remembers_its_answer", "failed", "did not change when new data came"},
                          {"wrong_one_in_a_hundred", "failed", "in a timed launch, 1 of 4097"}});

@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(one_compiler_line_builds_it_and_a_wrong_kernel_then_fails) 
       gpuharness run mine/mine.yaml --device host)");
   BOOST_TEST(exits_with(ran, 1));
   BOOST_TEST(ran.only_case("host/n=0")["status"] == "passed");
-  BOOST_TEST(contains(ran.only_case("host/n=257")["reason"], "outside the allowed error"));
+  BOOST_TEST(contains(ran.only_case("host/n=257")["reason"], "outside the tolerance"));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_name_is_refused_and_nothing_is_written) {

@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(each_fault_is_found_in_each_type_and_counted_in_whole_eleme
       return ran.only_case(type + "/host/fault=" + fault);
     };
     BOOST_TEST(case_with("none")["status"] == "passed");
-    BOOST_TEST(contains(case_with("imprecise")["reason"], "outside the allowed error"));
+    BOOST_TEST(contains(case_with("imprecise")["reason"], "outside the tolerance"));
     BOOST_TEST(contains(case_with("short_by_one")["reason"],
                         R"(1 of 1000 elements of "y" was never written: [999])"));
     BOOST_TEST(contains(case_with("long_by_one")["reason"], R"(of "y", at element [1000])"));

@@ -63,7 +63,7 @@ function bandwidthChart(shown, height, paint) {
   const layout = {
     title: "Throughput against size",
     height,
-    x: { values: dots.map(({ x }) => x), log: true, format: bytes, label: "least bytes moved" },
+    x: { values: dots.map(({ x }) => x), log: true, format: bytes, label: "minimum traffic" },
     y: { values: [copy * headroom, ...rates], log: true, format: bandwidth },
   };
   return [chart(layout, (plot) => {

@@ -55,11 +55,11 @@ function errorCard(shown) {
   if (judged.length === 0) return null;
   const inexact = judged.filter((it) => it.accuracy.bound_used !== 0);
   const used = (it) => Math.max(1e-5, Math.min(1e3, it.accuracy.bound_used ?? Infinity));
-  return card("Error against allowance",
+  return card("Error against tolerance",
     "Each case's worst element, from 0.001% to 1,000×. Without any error: " +
     `${count(judged.length - inexact.length)} of ${count(judged.length)} cases.`,
     inexact.length > 0 &&
-      rankingChart("Error against allowance", inexact, used, percent, "allowed"));
+      rankingChart("Error against tolerance", inexact, used, percent, "allowed"));
 }
 
 function allUlpsCard(shown) {

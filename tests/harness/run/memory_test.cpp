@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(wrong_elements_in_different_parts_are_reported_together) {
   const Ran ran = run_large_ramps({}, "wrong_ends");
   BOOST_TEST(
       contains(ran.only_case()["reason"],
-               R"(2 of 8388617 elements of "real" are outside the allowed error: [0], [8388616])"));
+               R"(2 of 8388617 elements of "real" are outside the tolerance: [0], [8388616])"));
 }
 
 BOOST_AUTO_TEST_CASE(a_dump_holds_every_part_in_order) {

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(each_element_has_its_own_tolerance) {
   BOOST_TEST(trial.accuracy.max_ulp == 4096);
   BOOST_TEST(trial.verdict({1025, 1 + 0x1p-22F}) == "passed");
   BOOST_TEST(trial.verdict({1024, 1 + 0x3p-23F}) ==
-             R"(1 of 2 elements of "y" is outside the allowed error: [1])");
+             R"(1 of 2 elements of "y" is outside the tolerance: [1])");
   BOOST_TEST(trial.accuracy.bound_used == 1.5);
 }
 
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_sums_tolerance_grows_with_the_declared_depth) {
   BOOST_TEST(test::contains(trial.verdict({0}), "does not declare"));
   trial.depth = 9;
   BOOST_TEST(trial.verdict({10}) == "passed");
-  BOOST_TEST(test::contains(trial.verdict({10.001F}), "outside the allowed error"));
+  BOOST_TEST(test::contains(trial.verdict({10.001F}), "outside the tolerance"));
 }
 
 BOOST_AUTO_TEST_CASE(sums_that_share_a_magnitude_keep_their_own_further_terms) {
@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(the_worst_elements_are_shown_first_wherever_they_lie) {
   std::vector<double> got(trial.y.count);
   std::iota(got.begin(), got.begin() + 12, 0);
   got.back() = 50;
-  BOOST_TEST(trial.verdict(got) == R"(11 of 200000 elements of "y" are outside the allowed error: )"
+  BOOST_TEST(trial.verdict(got) == R"(11 of 200000 elements of "y" are outside the tolerance: )"
                                    "[199999], [11], [10], [9], [8], ...");
   BOOST_TEST(trial.details.at(0) == "y[199999]: got 50, expected 0, allowed 1");
 }
