@@ -38,7 +38,8 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
                      on_memory<&Workspace::add_state>,
                      on_depth,
                      on_parameter,
-                     on_buffer};
+                     on_buffer,
+                     on_buffer_at};
   backend.synchronise();  // the constants' upload is no part of the set-up's time
   const auto start = std::chrono::steady_clock::now();
   errors_.call([&](gh_error* error) {
@@ -111,6 +112,14 @@ const gh_buffer* ReadyVariant::on_buffer(void* context, const char* name, std::u
     buffer = &variant.lookup_.buffer(text_of(name), (flags & GH_BUFFER_OUTPUT) != 0, type, *index);
   });
   return buffer;
+}
+
+const gh_buffer* ReadyVariant::on_buffer_at(void* context, std::uint32_t index) {
+  const auto& buffers = self(context).problem_.spec().buffers;
+  if (index >= buffers.size()) return nullptr;
+  const BufferSpec& buffer = buffers[index];
+  return on_buffer(context, buffer.name.c_str(), buffer.is_output ? GH_BUFFER_OUTPUT : 0,
+                   GH_ANY_TYPE, &index);
 }
 
 void ReadyVariant::on_begin_stage(void* context, const char* name) {

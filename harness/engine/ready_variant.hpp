@@ -38,6 +38,7 @@ class ReadyVariant {
   static const gh_value* on_parameter(void* context, const char* name, std::uint32_t kind);
   static const gh_buffer* on_buffer(void* context, const char* name, std::uint32_t flags,
                                     gh_type type, std::uint32_t* index);
+  static const gh_buffer* on_buffer_at(void* context, std::uint32_t index);
   static void on_begin_stage(void* context, const char* name);
   static void on_end_stage(void* context);
 

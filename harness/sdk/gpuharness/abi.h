@@ -308,6 +308,8 @@ typedef struct gh_setup {
   /* `flags` is 0 or GH_BUFFER_OUTPUT. A buffer of another type than `type` skips the case. */
   const gh_buffer* (*buffer)(void* context, const char* name, uint32_t flags, gh_type type,
                              uint32_t* index);
+  /* The buffer with this index, or null after the last one, which is no error. */
+  const gh_buffer* (*buffer_at)(void* context, uint32_t index);
 } gh_setup;
 
 typedef struct gh_launch {
@@ -336,7 +338,10 @@ enum {
   GH_VARIANT_VENDOR = 1,       /* it calls a vendor's library. Speed-ups are given against it */
   GH_VARIANT_SYNCHRONISES = 2, /* waits for the GPU, or queues more than the driver holds */
   GH_VARIANT_REPRODUCIBLE = 4, /* gives the same bits in every launch, and is held to that */
-  GH_VARIANT_BASELINE = 8      /* speed-ups are given against it, where no vendor's variant ran */
+  GH_VARIANT_BASELINE = 8,     /* speed-ups are given against it, where no vendor's variant ran */
+  /* For a framework that cannot be given a stream. The GPU is idle when `launch` is called, and
+   * must be idle when it returns. The time runs from its first kernel's start to its last's end. */
+  GH_VARIANT_OWN_STREAM = 16
 };
 
 typedef struct gh_variant {
@@ -357,6 +362,11 @@ typedef struct gh_variant {
   /* May be null. */
   void (*tear_down)(const void* user, void* plan);
   gh_arithmetic arithmetic;
+  /* These two are for a launch that returns arrays of its own. They are untimed, may be null, and
+   * queue their work on the stream. `prepare` is called each time that the outputs have been
+   * poisoned. `collect` copies the last launch's results into the outputs, before they are read. */
+  gh_status (*prepare)(const void* user, void* plan, gh_error* error);
+  gh_status (*collect)(const void* user, void* plan, gh_error* error);
 } gh_variant;
 
 typedef struct gh_plugin {

@@ -136,7 +136,9 @@ struct VariantRecord {
            call_set_up,
            set_up ? call_launch : nullptr,
            call_tear_down,
-           arithmetic};
+           arithmetic,
+           nullptr,
+           nullptr};
     return &abi;
   }
 
