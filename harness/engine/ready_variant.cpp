@@ -16,7 +16,8 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
       instance_{variant.is_extension ? nullptr : problem_.instance()},
       workspace_{workspace},
       launch_api_{sizeof launch_api_, this,           workspace.addresses(),
-                  backend.stream(),   on_begin_stage, on_end_stage} {
+                  backend.stream(),   on_begin_stage, on_end_stage,
+                  on_progress} {
   if (variant.own_operation) {
     instance_ = in_own_build_.emplace(problem_.in_build(*variant.own_operation)).instance();
   }
@@ -58,6 +59,7 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
 void ReadyVariant::launch(StageListener* listener) {
   const NvtxRange range{"launch"};
   listener_ = listener;
+  progress_ = {};
   errors_.call([&](gh_error* error) {
     return abi_.launch(abi_.user, instance_, plan_.get(), &launch_api_, error);
   });
@@ -133,6 +135,11 @@ void ReadyVariant::on_end_stage(void* context) {
   ReadyVariant& variant = self(context);
   if (variant.listener_) variant.errors_.contain([&] { variant.listener_->end_stage(); });
   pop_range();
+}
+
+void ReadyVariant::on_progress(void* context, std::uint64_t done, std::uint64_t total) {
+  ReadyVariant& variant = self(context);
+  variant.errors_.contain([&] { variant.progress_.advance(done, total); });
 }
 
 }  // namespace gpuharness

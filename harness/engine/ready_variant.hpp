@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "harness/engine/prepared_problem.hpp"
+#include "harness/engine/progress_meter.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/loader/lookup.hpp"
 #include "harness/measure/timer.hpp"
@@ -41,6 +42,7 @@ class ReadyVariant {
   static const gh_buffer* on_buffer_at(void* context, std::uint32_t index);
   static void on_begin_stage(void* context, const char* name);
   static void on_end_stage(void* context);
+  static void on_progress(void* context, std::uint64_t done, std::uint64_t total);
 
   const gh_variant& abi_;
   const Named<std::int64_t>& knobs_;
@@ -53,6 +55,7 @@ class ReadyVariant {
   CallbackErrors errors_;
   std::optional<std::uint64_t> depth_;
   StageListener* listener_ = nullptr;
+  ProgressMeter progress_;
   bool has_stages_ = false;
   double setup_s_ = 0;
   std::shared_ptr<void> plan_;

@@ -2,6 +2,7 @@
 // may change freely.
 #pragma once
 
+#include "harness/common/progress.hpp"
 #include "harness/engine/job.hpp"
 #include "harness/results/record_fields.hpp"
 
@@ -138,6 +139,12 @@ void fields(Is<Job> auto& record, const auto& field) {
   field("input_set", record.input_set);
   field("draw", record.draw);
   field("passed_digests", record.passed_digests);
+}
+
+void fields(Is<LaunchProgress> auto& record, const auto& field) {
+  field("done", record.done);
+  field("total", record.total);
+  field("elapsed_s", record.elapsed_s);
 }
 
 void fields(Is<JobResult> auto& record, const auto& field) {

@@ -125,7 +125,8 @@ class WorkerExecutor final : public Executor {
     return reply;
   }
 
-  // Before its reply, the worker says which plugin it is loading and which phase it enters.
+  // Before its reply, the worker says which plugin it is loading, which phase it enters, and how
+  // far a long launch has come.
   Json exchange(const Json& request, std::size_t cases) {
     phase_ = Phase::start;
     double allowed_s = start_timeout_s;
@@ -140,6 +141,11 @@ class WorkerExecutor final : public Executor {
         Json message = worker_->channel().receive(deadline);
         if (message.contains("loading")) {
           loading_ = message["loading"].get<std::string>();
+          continue;
+        }
+        if (message.contains("progress")) {
+          report_progress(decode<LaunchProgress>(message["progress"]));
+          deadline = deadline_in(allowed_s);
           continue;
         }
         if (!message.contains("phase")) return message;

@@ -87,6 +87,8 @@ void serve_supervisor() {
   try {
     Service service{channel};
     watch_guard_pages();
+    listen_to_progress(
+        [&](const LaunchProgress& progress) { channel.send({{"progress", encode(progress)}}); });
     while (true) channel.send(service.answer(channel.receive()));
   } catch (const Channel::Closed&) {
     return;

@@ -319,6 +319,8 @@ typedef struct gh_launch {
   void* stream;
   void (*begin_stage)(void* context, const char* name);
   void (*end_stage)(void* context);
+  /* For a long launch, from the thread that called it. While `done` grows there is no time-out. */
+  void (*progress)(void* context, uint64_t done, uint64_t total);
 } gh_launch;
 
 typedef struct gh_knob {

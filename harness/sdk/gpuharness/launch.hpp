@@ -87,6 +87,12 @@ class Launch : public detail::Addresses {
 
   Stage stage(const char* name) const { return {abi_, name}; }
 
+  // Moves a long launch's progress bar, from the thread that the launch was called on. The time-out
+  // starts again whenever `done` has grown.
+  void progress(std::uint64_t done, std::uint64_t total) const {
+    abi_.progress(abi_.context, done, total);
+  }
+
  private:
   const gh_launch& abi_;
 };

@@ -166,7 +166,7 @@ struct VariantRecord {
   static gh_status call_launch(const void* user, const void* /*instance*/, void* plan,
                                const gh_launch* api, gh_error* error) {
     return at_boundary(error, [&] {
-      Launch on{*api};
+      Launch on{complete(api)};
       (*static_cast<Launcher*>(plan))(on);
       check_launches(user);
     });
