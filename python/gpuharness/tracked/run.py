@@ -1,0 +1,48 @@
+"""One run of a reference."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+from .formats import Arithmetic
+from .number import declaring, precision_of
+from .result import Given, Result
+
+FRAMEWORKS = {"numpy": ".numpy_run", "torch": ".torch_run"}
+
+
+def _outputs(reference: Callable[..., Any], *arguments: Any) -> list[Any]:
+    returned = reference(*arguments)
+    outputs = list(returned) if isinstance(returned, tuple | list) else [returned]
+    if not outputs or any(output is None for output in outputs):
+        raise TypeError(
+            f"a reference must return an array, or a tuple of arrays, and not {returned!r}"
+        )
+    return outputs
+
+
+def run_reference(
+    reference: Callable[..., Any],
+    arguments: Sequence[Any],
+    framework: str,
+    arithmetic: Arithmetic,
+    tracked: bool = True,
+) -> list[Result]:
+    """Calls the reference with an array of the framework for each `Given` among the arguments.
+
+    With `tracked=False` it runs in plain double, and may use any function of the framework.
+    """
+    if framework not in FRAMEWORKS:
+        raise ValueError(f'a reference is written in "numpy" or "torch", and not {framework!r}')
+    runner = importlib.import_module(FRAMEWORKS[framework], __package__)
+    call = partial(_outputs, reference)
+    with declaring(arithmetic, [x.dtype for x in arguments if isinstance(x, Given)]):
+        if tracked:
+            outputs = runner.run_tracked(call, arguments)
+            return [Result(x, partial(str, dtype), precision_of(x.source)) for x, dtype in outputs]
+        values = runner.run_in_double(call, arguments)
+    dtypes = cache(partial(runner.output_types, call, arguments))
+    return [Result(x, partial(lambda k: dtypes()[k], k), None) for k, x in enumerate(values)]
