@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_type_holds_another_exactly_when_it_holds_its_hardest_valu
   };
   for (gh_type from = 0; from < element_types.size(); ++from) {
     const std::string values =
-        from == GH_BOOL ? packed(false, true) : with_element_type(from, hardest);
+        from == GH_BOOL ? std::string{0, 1} : with_element_type(from, hardest);
     for (gh_type to = 0; to < element_types.size(); ++to) {
       std::vector<std::byte> room(48);
       const bool survive = !convert_exactly(from, std::as_bytes(std::span{values}), to, room);

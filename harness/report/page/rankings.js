@@ -59,7 +59,7 @@ function errorCard(shown) {
     "Each case's worst element, from 0.001% to 1,000×. Without any error: " +
     `${count(judged.length - inexact.length)} of ${count(judged.length)} cases.`,
     inexact.length > 0 &&
-      rankingChart("Error against tolerance", inexact, used, percent, "allowed"));
+      rankingChart("Error against tolerance", inexact, used, percent, "tolerance"));
 }
 
 function allUlpsCard(shown) {

@@ -198,7 +198,7 @@ typedef struct gh_likely_error {
 
 enum {
   GH_EXPECTED_SAMPLED = 1,   /* elements may be left without a rule: written and finite suffices */
-  GH_EXPECTED_ESTIMATED = 2, /* the allowances are estimates, not bounds */
+  GH_EXPECTED_ESTIMATED = 2, /* the tolerances are estimates, not bounds */
   GH_EXPECTED_STATISTICAL = 4,   /* the review judges it by statistics, so the audit exempts it */
   GH_EXPECTED_ONE_MAGNITUDE = 8, /* `magnitude[0]` is that of every element */
   GH_EXPECTED_DERIVED = 16 /* `allowed` follows from an error model that holds for any inputs */

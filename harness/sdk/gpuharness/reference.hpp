@@ -1,6 +1,7 @@
 // What a reference uses to state each output element and the error that it may have.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <initializer_list>
@@ -245,8 +246,8 @@ class Reference {
   template <class T, class... Others>
   void in_any_order(std::size_t first, std::size_t count, Output<T> output,
                     Output<Others>... others) const {
-    detail::state_any_order(abi_, first, count, {output.index, others.index...},
-                            {output.count, others.count...});
+    const std::array outputs{output.untyped(), others.untyped()...};
+    detail::state_any_order(abi_, first, count, outputs);
   }
 
   // For an integer that says no with zero, and yes with any other value.

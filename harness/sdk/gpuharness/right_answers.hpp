@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <initializer_list>
 #include <limits>
+#include <span>
 #include <stdexcept>
 #include <type_traits>
 #include <vector>
 
 #include "gpuharness/abi.h"
+#include "gpuharness/buffer.hpp"
 #include "gpuharness/error.hpp"
 
 namespace gh::detail {
@@ -89,16 +90,17 @@ void state_rounded(gh_expected& expected, std::size_t i, double value, double er
 }
 
 inline void state_any_order(const gh_reference& abi, std::size_t first, std::size_t count,
-                            std::initializer_list<std::uint32_t> outputs,
-                            std::initializer_list<std::size_t> totals) {
-  const std::size_t total = *totals.begin();
-  for (const std::size_t other : totals) {
-    if (other != total) throw std::logic_error{"the outputs of in_any_order differ in size"};
+                            std::span<const Handle<void, true>> outputs) {
+  const std::size_t total = outputs.front().count;
+  std::vector<std::uint32_t> indices;
+  for (const auto& output : outputs) {
+    if (output.count != total) throw std::logic_error{"the outputs of in_any_order differ in size"};
+    indices.push_back(output.index);
   }
-  const gh_expected& expected = *abi.expected[*outputs.begin()];
+  const gh_expected& expected = *abi.expected[indices.front()];
   const WantedRange wanted = wanted_range(expected, total, first, count);
   if (count > 1 && wanted.first < wanted.end)
-    expected.any_order(expected.context, first, count, outputs.begin(), outputs.size());
+    expected.any_order(expected.context, first, count, indices.data(), indices.size());
 }
 
 }  // namespace gh::detail

@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(every_debug_field_and_flag_is_checked) {
   const Ran mutated = run_unsound(op + "knobs: {field: [" + fields + "]}");
   BOOST_TEST(mutated.only_case("field=-1")["status"] == "passed");
   BOOST_TEST(mutated.results["summary"]["failed"] == 70);
-  BOOST_TEST(contains(mutated.only_case("field=69")["reason"], "allowed error: [0, 9, 69]"));
+  BOOST_TEST(contains(mutated.only_case("field=69")["reason"], "tolerance: [0, 9, 69]"));
 
   const Ran flipped = run_unsound(op + "knobs: {flag: 7}");
   BOOST_TEST(contains(flipped.only_case()["reason"], R"(of "flags" is falsely)"));
