@@ -14,10 +14,15 @@ endfunction()
 set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuharness)
 gpuharness_write_location(${package}/_location.py ../..)
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/gpuharness
-     gpuharness/[a-z]* gpuharness/_*.py gpuharness/_[a-z]*)
+     gpuharness/[a-z]* gpuharness/_[a-z]* gpuharness/__*.py)
 foreach(entry IN LISTS entries)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/gpuharness/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
 
 install(DIRECTORY gpuharness DESTINATION python PATTERN __pycache__ EXCLUDE)
 install(FILES ${package}/_location.py DESTINATION python/gpuharness)
+
+# A wheel is the other way round: the installation is the folder _install of the package.
+gpuharness_write_location(${CMAKE_CURRENT_BINARY_DIR}/wheel/_location.py _install)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wheel/_location.py DESTINATION ..
+        COMPONENT wheel EXCLUDE_FROM_ALL)
