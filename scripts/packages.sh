@@ -82,20 +82,26 @@ wants_conda() {
   [[ $source == conda ]]
 }
 
-# use_conda FOLDER: makes the environment FOLDER/conda unless it is up to date, puts its tools first
-# on the PATH, and sets `toolchain` to the arguments that make CMake use it.
+# conda_environment PREFIX PACKAGES...: makes the environment unless it is up to date.
+conda_environment() {
+  local program prefix=$1
+  shift
+  [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
+  program=$(conda_program) || stop "found neither micromamba nor conda on the PATH."
+  echo "gpuharness: installing packages from conda-forge into $prefix" >&2
+  rm -rf "$prefix"
+  # The download cache stays in the build folder too: `cmake --install` takes licences from it.
+  CONDA_PKGS_DIRS=${prefix%/*}/conda-packages "$program" create --yes --quiet --prefix "$prefix" \
+    --override-channels --channel conda-forge "$@" >&2 ||
+    stop "could not make the conda environment $prefix."
+  echo "$*" >"$prefix/.packages"
+}
+
+# use_conda FOLDER: makes the environment FOLDER/conda, puts its tools first on the PATH, and sets
+# `toolchain` to the arguments that make CMake use it.
 use_conda() {
-  local program prefix=$1/conda
-  if [[ $(cat "$prefix/.packages" 2>/dev/null) != "${conda_packages[*]}" ]]; then
-    program=$(conda_program) || stop "found neither micromamba nor conda on the PATH."
-    echo "gpuharness: installing a compiler and libraries from conda-forge into $prefix" >&2
-    rm -rf "$prefix"
-    # The download cache stays in the build folder too: `cmake --install` takes licences from it.
-    CONDA_PKGS_DIRS=$1/conda-packages "$program" create --yes --quiet --prefix "$prefix" \
-      --override-channels --channel conda-forge "${conda_packages[@]}" >&2 ||
-      stop "could not make the conda environment $prefix."
-    echo "${conda_packages[*]}" >"$prefix/.packages"
-  fi
+  local prefix=$1/conda
+  conda_environment "$prefix" "${conda_packages[@]}"
   # Some tests build projects of their own, which link libgpuharness.so and so need its libraries.
   export PATH=$prefix/bin:$PATH LDFLAGS=-Wl,-rpath-link,$prefix/lib
   # These would bring in the libraries of another environment that is active.
