@@ -35,7 +35,8 @@ def split(shape: Sequence[int], elements: int) -> Iterator[Index]:
 def block_of(array: Array, index: Index) -> Array:
     """The part of an array that is broadcast to the block."""
     own = zip(index[len(index) - array.ndim :], array.shape, strict=True)
-    return array[(*(slice(None) if extent == 1 else part for part, extent in own), ...)]
+    parts = tuple(slice(None) if extent == 1 else part for part, extent in own)
+    return array[parts] if parts else array
 
 
 class Assembly:

@@ -80,7 +80,8 @@ def cross_term(a: Error, b: Error) -> Error:
 
 def of_product(a: Any, of_a: Error, b: Any, of_b: Error) -> Error:
     """Of a product whose factors have these sizes and errors."""
-    return b * of_a + a * of_b + cross_term(of_a, of_b)
+    first_order: Error = b * of_a + a * of_b
+    return first_order + cross_term(of_a, of_b)
 
 
 def of_function(error: Error, slope: Any, curvature: Any, radius: Any) -> Error:

@@ -40,7 +40,7 @@ class Memory:
     def __init__(self, contents: Tracked, dtype: str) -> None:
         self.contents = contents.map(_lasting)
         self.dtype = dtype
-        self.read_only_as: str | None = None  # the name of a view that is held as a copy here
+        self.read_only_as: str | None = None  # set where a copy stands for a view
 
     def read(self, view: View) -> Tracked:
         """The result is valid until the next write."""
@@ -48,7 +48,7 @@ class Memory:
 
     def write(self, view: View, index: Any, new: Tracked) -> None:
         if self.read_only_as:
-            raise NoRule(f"a write through {self.read_only_as}", "Build a new array")
+            raise NoRule(f"a write into {self.read_only_as}", "Build a new array")
         old, new = self.contents, new.map(_lasting)
         source = widest(old.source, new.source)
         cast = old.cast or (new.cast if new.cast is format_of(self.dtype) else None)

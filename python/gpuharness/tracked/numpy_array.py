@@ -88,7 +88,8 @@ class TrackedArray(np.lib.mixins.NDArrayOperatorsMixin):
 
     def _part(self, take: elementwise.Operation) -> TrackedArray:
         part = wrap(take(self.tracked), self)
-        part._memory.read_only_as = "the real or imaginary part of an array"
+        for both in (self, part):
+            both._memory.read_only_as = "memory that has a real and a complex view"
         return part
 
     def reshape(self, *shape: Any, **options: Any) -> TrackedArray:
@@ -134,9 +135,9 @@ class TrackedArray(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         dtype = self._memory.dtype
-        if isinstance(index, TrackedArray) and index.shape == self.shape and np.ndim(value) == 0:
-            if index.dtype == bool:
-                index, value = ..., choices.where(index.tracked, unwrap(value), self.tracked)
+        is_mask = isinstance(index, TrackedArray) and index.dtype == bool
+        if is_mask and index.shape == self.shape and np.ndim(value) == 0:
+            index, value = ..., choices.where(index.tracked, unwrap(value), self.tracked)
         plain, is_undecided = plain_index(index)
         new = choices.converted(unwrap(value), dtype)
         self._memory.write(self._view, plain, new)

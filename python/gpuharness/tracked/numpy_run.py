@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from . import numpy_functions  # noqa: F401
-from .formats import wide_type
-from .number import Tracked, argument, constant
+from .formats import Arithmetic, wide_type
+from .number import Tracked, argument, constant, declaring
 from .numpy_array import TrackedArray, unwrap
 from .numpy_types import NOT_IN_NUMPY, numpy_type, type_name
 from .result import Given
@@ -38,9 +39,16 @@ def run_in_double(call: Call, arguments: Sequence[Any]) -> list[Tracked]:
 
 
 def output_types(call: Call, arguments: Sequence[Any]) -> list[str]:
-    """From a run in the kernel's types. One that NumPy lacks is played by float32."""
+    """From a run in the kernel's types.
+
+    NumPy lacks most 16-bit and 8-bit types, and is slow in float16, so tracked arrays stand in.
+    If the reference cannot be tracked, float32 does.
+    """
+    given = [x.dtype for x in arguments if isinstance(x, Given)]
+    if any(name in ("float16", *NOT_IN_NUMPY) for name in given):
+        with suppress(Exception), declaring(Arithmetic(), given):
+            return [name for _, name in run_tracked(call, arguments)]
     with np.errstate(all="ignore"):
         outputs = _call_with(call, arguments, lambda x: x.values.astype(numpy_type(x.dtype)))
-    given = [x.dtype for x in arguments if isinstance(x, Given)]
     played = [name for name in given if name in NOT_IN_NUMPY and "float32" not in given]
     return [played[0] if played and _name(y) == "float32" else _name(y) for y in outputs]

@@ -194,3 +194,12 @@ def row_sorted(x: Tracked) -> Tracked:
     if x.is_floating:
         x = settled(x, precision_of(x.source))
     return replace(x, value=np.sort(x.value), error=x.error.map(row_largest))
+
+
+def row_argsort(x: Tracked) -> Tracked:
+    """The index of an element that ties with a neighbour, or may pass it, is undecided."""
+    ordered = row_sorted(x)
+    is_close = ~(np.diff(ordered.value) > 2 * ordered.error.map(row_largest).worst)
+    edge = np.zeros((*x.shape[:-1], 1), bool)
+    is_undecided = np.concatenate([edge, is_close], -1) | np.concatenate([is_close, edge], -1)
+    return Tracked(np.argsort(x.value, kind="stable")).undecided_where(is_undecided)
