@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/api/diagnoses.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/report/digest.hpp"
@@ -34,23 +35,12 @@ RunOptions options_of(const Cases& cases, bool check_only) {
 
 void ignore_progress(std::size_t /*number*/, std::size_t /*count*/, const std::string& /*id*/) {}
 
-std::string diagnosis(const std::string& reason, const std::vector<std::string>& details,
-                      const std::optional<std::string>& again) {
-  std::string text = printable(reason);
-  for (const std::string& detail : details) text += "\n  " + printable(detail);
-  if (again) text += "\n  again: " + printable(*again);
-  return text;
-}
-
 }  // namespace
 
 void check(const Cases& cases) {
   Supervisor supervisor{options_of(cases, true)};
   const Results results = supervisor.run(ignore_progress);
-  std::vector<std::string> failures;
-  for (const GateFailure& failure : gate_failures(results))
-    failures.push_back(
-        diagnosis(failure.id + ": " + failure.message, failure.details, failure.again));
+  const std::vector<std::string> failures = diagnoses(results);
   if (!failures.empty()) throw CheckFailed{fmt::format("{}", fmt::join(failures, "\n"))};
   // A test that passes must still say what it could not check.
   for (const std::string& warning : run_warnings(results))

@@ -168,6 +168,7 @@ void print_in_brief(const PluginInfo& plugin, const Operations& operations, Exec
 int list_command(const ListOptions& options) {
   RunnerSettings settings;
   settings.plugins = options.plugins;
+  settings.worker_command = worker_command_for(settings.plugins);
   const auto worker = make_worker_executor(settings);
   const Catalog catalog = worker->describe_plugins();
   // A plugin's name also stands for its builds under aliases.

@@ -73,6 +73,9 @@ void CaseRun::check() {
     backend_.synchronise();
     return;
   }
+  // An autotuner launches many times, which spoils an output that is computed in place.
+  const bool needs_warm_up = job_.task == Task::full_check || workspace_.has_in_place_output();
+  if (variant_.is_python && needs_warm_up && job_.task != Task::after_decoy) ready_.warm_up();
   launch_and_judge(finite_poison, decoy_digest_ ? "after a launch on other data, " : "");
   result_.ignored_the_decoy = decoy_digest_ && workspace_.output_digest() == decoy_digest_;
   result_.zero_check = checker_.zero_check();
@@ -157,7 +160,7 @@ void CaseRun::check_stream_order(const std::string& when) {
     if (found.may_use_default_stream && !waits_for_gpu_) {
       workspace_.reset(nan_poison);
       result_.is_tainted = true;
-      refuse_default_stream(launch, backend_);
+      refuse_default_stream(launch, backend_, variant_.is_python);
       judge(nan_poison, when);
     }
     add_defence(result_.outcome, defence::stream_order);
@@ -195,14 +198,20 @@ TimedVariant CaseRun::for_timer() {
   const std::string when = "in a timed launch, ";
   return {.reset = [this] { workspace_.reset(finite_poison); },
           .evict_cache = [this] { backend_.evict_cache(); },
-          .launch = [this](StageListener* listener) { ready_.launch(listener); },
-          .check = [this, when] { judge(finite_poison, when); },
+          .launch = [this](StageListener* listener) { ready_.launch_alone(listener); },
+          .check =
+              [this, when] {
+                ready_.collect();
+                judge(finite_poison, when);
+              },
           .check_if_changed =
               [this, when] {
-                if (checker_.passed_digests().size() == 1 && !checker_.has_passed())
-                  judge(finite_poison, when);
+                if (checker_.passed_digests().size() != 1) return;
+                ready_.collect();
+                if (!checker_.has_passed()) judge(finite_poison, when);
               },
           .synchronises = waits_for_gpu_,
+          .has_own_stream = variant_.has_own_stream(),
           .in_place = workspace_.has_in_place_output(),
           .has_stages = ready_.has_stages()};
 }
@@ -223,10 +232,11 @@ void CaseRun::capture() {
   {
     const NvtxRange of_case{range_name(job_.id).c_str()};
     const NvtxRange of_phase{word_of(Phase::capture)};
-    ready_.launch(nullptr);
+    ready_.launch_alone(nullptr);
     backend_.synchronise();
   }
   backend_.capture(false);
+  ready_.collect();
   judge(finite_poison, "in the profiled launch, ");
 }
 

@@ -1,5 +1,6 @@
 #include "harness/engine/case_runner.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <tuple>
 
@@ -16,6 +17,7 @@ namespace {
 
 std::vector<std::filesystem::path> plugin_sources(const RunnerSettings& settings) {
   std::vector<std::filesystem::path> sources{settings.plugins.begin(), settings.plugins.end()};
+  if (settings.is_embedded) return sources;
   const std::filesystem::path built_in = built_in_plugins();  // a build may have none
   if (exists(built_in) && !is_empty(built_in)) sources.insert(sources.begin(), built_in);
   return sources;
@@ -34,20 +36,23 @@ OpenedProblem CaseRunner::open_problem(const ProblemRequest& request) {
   return {problem.request(), problem.spec()};
 }
 
-Backend& CaseRunner::backend(BackendKind kind) {
-  std::unique_ptr<Backend>& opened = backends_[kind];
-  if (!opened && kind == BackendKind::host) opened = open_host_backend();
-  if (!opened)
-    opened = open_cuda_backend(settings_.gpu.value_or(settings_.local_rank % count_gpus()));
-  return *opened;
+Devices::Opened& CaseRunner::open(BackendKind kind) {
+  const bool is_host = kind == BackendKind::host;
+  const int index = is_host ? 0 : settings_.gpu.value_or(settings_.local_rank % count_gpus());
+  Devices::Opened& opened = devices_.opened[{kind, index}];
+  if (!opened.backend) opened.backend = is_host ? open_host_backend() : open_cuda_backend(index);
+  return opened;
 }
 
 DeviceInfo CaseRunner::device(BackendKind kind, bool with_limits) {
-  DeviceInfo info = backend(kind).info();
-  if (with_limits) {
+  Devices::Opened& opened = open(kind);
+  DeviceInfo info = opened.backend->info();
+  if (!with_limits) return info;
+  if (!opened.limits) {
     const NvtxRange range{"limits"};
-    info.limits = backend(kind).measure_limits();
+    opened.limits = opened.backend->measure_limits();
   }
+  info.limits = opened.limits;
   return info;
 }
 
@@ -75,8 +80,9 @@ void CaseRunner::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& r
                          std::size_t& current) {
   const Job& first = jobs.front();
   const LoadedVariant& variant = plugins_.variant(first.problem.op, first.variant);
-  if (variant.backend == BackendKind::cuda && gpu_has_faulted_) {
-    throw Unsupported{"an earlier case left the GPU unusable; run without --in-process"};
+  if (variant.backend == BackendKind::cuda && devices_.gpu_has_faulted) {
+    throw Unsupported{std::string{"an earlier case left the GPU unusable; "} +
+                      (settings_.is_embedded ? "start a new process" : "run without --in-process")};
   }
   Backend& on = backend(variant.backend);
   on.restore_cache_policy();
@@ -84,6 +90,7 @@ void CaseRunner::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& r
 
   for (JobResult& result : results) {
     result.was_prepared = true;
+    result.is_python = problem.problem().operation().is_python;
     result.has_input_sets = problem.input_facts().has_input_sets;
     result.unfilled_inputs = problem.input_facts().unfilled;
   }
@@ -144,9 +151,10 @@ std::vector<JobResult> CaseRunner::run_together(const std::vector<Job>& jobs) {
     end_as(Status::failed, cause).is_bad_input = true;
   } catch (const DeviceFault& cause) {
     JobResult& result = end_as(Status::crashed, cause);
-    result.is_tainted = gpu_has_faulted_ = true;
-    const auto& gpu = backends_[BackendKind::cuda];
-    result.made_stray_access = gpu && gpu->has_illegal_address_fault();
+    result.is_tainted = devices_.gpu_has_faulted = true;
+    result.made_stray_access = std::ranges::any_of(devices_.opened, [](const auto& device) {
+      return device.second.backend && device.second.backend->has_illegal_address_fault();
+    });
   } catch (const std::exception& cause) {
     end_as(Status::failed, cause).is_tainted = true;
   }

@@ -1,9 +1,9 @@
 // Runs jobs in this process. A worker holds one; so does the supervisor under --in-process.
 #pragma once
 
-#include <map>
 #include <memory>
 
+#include "harness/engine/devices.hpp"
 #include "harness/engine/job.hpp"
 #include "harness/engine/prepared_problem.hpp"
 
@@ -23,7 +23,8 @@ class CaseRunner final : public Executor {
   std::vector<JobResult> run_together(const std::vector<Job>& jobs) override;
 
  private:
-  Backend& backend(BackendKind kind);
+  Devices::Opened& open(BackendKind kind);
+  Backend& backend(BackendKind kind) { return *open(kind).backend; }
   const PreparedProblem& prepared(const Job& job, const Backend& backend);
   // `current` follows the job that is being worked on.
   void attempt(const std::vector<Job>& jobs, std::vector<JobResult>& results, std::size_t& current);
@@ -31,10 +32,10 @@ class CaseRunner final : public Executor {
   RunnerSettings settings_;
   PhaseListener enter_;
   LoadedPlugins plugins_;
-  std::map<BackendKind, std::unique_ptr<Backend>> backends_;
+  Devices own_devices_;
+  Devices& devices_ = settings_.is_embedded ? devices_of_the_process() : own_devices_;
   std::unique_ptr<PreparedProblem> prepared_;
   std::size_t prepared_number_ = 0;
-  bool gpu_has_faulted_ = false;
 };
 
 }  // namespace gpuharness

@@ -111,10 +111,11 @@ void check_on_set(CaseInProgress& current, InputSet set, std::optional<std::stri
   }
   if (ran.outcome.is_failure()) {
     fail_as(current, job, ran.outcome, fmt::format(R"(on the input set "{}", )", name), executor);
-    outcome.details.emplace_back(
-        "If the operation is not meant for such inputs, give their range, as in {.values = "
-        "gh::uniform(-1, 1)}, "
-        "or list the input_sets in the config.");
+    outcome.details.push_back(
+        fmt::format("If the operation is not meant for such inputs, give their range, as in {}.",
+                    current.result.is_python
+                        ? "values=gh.uniform(-1, 1), or list the input_sets"
+                        : "{.values = gh::uniform(-1, 1)}, or list the input_sets in the config"));
     return;
   }
   outcome.input_sets.push_back(name);
@@ -142,9 +143,10 @@ void decide_whether_conclusive(JobResult& result) {
         result.outcome, Status::inconclusive,
         fmt::format(R"(every answer of the output "{}" is undecided, so any answers would pass)",
                     *undecided),
-        {"Use more inputs, or ones whose answers are clear. A gh::Tracked is undecided where its "
-         "error is not small beside a divisor or a function's argument, and after a comparison "
-         "that rounding could turn either way."});
+        {fmt::format("Use more inputs, or ones whose answers are clear. A {} is undecided where "
+                     "its error is not small beside a divisor or a function's argument, and after "
+                     "a comparison that rounding could turn either way.",
+                     result.is_python ? "tracked value" : "gh::Tracked")});
     return;
   }
   const std::string* blind = output_with(result, ZeroCheck::zeros_pass);
@@ -154,11 +156,16 @@ void decide_whether_conclusive(JobResult& result) {
       fmt::format(
           R"(zeros would pass for the output "{}", though its answer is not zero: the tolerance is larger than the answer)",
           *blind),
-      {result.outcome.input_sets.empty() ? "Let the input sets run (see input_sets_not_run in "
-                                           "results.json), or tighten the tolerance."
-                                         : "No input set could tell either. Tighten the tolerance, "
-                                           "or widen the ranges of the inputs.",
-       "For a long sum, use expect_total or expect_dot, and give its .depth if you know it."});
+      {
+          result.outcome.input_sets.empty()
+              ? "Let the input sets run (see input_sets_not_run in "
+                "results.json), or tighten the tolerance."
+              : "No input set could tell either. Tighten the tolerance, "
+                "or widen the ranges of the inputs.",
+      });
+  if (result.is_python) return;
+  result.outcome.details.emplace_back(
+      "For a long sum, use expect_total or expect_dot, and give its .depth if you know it.");
 }
 
 }  // namespace

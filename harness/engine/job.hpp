@@ -21,13 +21,19 @@ namespace gpuharness {
 // The argument that makes the gpuharness program a worker.
 inline constexpr const char* worker_argument = "--worker";
 
+// The gpuharness program, or Python if one of the plugins is a script.
+std::vector<std::string> worker_command_for(const std::vector<std::string>& plugins);
+
 struct RunnerSettings {
   std::vector<std::string> plugins;  // beside the built-in ones
   std::int64_t seed = 0;
   std::optional<int> gpu;
   int local_rank = 0;  // without `gpu` it chooses one, modulo their number
   // What starts a worker. Any program will do that then serves as worker/worker.hpp describes.
-  std::vector<std::string> worker_command{installed_program(), worker_argument};
+  std::vector<std::string> worker_command = worker_command_for(plugins);
+  // The run is one of many inside a user's program. It has no built-in plugins, and leaves its
+  // devices open.
+  bool is_embedded = false;
 };
 
 enum class Task : std::uint8_t {
@@ -66,6 +72,7 @@ struct JobResult {
   bool made_stray_access = false;  // it crashed by touching memory that is not mapped
   bool was_prepared = false;       // its inputs and its reference were made
   bool has_input_sets = false;     // the operation's generator follows them
+  bool is_python = false;          // the operation is, so advice is given in Python
   bool ignored_the_decoy = false;  // other data gave the same outputs
   double launch_s = 0;             // of a checked launch, on the host's clock
   Named<ZeroCheck> zero_check;     // of each output

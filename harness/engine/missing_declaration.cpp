@@ -60,6 +60,22 @@ std::string as_code(const gh::Arithmetic& arithmetic) {
   return fmt::format(".arithmetic = {{{}}}", fmt::join(members, ", "));
 }
 
+std::string as_python(const gh::Arithmetic& arithmetic) {
+  constexpr std::array formats{"",        "float64",  "float32",       "tf32",
+                               "float16", "bfloat16", "float8_e4m3fn", "float8_e5m2"};
+  std::vector<std::string> members;
+  const auto add = [&](const char* name, Format format) {
+    if (format == Format::none) return;
+    members.push_back(
+        fmt::format(R"({}="{}")", name, formats.at(static_cast<std::size_t>(format))));
+  };
+  add("accumulator", arithmetic.accumulator);
+  add("tensor_cores", arithmetic.tensor_cores);
+  if (arithmetic.fast_math) members.emplace_back("fast_math=True");
+  if (arithmetic.flush_to_zero) members.emplace_back("flush_to_zero=True");
+  return fmt::format("arithmetic=gh.Arithmetic({})", fmt::join(members, ", "));
+}
+
 }  // namespace
 
 std::optional<std::string> find_missing_declaration(const Accuracy& accuracy, std::byte poison,
@@ -85,7 +101,7 @@ std::optional<std::string> find_missing_declaration(const Accuracy& accuracy, st
     // It explains nothing if it passes by leaving elements unchecked.
     if (outcome.accuracy && outcome.accuracy->checked >= accuracy.checked)
       return fmt::format("errors of this size are allowed with {}, if that is how it computes",
-                         as_code(looser));
+                         variant.is_python() ? as_python(looser) : as_code(looser));
   }
   return std::nullopt;
 }

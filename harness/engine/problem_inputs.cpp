@@ -12,25 +12,12 @@
 namespace gpuharness {
 namespace {
 
-gh::Distribution distribution_of(const NamedDistribution& named) {
-  const auto [a, b] = named.arguments;
-  switch (named.kind) {
-    case NamedDistribution::Kind::normal:
-      return gh::normal(a, b);
-    case NamedDistribution::Kind::integers:
-      return gh::integers(static_cast<std::int32_t>(a), static_cast<std::int32_t>(b));
-    case NamedDistribution::Kind::log_uniform:
-      return gh::log_uniform(a, b);
-    default:
-      return gh::uniform(a, b);
-  }
-}
-
 // One call of an operation's generator.
 class Generation {
  public:
   Generation(const Problem& problem, const InputChoice& choice)
       : filled(problem.spec().buffers.size()),
+        draw{choice.draw},
         buffers_{problem.spec().buffers},
         set_{choice.set},
         random_{buffers_, choice.seed, choice.draw} {
@@ -61,6 +48,7 @@ class Generation {
 
   ProblemInputs inputs;
   std::vector<std::uint8_t> filled;
+  Draw draw;
 
  private:
   static gh_input_set on_input_set(void* context) {
@@ -125,6 +113,22 @@ void seal_inputs(const std::vector<BufferSpec>& buffers, const InputData& data) 
 }
 
 }  // namespace
+
+gh::Distribution distribution_of(const NamedDistribution& named) {
+  const auto [a, b] = named.arguments;
+  switch (named.kind) {
+    case NamedDistribution::Kind::normal:
+      return gh::normal(a, b);
+    case NamedDistribution::Kind::integers:
+      return gh::integers(static_cast<std::int32_t>(a), static_cast<std::int32_t>(b));
+    case NamedDistribution::Kind::log_uniform:
+      return gh::log_uniform(a, b);
+    default:
+      return gh::uniform(a, b);
+  }
+}
+
+Draw draw_of(const gh_generate& call) { return static_cast<const Generation*>(call.context)->draw; }
 
 ProblemInputs make_inputs(const Problem& problem, const InputChoice& choice) {
   Generation generation{problem, choice};

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gpuharness/distribution.hpp"
 #include "harness/engine/random_source.hpp"
 #include "harness/loader/problem.hpp"
 #include "harness/validate/input_sets.hpp"
@@ -35,5 +36,10 @@ ProblemInputs make_inputs(const Problem& problem, const InputChoice& choice);
 
 // Other data for the inputs that are not constant.
 InputData make_decoy_inputs(const Problem& problem, InputChoice choice);
+
+gh::Distribution distribution_of(const NamedDistribution& named);
+
+// Which data this call of a generator is for.
+Draw draw_of(const gh_generate& call);
 
 }  // namespace gpuharness

@@ -10,11 +10,13 @@ namespace gpuharness {
 
 ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_t>& knobs,
                            const PreparedProblem& prepared, Workspace& workspace, Backend& backend)
-    : abi_{variant.abi},
+    : variant_{variant},
+      abi_{variant.abi},
       knobs_{knobs},
       problem_{prepared.problem()},
       instance_{variant.is_extension ? nullptr : problem_.instance()},
       workspace_{workspace},
+      backend_{backend},
       launch_api_{sizeof launch_api_, this,           workspace.addresses(),
                   backend.stream(),   on_begin_stage, on_end_stage,
                   on_progress} {
@@ -22,8 +24,11 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
     instance_ = in_own_build_.emplace(problem_.in_build(*variant.own_operation)).instance();
   }
   workspace.load_constants(prepared.inputs());
-  if (abi_.set_up == nullptr) return;
+  if (abi_.set_up != nullptr) set_up(prepared);
+  if (abi_.prepare != nullptr) workspace.after_reset([this] { call_hook(abi_.prepare); });
+}
 
+void ReadyVariant::set_up(const PreparedProblem& prepared) {
   std::vector<const void*> constants;
   constants.reserve(prepared.buffers().size());
   for (std::size_t i = 0; i < prepared.buffers().size(); ++i) {
@@ -31,9 +36,9 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
   }
   const gh_setup api{sizeof api,
                      this,
-                     workspace.addresses(),
+                     workspace_.addresses(),
                      constants.data(),
-                     backend.stream(),
+                     backend_.stream(),
                      on_knob,
                      on_memory<&Workspace::add_scratch>,
                      on_memory<&Workspace::add_state>,
@@ -41,7 +46,7 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
                      on_parameter,
                      on_buffer,
                      on_buffer_at};
-  backend.synchronise();  // the constants' upload is no part of the set-up's time
+  backend_.synchronise();  // the constants' upload is no part of the set-up's time
   const auto start = std::chrono::steady_clock::now();
   errors_.call([&](gh_error* error) {
     void* plan = nullptr;
@@ -52,11 +57,30 @@ ReadyVariant::ReadyVariant(const LoadedVariant& variant, const Named<std::int64_
     if (status == GH_OK) plan_.reset(plan, tear_down);
     return status;
   });
-  backend.synchronise();
+  backend_.synchronise();
   setup_s_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
-void ReadyVariant::launch(StageListener* listener) {
+void ReadyVariant::warm_up() {
+  const NvtxRange range{"warm-up"};
+  const auto start = std::chrono::steady_clock::now();
+  workspace_.reset(finite_poison);
+  launch(nullptr);
+  backend_.synchronise();
+  setup_s_ += std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+void ReadyVariant::call_hook(decltype(gh_variant::collect) hook) {
+  if (variant_.has_own_stream()) backend_.synchronise();
+  errors_.call([&](gh_error* error) { return hook(abi_.user, plan_.get(), error); });
+}
+
+void ReadyVariant::collect() {
+  if (abi_.collect != nullptr) call_hook(abi_.collect);
+}
+
+void ReadyVariant::launch_alone(StageListener* listener) {
+  if (variant_.has_own_stream()) backend_.synchronise();
   const NvtxRange range{"launch"};
   listener_ = listener;
   progress_ = {};

@@ -18,14 +18,26 @@ class ReadyVariant {
   // Loads the constant inputs, then runs the variant's set-up.
   ReadyVariant(const LoadedVariant& variant, const Named<std::int64_t>& knobs,
                const PreparedProblem& prepared, Workspace& workspace, Backend& backend);
+  ~ReadyVariant() { workspace_.after_reset({}); }
   ReadyVariant(const ReadyVariant&) = delete;
   ReadyVariant& operator=(const ReadyVariant&) = delete;
 
-  // Queues one launch. The listener may be null.
-  void launch(StageListener* listener);
+  // Queues one launch, after which the outputs can be read. The listener may be null.
+  void launch(StageListener* listener) {
+    launch_alone(listener);
+    collect();
+  }
+  // The two halves of that, of which only the first is timed.
+  void launch_alone(StageListener* listener);
+  void collect();
+
+  // An unjudged launch that counts as set-up, in which a Python variant compiles and tunes itself.
+  // The inputs must have been loaded.
+  void warm_up();
 
   [[nodiscard]] std::optional<std::uint64_t> depth() const { return depth_; }
   [[nodiscard]] gh::Arithmetic arithmetic() const { return gh::arithmetic_from(abi_.arithmetic); }
+  [[nodiscard]] bool is_python() const { return variant_.is_python; }
   [[nodiscard]] bool has_stages() const { return has_stages_; }
   // How long the set-up took, with the work that it queued.
   [[nodiscard]] double setup_s() const { return setup_s_; }
@@ -44,6 +56,10 @@ class ReadyVariant {
   static void on_end_stage(void* context);
   static void on_progress(void* context, std::uint64_t done, std::uint64_t total);
 
+  void set_up(const PreparedProblem& prepared);
+  void call_hook(decltype(gh_variant::collect) hook);
+
+  const LoadedVariant& variant_;
   const gh_variant& abi_;
   const Named<std::int64_t>& knobs_;
   const Problem& problem_;
@@ -51,6 +67,7 @@ class ReadyVariant {
   const void* instance_;  // the one that the variant's own plugin made, or null
   Lookup lookup_{problem_};
   Workspace& workspace_;
+  Backend& backend_;
   gh_launch launch_api_;
   CallbackErrors errors_;
   std::optional<std::uint64_t> depth_;

@@ -57,7 +57,7 @@ OrderedLaunch launch_in_order(const std::function<void()>& launch, double hold_s
   return found;
 }
 
-void refuse_default_stream(const std::function<void()>& launch, Backend& backend) {
+void refuse_default_stream(const std::function<void()>& launch, Backend& backend, bool is_python) {
   try {
     const std::function<void()> replay = backend.timeline().record_graph(launch);
     replay();
@@ -65,8 +65,11 @@ void refuse_default_stream(const std::function<void()>& launch, Backend& backend
   } catch (const Unsupported&) {
     throw CaseFailure{
         "it queues work on CUDA's default stream, and not on the stream that it was given",
-        {"Pass on.stream() to every kernel, copy and library handle: kernel<<<grid, block, 0, "
-         "on.stream()>>>."}};
+        {is_python
+             ? "Launch on the framework's current stream, such as torch.cuda.current_stream()."
+             : "Pass on.stream() to every kernel, copy and library handle: kernel<<<grid, block, "
+               "0, "
+               "on.stream()>>>."}};
   }
 }
 

@@ -21,6 +21,6 @@ OrderedLaunch launch_in_order(const std::function<void()>& launch, double hold_s
 
 // Settles that suspicion, since CUDA refuses to record such a launch as a graph. Throws CaseFailure
 // if it is true, after which the process should run nothing else. Otherwise the launch has run.
-void refuse_default_stream(const std::function<void()>& launch, Backend& backend);
+void refuse_default_stream(const std::function<void()>& launch, Backend& backend, bool is_python);
 
 }  // namespace gpuharness

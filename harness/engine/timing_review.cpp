@@ -47,7 +47,11 @@ void check_bandwidth(const Timed& timed, const PreparedProblem& prepared, const 
 
 void add_timing_notes(const Timed& timed, bool can_hold, std::vector<std::string>& notes) {
   const Timing& timing = timed.timing;
-  if (can_hold && !timing.held) {
+  if (timing.method == TimingMethod::cupti && !timing.held) {
+    notes.emplace_back(
+        "It runs on a stream of its own, which cannot be held, so its time includes any launch "
+        "delays between its kernels.");
+  } else if (can_hold && !timing.held) {
     notes.emplace_back(
         "The launch waits for the GPU, so it is timed with events, and its time includes the "
         "host's launch delays.");

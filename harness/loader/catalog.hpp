@@ -34,7 +34,10 @@ struct Variant {
 
   [[nodiscard]] bool is_vendor() const { return (flags & GH_VARIANT_VENDOR) != 0; }
   [[nodiscard]] bool is_baseline() const { return (flags & GH_VARIANT_BASELINE) != 0; }
-  [[nodiscard]] bool synchronises() const { return (flags & GH_VARIANT_SYNCHRONISES) != 0; }
+  [[nodiscard]] bool has_own_stream() const { return (flags & GH_VARIANT_OWN_STREAM) != 0; }
+  [[nodiscard]] bool synchronises() const {
+    return (flags & GH_VARIANT_SYNCHRONISES) != 0 || has_own_stream();
+  }
   [[nodiscard]] bool is_reproducible() const { return (flags & GH_VARIANT_REPRODUCIBLE) != 0; }
 };
 

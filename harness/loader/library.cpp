@@ -8,6 +8,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/shared_library.hpp"
 #include "harness/loader/abi_calls.hpp"
+#include "harness/loader/scripts.hpp"
 
 namespace gpuharness {
 namespace {
@@ -29,6 +30,26 @@ Library split_alias(const fs::path& source) {
   }
   if (sign + 1 == text.size()) throw BadInput{text + " names no plugin. Write ALIAS=PATH."};
   return {text.substr(sign + 1), text.substr(0, sign)};
+}
+
+const gh_plugin* call_entry_point(const fs::path& file) {
+  const SharedLibrary library{file};
+  if (!library.is_open()) throw BadInput{fmt::format("cannot be loaded: {}.", library.error())};
+  auto* entry_point = library.function<decltype(gpuharness_plugin)>(GH_ENTRY_POINT);
+  if (entry_point == nullptr) {
+    throw BadInput{"is not a plugin: it does not export " GH_ENTRY_POINT
+                   ". Use GPUHARNESS_PLUGIN."};
+  }
+  const gh_plugin* published = nullptr;
+  call_plugin([&](gh_error* error) { return entry_point(&published, error); });
+  return published;
+}
+
+const gh_plugin* load_script(const fs::path& file) {
+  if (script_loader() == nullptr) throw BadInput{"is Python, and this process is not."};
+  const gh_plugin* published = nullptr;
+  call_plugin([&](gh_error* error) { return script_loader()(file.c_str(), &published, error); });
+  return published;
 }
 
 }  // namespace
@@ -59,15 +80,7 @@ std::vector<Library> libraries_at(const fs::path& source) {
 }
 
 gh_plugin open_library(const fs::path& file) {
-  const SharedLibrary library{file};
-  if (!library.is_open()) throw BadInput{fmt::format("cannot be loaded: {}.", library.error())};
-  auto* entry_point = library.function<decltype(gpuharness_plugin)>(GH_ENTRY_POINT);
-  if (entry_point == nullptr) {
-    throw BadInput{"is not a plugin: it does not export " GH_ENTRY_POINT
-                   ". Use GPUHARNESS_PLUGIN."};
-  }
-  const gh_plugin* published = nullptr;
-  call_plugin([&](gh_error* error) { return entry_point(&published, error); });
+  const gh_plugin* published = is_script(file) ? load_script(file) : call_entry_point(file);
   if (published == nullptr) throw BadInput{"its entry point returned no plugin."};
   const gh_plugin plugin = read_sized(published);
   if (plugin.abi_version < 1 || plugin.abi_version > GH_ABI_VERSION) {

@@ -9,6 +9,7 @@
 #include "harness/common/errors.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
+#include "harness/loader/scripts.hpp"
 
 namespace gpuharness {
 namespace {
@@ -153,7 +154,7 @@ void LoadedPlugins::open(const Library& library, std::vector<Opened>& opened) {
         declared.reference == nullptr) {
       throw BadInput{fmt::format("{} needs open, close, generate and reference.", full_name)};
     }
-    operations.push_back({full_name, name, declared});
+    operations.push_back({full_name, name, declared, is_script(file)});
   }
   catalog_.plugins.push_back(
       {name, file, text_of(abi.compiler), text_of(abi.compiler_flags), names_of(operations)});
@@ -190,6 +191,7 @@ void LoadedPlugins::add_variant(const Opened& plugin, const gh_variant& abi, boo
   PluginInfo& info = catalog_.plugins[plugin.number];
   if (std::ranges::count(info.operations, target) == 0) info.operations.push_back(target);
   variant.is_extension = !is_own;
+  variant.is_python = is_script(info.file);
   if (is_own && owner->plugin != info.name) {
     variant.own_operation = *own;
   }

@@ -18,10 +18,12 @@ struct LoadedOperation {
   std::string name;    // plugin/name
   std::string plugin;  // the name of the plugin build that it comes from
   gh_operation abi;
+  bool is_python = false;
 };
 
 struct LoadedVariant : Variant {
   gh_variant abi{};
+  bool is_python = false;
   bool is_extension = false;  // extends another plugin's operation, and so gets no instance
   // The operation from the variant's own build. It is set only if the problem's inputs and
   // reference come from another build.

@@ -73,7 +73,7 @@ void ColdSamples::read_new_samples() {
   auto unread = std::span{laps_}.subspan(timing_.samples_s.size() * each);
   if (mode_.method == TimingMethod::cupti) {
     stopwatch_.read(unread);
-    check_against_events(laps_, each);
+    if (!variant_.has_own_stream) check_against_events(laps_, each);
   }
   for (; !unread.empty(); unread = unread.subspan(each)) {
     double sum = 0;

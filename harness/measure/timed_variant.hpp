@@ -14,6 +14,7 @@ struct TimedVariant {
   std::function<void()> check;                 // checks the last launch's outputs
   std::function<void()> check_if_changed;      // checks them if that is cheap
   bool synchronises = false;
+  bool has_own_stream = false;  // so it cannot be held, and events do not bracket its work closely
   bool in_place = false;
   bool has_stages = false;
 };

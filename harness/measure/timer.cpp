@@ -154,7 +154,8 @@ class TimedGroup {
     if (mode.method != TimingMethod::cupti) return;
     try {
       stopwatch_.open_tracer();
-      if (!mode.is_held) use_events("the launch cannot be held");
+      if (!mode.is_held && !variants_[current_].has_own_stream)
+        use_events("the launch cannot be held");
     } catch (const Unsupported& cause) {
       use_events(cause.what());
     }

@@ -19,7 +19,7 @@ struct RunOptions {
   std::vector<std::string> plugins;
   std::vector<std::string> settings;  // NAME=VALUE
   std::optional<std::string> against;
-  std::vector<std::string> worker_command;  // empty for the gpuharness program
+  std::vector<std::string> worker_command;  // empty for the usual one
   std::optional<DeviceChoice> device;
   std::optional<std::int64_t> seed;
   std::optional<int> gpu;
@@ -32,6 +32,7 @@ struct RunOptions {
   bool check_only = false;
   bool dry_run = false;
   bool in_process = false;
+  bool is_embedded = false;  // see RunnerSettings. It needs `in_process`
   bool guard_pages = false;
   bool thorough = false;
   bool no_cache = false;

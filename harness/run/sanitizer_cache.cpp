@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "harness/loader/scripts.hpp"
 #include "harness/worker/messages.hpp"
 
 namespace gpuharness {
@@ -57,6 +58,11 @@ fs::path SanitizerCache::file_of(const std::string& tool, const Job& job) const 
 }
 
 bool SanitizerCache::is_clean(const std::string& tool, const Job& job) const {
+  // A script's kernels may come from any file that it imports.
+  const auto has_python_code = [&](const PluginInfo& plugin) {
+    return is_script(plugin.file) && std::ranges::count(plugin.operations, job.problem.op) != 0;
+  };
+  if (std::ranges::any_of(catalog_.plugins, has_python_code)) return false;
   std::error_code unreachable;
   return folder_.is_absolute() && fs::exists(file_of(tool, job), unreachable);
 }

@@ -137,6 +137,8 @@ void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettin
       if (outcome.status != Status::passed) continue;
       if (attached_profiler()) {
         entry(outcome.defences_not_run, name) = under_a_profiler;
+      } else if (settings.is_embedded) {
+        entry(outcome.defences_not_run, name) = "the sanitizer needs a worker; use a .py plugin";
       } else if (!options.no_cache && cache.is_clean(name, pending.job)) {
         add_defence(outcome, name);
       } else if (pending.launch_s > longest_sanitized_launch_s && !options.thorough) {

@@ -13,6 +13,7 @@
 #include "harness/engine/defence_names.hpp"
 #include "harness/engine/dump.hpp"
 #include "harness/engine/interleaving.hpp"
+#include "harness/loader/scripts.hpp"
 #include "harness/measure/throughput.hpp"
 #include "harness/run/description.hpp"
 #include "harness/run/output_folder.hpp"
@@ -32,8 +33,10 @@ RunnerSettings runner_settings(const RunOptions& options, const Config& config) 
   RunnerSettings settings{options.plugins,
                           options.seed.value_or(config.seed.value_or(default_seed)), options.gpu,
                           options.local_rank};
-  if (!options.worker_command.empty()) settings.worker_command = options.worker_command;
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
+  settings.worker_command = options.worker_command.empty() ? worker_command_for(settings.plugins)
+                                                           : options.worker_command;
+  settings.is_embedded = options.is_embedded;
   return settings;
 }
 
@@ -120,8 +123,10 @@ Supervisor::Supervisor(RunOptions options)
 
 Executor& Supervisor::executor() {
   if (!executor_) {
-    executor_ = options_.in_process ? std::make_unique<CaseRunner>(settings_)
-                                    : make_worker_executor(settings_, options_.timeout_s);
+    const bool can_load = options_.is_embedded || !has_script(settings_.plugins);
+    executor_ = options_.in_process && can_load
+                    ? std::make_unique<CaseRunner>(settings_)
+                    : make_worker_executor(settings_, options_.timeout_s);
   }
   return *executor_;
 }

@@ -143,6 +143,7 @@ void Workspace::reset(std::byte in_outputs, std::optional<std::byte> in_scratch)
       backend_.upload(data.data(), slot.loaded);
     }
   }
+  if (after_reset_) after_reset_();
 }
 
 std::uint64_t Workspace::output_digest() const {

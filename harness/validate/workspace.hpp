@@ -59,6 +59,9 @@ class Workspace {
   // Without `in_scratch`, the scratch keeps its contents.
   void reset(std::byte in_outputs, std::optional<std::byte> in_scratch);
 
+  // Every later reset() ends by calling `hook`, unless that is empty.
+  void after_reset(std::function<void()> hook) { after_reset_ = std::move(hook); }
+
   // The byte that the last reset() put into the outputs.
   [[nodiscard]] std::byte output_fill() const { return output_fill_; }
 
@@ -94,6 +97,7 @@ class Workspace {
   std::vector<DeviceBytes> outputs_;  // except those in place
   std::vector<DeviceBytes> scratch_;
   MemoryUse use_;
+  std::function<void()> after_reset_;
   std::byte output_fill_ = finite_poison;
 };
 

@@ -154,6 +154,7 @@ void fields(Is<JobResult> auto& record, const auto& field) {
   field("made_stray_access", record.made_stray_access);
   field("was_prepared", record.was_prepared);
   field("has_input_sets", record.has_input_sets);
+  field("is_python", record.is_python);
   field("ignored_the_decoy", record.ignored_the_decoy);
   field("launch_s", record.launch_s);
   field("zero_check", record.zero_check);

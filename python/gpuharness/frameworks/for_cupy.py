@@ -1,0 +1,52 @@
+"""CuPy."""
+
+from typing import Any
+
+import cupy
+from numpy.typing import NDArray
+
+from ..layout import Layout
+from .base import Framework
+from .for_numpy import bits_of, numpy_type
+
+
+class CuPy(Framework):
+    name = "cupy"
+    devices = ("cuda",)
+
+    def current_gpu(self) -> int | None:
+        return int(cupy.cuda.Device().id) if cupy.cuda.is_available() else None
+
+    def device_of(self, array: Any) -> str:
+        return "cuda"
+
+    def address_of(self, array: Any) -> int:
+        return int(array.data.ptr)
+
+    def host_copy(self, array: Any) -> NDArray[Any]:
+        return bits_of(array.get())
+
+    def view(self, address: int, layout: Layout, device: str) -> Any:
+        size = layout.element_bytes
+        memory = cupy.cuda.UnownedMemory(address, layout.count * size, None, cupy.cuda.Device().id)
+        start = cupy.cuda.MemoryPointer(memory, layout.first * size)
+        strides = [stride * size for stride in layout.strides]
+        return cupy.ndarray(layout.shape, numpy_type(layout.dtype), start, strides)
+
+    def block_of(self, array: Any) -> tuple[int, int]:
+        return array.data.mem.ptr, array.data.mem.size
+
+    def filled_block(self, size: int, byte: Any) -> Any:
+        return cupy.broadcast_to(byte, (size,)).copy()
+
+    def current_stream(self) -> Any:
+        return cupy.cuda.get_current_stream()
+
+    def external_stream(self, handle: int) -> Any:
+        return cupy.cuda.ExternalStream(handle)
+
+    def set_stream(self, stream: Any) -> None:
+        stream.use()
+
+
+FRAMEWORK = CuPy()

@@ -1,0 +1,73 @@
+"""PyTorch, whose tensors Triton kernels take too."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+from ..elements import dtype_name, host_memory, storage_type
+from ..layout import Layout
+from .base import Framework, Unsupported
+
+
+def gpu_bytes(address: int, size: int) -> torch.Tensor:
+    interface = {"shape": (size,), "typestr": "|u1", "data": (address, False), "version": 2}
+    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+
+
+class PyTorch(Framework):
+    name = "torch"
+
+    def current_gpu(self) -> int | None:
+        return torch.cuda.current_device() if torch.cuda.is_available() else None
+
+    def device_of(self, array: Any) -> str:
+        return "cuda" if array.is_cuda else "host"
+
+    def address_of(self, array: Any) -> int:
+        return int(array.data_ptr())
+
+    def element_strides(self, array: Any) -> tuple[int, ...]:
+        return tuple(array.stride())
+
+    def host_copy(self, array: Any) -> NDArray[Any]:
+        bits = getattr(torch, storage_type(dtype_name(array.dtype)).name)
+        on_host = array.detach().to("cpu", copy=True).resolve_conj().resolve_neg()
+        stored: NDArray[Any] = on_host.view(bits).numpy()
+        return stored
+
+    def view(self, address: int, layout: Layout, device: str) -> Any:
+        dtype = getattr(torch, layout.dtype)
+        size = layout.count * layout.element_bytes
+        if size == 0:
+            return torch.empty(layout.shape, dtype=dtype, device=device.replace("host", "cpu"))
+        if layout.first != 0:
+            raise Unsupported("PyTorch has no negative strides")
+        if device == "host":
+            memory = torch.from_numpy(host_memory(address, size, "uint8"))
+        else:
+            memory = gpu_bytes(address, size)
+        return memory.view(dtype).as_strided(layout.shape, layout.strides).detach()
+
+    def copy_into(self, address: int, layout: Layout, device: str, result: Any) -> None:
+        self.view(address, layout, device).copy_(result.detach())
+
+    def block_of(self, array: Any) -> tuple[int, int]:
+        storage = array.untyped_storage()
+        return storage.data_ptr(), storage.nbytes()
+
+    def filled_block(self, size: int, byte: Any) -> Any:
+        return byte.new_empty(size).copy_(byte)
+
+    def current_stream(self) -> Any:
+        return torch.cuda.current_stream()
+
+    def external_stream(self, handle: int) -> Any:
+        return torch.cuda.ExternalStream(handle)  # type: ignore[no-untyped-call]
+
+    def set_stream(self, stream: Any) -> None:
+        torch.cuda.set_stream(stream)
+
+
+FRAMEWORK = PyTorch()
