@@ -71,10 +71,8 @@ def _any_at_all(*operands: Tracked) -> Any:
     return any(x.undecided.any() for x in operands)
 
 
-class Tracking(TorchDispatchMode):
-    def __init__(self) -> None:
-        super().__init__()
-        self._is_decomposing = False
+class Tracking(TorchDispatchMode):  # type: ignore[no-untyped-call, unused-ignore]
+    _is_decomposing = False
 
     def __torch_dispatch__(
         self, func: Any, types: Any, args: Args = (), kwargs: Options | None = None

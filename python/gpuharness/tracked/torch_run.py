@@ -19,11 +19,11 @@ from .torch_tensor import TrackedTensor, tracked, type_name, wide_dtype
 Call = Callable[..., list[Any]]
 
 
-class _OnDevice(TorchDispatchMode):
+class _OnDevice(TorchDispatchMode):  # type: ignore[no-untyped-call, unused-ignore]
     """Moves every operation to one device, and changes its types."""
 
     def __init__(self, device: str, retype: Callable[[torch.dtype], torch.dtype]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call, unused-ignore]
         self._device = torch.device(device)
         self._retype = retype
 

@@ -90,7 +90,7 @@ class TrackedTensor(torch.Tensor):
     data_ptr = _refuse("Tensor.data_ptr()")
     __dlpack__ = _refuse("DLPack")
 
-    def __repr__(self, *, tensor_contents: Any = None) -> Any:
+    def __repr__(self, *, tensor_contents: Any = None) -> str:  # type: ignore[override]
         return f"TrackedTensor({self.read().value}, dtype={self.dtype})"
 
     def __format__(self, format_spec: str) -> str:
