@@ -1,6 +1,7 @@
 """The harness's verdict on random inputs, for tests that have no engine."""
 
 import numpy as np
+
 from gpuharness.tracked import Arithmetic, Given, run_reference
 
 IEEE = Arithmetic()

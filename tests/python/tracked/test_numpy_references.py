@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from gpuharness.tracked import Arithmetic, Given, NoRule, blocks, run_reference
 from judging import IEEE, bounds, is_tight, normal, passes, tolerance
+
+from gpuharness.tracked import Arithmetic, Given, NoRule, blocks, run_reference
 
 ROWS, ROW, CUBE = (6, 40), (40,), (3, 5, 4)
 LABELS = np.array([3, 1, 3, 0, 5, 1])

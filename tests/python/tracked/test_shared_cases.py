@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 import scipy.special
 import torch
-from gpuharness.tracked import Arithmetic, Given
 from judging import bounds
+
+from gpuharness.tracked import Arithmetic, Given
 
 TABLE = Path(__file__).parents[2] / "tracked" / "shared_cases.jsonl"
 ROWS = [json.loads(line) for line in TABLE.read_text().splitlines()]
