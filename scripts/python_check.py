@@ -7,7 +7,7 @@ It needs PyTorch and the gpuharness package. No kernel is given a tolerance or a
 import argparse
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,7 @@ from torch.nn import functional
 import gpuharness as gh
 
 Kernel = Callable[..., Tensor]
+Shapes = Sequence[tuple[int, ...]]
 attention = functional.scaled_dot_product_attention
 
 
@@ -26,7 +27,7 @@ class Operation:
     """PyTorch's own function is both the reference and the right kernel."""
 
     function: Kernel
-    shapes: list[tuple[int, ...]]
+    shapes: Shapes
     faults: dict[str, Kernel]
 
 
@@ -59,7 +60,7 @@ def imprecise_product(a: Tensor, b: Tensor) -> Tensor:
     """TF32 for float32 data, and a 16-bit accumulator for 16-bit data."""
     if a.dtype != torch.float32:
         total = a.new_zeros(len(a), b.shape[1])
-        for left, right in zip(a.split(64, 1), b.split(64), strict=True):
+        for left, right in zip(torch.split(a, 64, 1), torch.split(b, 64), strict=True):
             total += left @ right
         return total
     torch.set_float32_matmul_precision("high")
@@ -121,7 +122,7 @@ OPERATIONS = {
 TIME_LIMITS = {"softmax": ([(4096, 1000)], 5), "matmul": ([(2048, 2048)] * 2, 15)}  # in seconds
 
 
-def failure(kernel: Kernel, name: str, shapes: list[tuple[int, ...]], dtype: str) -> str | None:
+def failure(kernel: Kernel, name: str, shapes: Shapes, dtype: str) -> str | None:
     """The diagnosis, unless the kernel passes."""
     arrays = [gh.array(shape, dtype, values=gh.normal(0, 1)) for shape in shapes]
     reference = OPERATIONS[name].function

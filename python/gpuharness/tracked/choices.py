@@ -12,7 +12,7 @@ from .blocks import blockwise
 from .elementwise import Operation, any_undecided, elementwise, real
 from .error import EXACT, Error, choose
 from .formats import FLOAT64, Array, format_of, wide_type
-from .number import Precision, Tracked, constant, moved, precision_of, settled
+from .number import Precision, Tracked, casts_widen, constant, moved, precision_of, settled
 
 
 def exactly(function: Callable[..., Any], *operands: Tracked) -> Tracked:
@@ -85,6 +85,8 @@ def clip(x: Tracked, low: Any, high: Any) -> Tracked:
 def converted(x: Tracked, dtype: str) -> Tracked:
     """Changes the kind of number, as from integer to real. It adds no rounding to a real."""
     wide = wide_type(dtype)
+    if casts_widen.get() and x.source and format_of(dtype) is FLOAT64:
+        x = replace(settled(x, precision_of(x.source)), source=FLOAT64)
     if x.value.dtype == wide:
         return x
     if wide.kind == "b":
@@ -99,7 +101,8 @@ def converted(x: Tracked, dtype: str) -> Tracked:
 def cast(x: Tracked, old_dtype: str, dtype: str) -> Tracked:
     """A cast that the reference writes out. One to a narrower type rounds.
 
-    One to a wider type changes nothing, because references use it for their own accuracy.
+    One to a wider type changes nothing, because references use it for their own accuracy. Only
+    for an output of float64 does a cast to that type say how the kernel computes.
     """
     x = converted(x, dtype)
     old, new = format_of(old_dtype), format_of(dtype)

@@ -61,8 +61,8 @@ class Tracked:
         return replace(self, error=choose(condition, UNDECIDED, self.error))
 
     def decided_value(self, use: str) -> Array:
-        """For integers and booleans that steer the reference, and so must not be in doubt."""
-        if self.is_floating:
+        """For integers, booleans and constants that leave the tracking, and so must be exact."""
+        if self.is_floating and (self.source or self.cast or self.error is not EXACT):
             raise NoRule(use, "A plain number or array carries no error. Keep it as it is")
         if np.any(self.undecided):
             raise NoRule(f"{use} on a comparison that is too close to call", "Select with `where`")
@@ -123,18 +123,24 @@ class Precision:
 
 
 _of_constants: ContextVar[Precision] = ContextVar("precision of constants")
+casts_widen = ContextVar("a cast to float64 asks for double arithmetic", default=False)
 
 
 @contextmanager
-def declaring(arithmetic: Arithmetic, dtypes: Sequence[str]) -> Iterator[None]:
+def declaring(
+    arithmetic: Arithmetic, dtypes: Sequence[str], for_double_output: bool = False
+) -> Iterator[None]:
     """Surrounds one run of a reference whose array arguments have these types."""
     formats = set(filter(None, map(format_of, dtypes)))
-    token = _of_constants.set(Precision(FLOAT64 if formats == {FLOAT64} else FLOAT32, arithmetic))
+    is_double = formats == {FLOAT64} or (for_double_output and not formats)
+    precision = _of_constants.set(Precision(FLOAT64 if is_double else FLOAT32, arithmetic))
+    widening = casts_widen.set(for_double_output)
     try:
         with np.errstate(all="ignore"):
             yield
     finally:
-        _of_constants.reset(token)
+        _of_constants.reset(precision)
+        casts_widen.reset(widening)
 
 
 def precision_of(source: Format | None) -> Precision:

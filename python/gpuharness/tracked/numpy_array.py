@@ -144,6 +144,11 @@ class TrackedArray(np.lib.mixins.NDArrayOperatorsMixin):
         if is_undecided:
             self._memory.write(self._view, ..., self.tracked.undecided_where(True))
 
+    def __copy__(self, _memo: Any = None) -> TrackedArray:
+        return self.rearranged(np.copy)
+
+    __deepcopy__ = __copy__
+
     def __len__(self) -> int:
         return len(self.tracked.value)
 

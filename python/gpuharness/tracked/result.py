@@ -11,7 +11,7 @@ import numpy as np
 from .blocks import blockwise
 from .choices import converted
 from .error import EXACT, Error, choose
-from .formats import Array, Format, format_of
+from .formats import FLOAT64, Array, Format, format_of
 from .number import Precision, Tracked, settled
 
 
@@ -57,11 +57,18 @@ def _stored(x: Tracked, stored: Format, p: Precision) -> Tracked:
 class Result:
     """One output of a reference."""
 
-    def __init__(self, x: Tracked, dtype: Callable[[], str], precision: Precision | None) -> None:
+    def __init__(
+        self,
+        x: Tracked,
+        dtype: Callable[[], str],
+        precision: Precision | None = None,
+        for_double_output: Callable[[], Result] | None = None,
+    ) -> None:
         """Without a precision the values are plain, and their bounds are zero."""
         self._x = x
         self._dtype = dtype
         self._precision = precision
+        self._for_double_output = for_double_output
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -82,6 +89,8 @@ class Result:
         x, p, stored = self._x, self._precision, format_of(dtype)
         if x.is_complex and not dtype.startswith("complex"):
             raise TypeError(f"the reference gives complex numbers for an output of {dtype}")
+        if stored is FLOAT64 and p and not p.is_double and self._for_double_output:
+            return self._for_double_output().stored_as(dtype)
         with np.errstate(all="ignore"):
             x = converted(x, dtype) if stored or not x.is_floating else self._as_integers(dtype)
             if p and stored:

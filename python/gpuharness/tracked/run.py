@@ -5,13 +5,14 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from .formats import Arithmetic
 from .number import declaring, precision_of
 from .result import Given, Result
 
 FRAMEWORKS = {"numpy": ".numpy_run", "torch": ".torch_run"}
+Item = TypeVar("Item")
 
 
 def _outputs(reference: Callable[..., Any], *arguments: Any) -> list[Any]:
@@ -39,10 +40,28 @@ def run_reference(
         raise ValueError(f'a reference is written in "numpy" or "torch", and not {framework!r}')
     runner = importlib.import_module(FRAMEWORKS[framework], __package__)
     call = partial(_outputs, reference)
-    with declaring(arithmetic, [x.dtype for x in arguments if isinstance(x, Given)]):
-        if tracked:
-            outputs = runner.run_tracked(call, arguments)
-            return [Result(x, partial(str, dtype), precision_of(x.source)) for x, dtype in outputs]
-        values = runner.run_in_double(call, arguments)
-    dtypes = cache(partial(runner.output_types, call, arguments))
-    return [Result(x, partial(lambda k: dtypes()[k], k), None) for k, x in enumerate(values)]
+    dtypes = [x.dtype for x in arguments if isinstance(x, Given)]
+    if not tracked:
+        with declaring(arithmetic, dtypes):
+            values = runner.run_in_double(call, arguments)
+        types = cache(partial(runner.output_types, call, arguments))
+        return [Result(x, partial(_item, types, k)) for k, x in enumerate(values)]
+
+    def run(for_double_output: bool) -> list[Result]:
+        with declaring(arithmetic, dtypes, for_double_output):
+            return [
+                Result(
+                    x,
+                    partial(str, dtype),
+                    precision_of(x.source),
+                    None if for_double_output else partial(_item, second_run, k),
+                )
+                for k, (x, dtype) in enumerate(runner.run_tracked(call, arguments))
+            ]
+
+    second_run = cache(partial(run, True))
+    return run(False)
+
+
+def _item(make_all: Callable[[], Sequence[Item]], k: int) -> Item:
+    return make_all()[k]

@@ -14,7 +14,7 @@ from . import choices, elementwise
 from .error import NoRule
 from .number import Tracked, constant
 from .torch_layout import COMPLEX_VIEWS, DATA_MOVES, FACTORIES, make, move
-from .torch_rules import DECOMPOSED, OWN_TYPES, RULES
+from .torch_rules import DECOMPOSED, OWN_TYPES, READS_OUTPUT, RULES
 from .torch_tensor import TrackedTensor, as_tensor, is_floating, tracked, type_name
 
 aten = torch.ops.aten
@@ -72,7 +72,9 @@ def _any_at_all(*operands: Tracked) -> Any:
 
 
 class Tracking(TorchDispatchMode):  # type: ignore[no-untyped-call, unused-ignore]
-    _is_decomposing = False
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call, unused-ignore]
+        self._is_decomposing = False
 
     def __torch_dispatch__(
         self, func: Any, types: Any, args: Args = (), kwargs: Options | None = None
@@ -114,6 +116,9 @@ class Tracking(TorchDispatchMode):  # type: ignore[no-untyped-call, unused-ignor
                 return _of_integers(func, args, options, tensors)
         if name in RULES:
             return self._by_rule(func, name, args, options)
+        if name in READS_OUTPUT and args[1].element_size() < 4:
+            stored = choices.cast(tracked(args[1]), "float32", type_name(args[1].dtype))
+            args = (args[0], TrackedTensor.holding(stored, args[1].dtype), *args[2:])
         if name in DECOMPOSED and func in decomposition_table:
             return self._decomposed(decomposition_table[func], args, options)
         raise NoRule(str(func))

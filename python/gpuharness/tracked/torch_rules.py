@@ -34,6 +34,14 @@ DECOMPOSED = frozenset(
     _softmax_backward_data""".split()  # noqa: SIM905
 )
 
+# These gradients read the forward pass's output, which is their second argument, from memory.
+READS_OUTPUT = {
+    "_softmax_backward_data",
+    "_log_softmax_backward_data",
+    "sigmoid_backward",
+    "tanh_backward",
+}
+
 
 def _times(factor: Any, x: Any) -> Tracked:
     return constant(x) if factor == 1 else multiply(factor, x)

@@ -1,5 +1,7 @@
 """NumPy references give NumPy's own values and types, with bounds that float32 NumPy meets."""
 
+import copy
+
 import numpy as np
 import pytest
 from judging import IEEE, bounds, is_tight, normal, passes, tolerance
@@ -25,7 +27,7 @@ def written_views(x):
     y[1:] = x[:-1] * 0.1
     column = y.T[2]
     column *= 3
-    before = +y
+    before = copy.copy(y)
     np.split(y, 2)[1].reshape(-1)[::7] += 1
     y[y < -0.1] = 7
     np.add(x[0], x[1], out=y[3])
@@ -153,6 +155,14 @@ def test_a_wider_cast_does_not_ask_more_of_the_kernel():
     x = normal(*ROWS)
     widened = bounds(lambda x: softmax(x.astype(np.float64)).astype(np.float32), x)
     np.testing.assert_array_equal(widened.worst, bounds(softmax, x).worst)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int32"])
+def test_a_cast_to_the_float64_of_the_output_asks_for_double_arithmetic(dtype):
+    x = Given(normal(*ROWS, mean=5).values.astype(dtype), dtype)
+    expected = bounds(lambda x: np.sqrt(x.astype(np.float64)).sum(1), x)
+    assert passes(expected, np.sqrt(x.values.astype(np.float64)).sum(1))
+    assert not passes(expected, np.sqrt(x.values.astype(np.float32)).sum(1, np.float64))
 
 
 def test_bfloat16_keeps_its_type_and_gets_half_an_ulp():

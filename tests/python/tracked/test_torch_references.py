@@ -203,6 +203,17 @@ def test_a_backward_pass_that_forgets_a_term_fails():
     assert not passes(bounds(reference, x, framework="torch"), wrong(tensor(x))[0])
 
 
+def test_a_16_bit_softmax_gradient_may_read_the_stored_output():
+    def reference(x, d_y):
+        return torch.autograd.grad(x.requires_grad_().softmax(-1), x, d_y)
+
+    inputs = [normal(*ROWS, dtype="float16", seed=k) for k in range(2)]
+    y, d_y = tensor(inputs[0]).float().softmax(-1).half().float(), tensor(inputs[1])
+    expected = bounds(reference, *inputs, framework="torch")
+    assert passes(expected, (y * (d_y - (y * d_y).sum(1, True))).half())
+    assert not passes(expected, (y * (d_y - (y * d_y)[:, 1:].sum(1, True))).half())
+
+
 def test_autograd_works_when_the_caller_has_switched_it_off():
     x = normal(*ROWS)
     with torch.inference_mode():
