@@ -124,7 +124,9 @@ class Backend {
   [[nodiscard]] virtual Timeline& timeline() = 0;
 };
 
-std::unique_ptr<Backend> open_host_backend();
+// With `must_survive`, touching a guard page does not end the process: synchronise() then throws
+// CaseFailure.
+std::unique_ptr<Backend> open_host_backend(bool must_survive = false);
 
 // These throw NoDevice, with the reason, where there is no usable GPU.
 int count_gpus();

@@ -12,6 +12,7 @@
 #include "harness/backend/backend.hpp"
 #include "harness/backend/digest.hpp"
 #include "harness/backend/host_limits.hpp"
+#include "harness/backend/watched_fences.hpp"
 #include "harness/common/errors.hpp"
 #include "harness/common/free_memory.hpp"
 #include "harness/common/host_memory.hpp"
@@ -60,7 +61,7 @@ std::string processor_name() {
 
 class HostBackend final : public Backend {
  public:
-  HostBackend() {
+  explicit HostBackend(bool must_survive) : must_survive_{must_survive} {
     info_.name = processor_name();
     info_.processors = omp_get_max_threads();
     info_.memory_bytes =
@@ -87,6 +88,11 @@ class HostBackend final : public Backend {
   Allocation allocate_fenced(std::size_t& bytes) override {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     bytes = gh::ceil_div(bytes, page) * page;
+    if (must_survive_) {
+      const Allocation all = allocate(bytes + 2 * WatchedFences::fence_bytes);
+      fences_.watch(all, bytes);
+      return {all, all.get() + WatchedFences::fence_bytes};
+    }
     const Allocation all = allocate(bytes + 2 * page);
     for (std::byte* fence : {all.get(), all.get() + page + bytes}) {
       if (mprotect(fence, page, PROT_NONE) != 0)
@@ -111,7 +117,7 @@ class HostBackend final : public Backend {
   void queue_digest(DeviceBytes memory, std::uint64_t* sum) override { *sum += digest(memory); }
 
   void* stream() const override { return nullptr; }
-  void synchronise() override {}
+  void synchronise() override { fences_.check(); }
 
   // Changes a word of every line: memset may bypass the cache.
   void evict_cache() override {
@@ -130,6 +136,8 @@ class HostBackend final : public Backend {
     return std::clamp<std::size_t>(2 * info_.cache_bytes, 32 << 20, 128 << 20);
   }
 
+  bool must_survive_;
+  WatchedFences fences_;
   DeviceInfo info_;
   HostTimeline timeline_;
   HostMemory eviction_;
@@ -137,6 +145,8 @@ class HostBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> open_host_backend() { return std::make_unique<HostBackend>(); }
+std::unique_ptr<Backend> open_host_backend(bool must_survive) {
+  return std::make_unique<HostBackend>(must_survive);
+}
 
 }  // namespace gpuharness

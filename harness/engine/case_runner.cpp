@@ -40,7 +40,8 @@ Devices::Opened& CaseRunner::open(BackendKind kind) {
   const bool is_host = kind == BackendKind::host;
   const int index = is_host ? 0 : settings_.gpu.value_or(settings_.local_rank % count_gpus());
   Devices::Opened& opened = devices_.opened[{kind, index}];
-  if (!opened.backend) opened.backend = is_host ? open_host_backend() : open_cuda_backend(index);
+  if (!opened.backend)
+    opened.backend = is_host ? open_host_backend(settings_.is_embedded) : open_cuda_backend(index);
   return opened;
 }
 

@@ -67,6 +67,7 @@ class Input:
     example: Example | None = None
     is_constant: bool = False
     is_overwritten: bool = False
+    requires_grad: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ def array(shape: Any, dtype: object = None, *, values: Distribution | None = Non
     if dtype is not None:
         raise TypeError("an example tensor has its own type, so give no dtype with it.")
     example = Example(framework.host_copy(shape), framework.name, framework.device_of(shape))
-    return Input(framework.layout_of(shape), values, example)
+    requires_grad = getattr(shape, "requires_grad", False)
+    return Input(framework.layout_of(shape), values, example, requires_grad=requires_grad)
 
 
 def constant(tensor: Any) -> Input:

@@ -26,14 +26,19 @@ def frames_of(error: BaseException) -> list[traceback.FrameSummary]:
     return [each for each in frames if not each.filename.startswith((OWN_FOLDER, "<frozen"))]
 
 
+def users_line(error: BaseException) -> str | None:
+    """The last line of the user's own code that the exception passed through."""
+    frames = frames_of(error)
+    own = [each for each in frames if not each.filename.startswith(LIBRARY_FOLDERS)] or frames
+    return f"{own[-1].filename}:{own[-1].lineno}" if own else None
+
+
 def one_line(error: BaseException) -> str:
-    """Names the last line of the user's own code that the exception passed through."""
     text = " ".join("".join(traceback.format_exception_only(error)).split())
     if len(text) > 600:
         text = f"{text[:300]} ... {text[-300:]}"
-    frames = frames_of(error)
-    own = [each for each in frames if not each.filename.startswith(LIBRARY_FOLDERS)] or frames
-    return f"{own[-1].filename}:{own[-1].lineno}: {text}" if own else text
+    place = users_line(error)
+    return f"{place}: {text}" if place else text
 
 
 def users_traceback(error: BaseException) -> str:
@@ -48,6 +53,7 @@ class Boundary:
         self.on_traceback = on_traceback
         self.is_interrupted = False
         self.is_inside = False
+        self.no_rule: NoRule | None = None
 
     def run(self, body: Callable[[], object], error: Any) -> int:
         """`error` points to the gh_error."""
@@ -72,7 +78,10 @@ class Boundary:
         if isinstance(raised, Unsupported | Refusal):
             return abi.FAILED if isinstance(raised, Refusal) else abi.UNSUPPORTED, str(raised)
         if isinstance(raised, NoRule):
-            return abi.BAD_INPUT, one_line(raised)
+            place = users_line(raised)
+            operation = f"{raised.operation} (at {place})" if place else raised.operation
+            self.no_rule = NoRule(operation, raised.advice)
+            return abi.BAD_INPUT, str(self.no_rule)
         self.on_traceback(users_traceback(raised))
         return abi.FAILED, one_line(raised)
 

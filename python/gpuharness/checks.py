@@ -100,13 +100,14 @@ def run(
 
     tracebacks: list[str] = []
     benchmark = {"timing": timing, **only({"repeat", "input_sets"}, options)}
-    reply = run_embedded(
-        opened, placed, benchmark, options.get("seed", 1), Boundary(tracebacks.append)
-    )
+    boundary = Boundary(tracebacks.append)
+    reply = run_embedded(opened, placed, benchmark, options.get("seed", 1), boundary)
     report = Report(json.loads(reply["results"]), reply["table"].rstrip())
     if current_test:
         current_test.reports.append(report)
     cases = report.cases.values()
+    if boundary.no_rule and not any("memory" in case for case in cases):  # no kernel was set up
+        raise boundary.no_rule
     skipped = [f"{c['id']}: skipped: {c['reason']}" for c in cases if c["status"] == "skipped"]
     if not skipped and not reply["failures"]:
         return report

@@ -39,22 +39,32 @@ class Launcher:
         self.make_views()
 
     def make_views(self) -> None:
+        self.views: list[object] = []
+
         def view(argument: object) -> object:
             if not isinstance(argument, Buffer):
                 return argument
-            return self.framework.view(self.addresses[argument.index], argument.layout, self.device)
+            made = self.framework.view(self.addresses[argument.index], argument.layout, self.device)
+            if argument.source and argument.source.requires_grad:
+                self.framework.require_gradient(made)
+            self.views.append(made)
+            return made
 
         self.positional = [view(argument) for argument in self.call.positional]
         self.keywords = {name: view(argument) for name, argument in self.call.keywords.items()}
 
+    def drop_result(self) -> None:
+        self.result = None
+        self.framework.forget_gradients(self.views)
+
     def launch(self) -> None:
-        self.result = None  # so that a loop of launches needs memory for only one
+        self.drop_result()  # so that a loop of launches needs memory for only one
         self.result = self.framework.finish(self.function(*self.positional, **self.keywords))
 
     def prepare(self) -> None:
         """Frees the last result, and fills its memory with the poison that its output now holds."""
         blocks = [(output, *self.framework.block_of(array)) for output, array in self.results()]
-        self.result = None
+        self.drop_result()
         held: list[object] = []
         for output, address, size in blocks:
             if output.layout.count == 0:
@@ -99,8 +109,12 @@ class Launcher:
 
         if isinstance(array, np.generic):
             array = np.asarray(array)
-        if framework_of(array) is not self.framework:
-            raise refuse(f"a {type(array).__name__}", f"must be a {self.framework.name} array")
+        # A subclass could put its work off until it is read, which is not timed.
+        is_plain = type(array).__module__.startswith(self.framework.name)
+        if framework_of(array) is not self.framework or not is_plain:
+            raise refuse(
+                f"a {type(array).__name__}", f"must be a plain {self.framework.name} array"
+            )
         if self.framework.device_of(array) != self.device:
             raise refuse("an array on another device", f'is on "{self.device}"')
         layout, dtype = output.layout, dtype_name(array.dtype)

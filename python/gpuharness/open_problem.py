@@ -8,11 +8,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from . import abi, expectations, inputs
+from . import abi, inputs
 from .arguments import Input, Output
 from .arithmetic import arithmetic_from_abi
 from .buffers import Buffer
 from .elements import DTYPES, widened
+from .expectations import Expectation
 from .layout import Layout
 from .problem import Problem
 from .tracked import Arithmetic, Given, Result, run_reference
@@ -81,11 +82,15 @@ class OpenProblem:
     ) -> list[Result]:
         read = self.problem.read
 
-        def reference(*arguments: object) -> object:
+        def reference(*arguments: Any) -> object:
+            pairs = list(zip(arguments, read.values(), strict=True))
+            for new, old in pairs:
+                if self.framework == "torch" and isinstance(old, Input) and old.requires_grad:
+                    new.requires_grad_()
             results = self.problem.reference(*arguments)
             if results is not None:
                 return results
-            pairs = zip(arguments, read.values(), strict=True)  # it has worked in place
+            # It has worked in place.
             return tuple(new for new, old in pairs if isinstance(old, Input) and old.is_overwritten)
 
         arguments = [
@@ -107,6 +112,9 @@ class OpenProblem:
             nominal=self.problem.bytes is None,
         )
         call.work(call.context, ctypes.byref(work))
+        # At the least, the reference holds a double for each input and four for each output.
+        doubles = sum(each.layout.count * (4 if each.is_output else 1) for each in self.buffers)
+        call.working_memory(call.context, 8 * doubles)
 
     def generate(self, call: abi.Generate) -> None:
         for buffer in self.buffers:
@@ -122,12 +130,9 @@ class OpenProblem:
         results = self.run_reference(values, arithmetic_from_abi(call.arithmetic), not tolerance)
         check_results(results, [buffer.layout for buffer in self.outputs], len(self.outputs))
         for buffer, result in zip(self.outputs, results, strict=True):
-            expected = call.expected[buffer.index].contents
-            bounds = result.stored_as(buffer.layout.dtype)
-            if tolerance:
-                expectations.state_chosen(expected, buffer.layout, bounds, *tolerance)
-            else:
-                expectations.state_tracked(expected, buffer.layout, bounds, call.input_set)
+            arrays = call.expected[buffer.index].contents
+            expectation = Expectation(arrays, buffer.layout, call.input_set, tolerance)
+            expectation.state(result.stored_as(buffer.layout.dtype))
             if result.used_arithmetic:
                 call.used_arithmetic[0] = 1
 

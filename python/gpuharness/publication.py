@@ -13,7 +13,6 @@ from .arithmetic import arithmetic_to_abi
 from .boundary import Boundary
 from .launcher import Launcher
 from .open_problem import OpenProblem
-from .tracked import Arithmetic
 from .variant import PlacedVariant
 
 
@@ -112,7 +111,7 @@ class Publication:
             flags=variant.flags,
             knobs=pointers_to(abi.Knob, knobs),
             knob_count=len(knobs),
-            arithmetic=arithmetic_to_abi(variant.options.arithmetic or Arithmetic()),
+            arithmetic=arithmetic_to_abi(variant.arithmetic),
         )
         run, launchers = self.run, self.launchers
         struct: abi.Sized = with_functions(

@@ -94,6 +94,18 @@ class PlacedVariant:
         return cls(operation, name, variant, framework, variant.device_in(framework, examples))
 
     @property
+    def arithmetic(self) -> Arithmetic:
+        """Unless it declares its own, that which its compiler gives every kernel."""
+        if self.options.arithmetic:
+            return self.options.arithmetic
+        if self.device == "host":
+            return Arithmetic(flush_to_zero=self.framework.name == "jax")
+        return Arithmetic(
+            fast_math="triton" in self.options.libraries,
+            flush_to_zero=self.framework.name == "cupy",
+        )
+
+    @property
     def flags(self) -> int:
         return (
             abi.VENDOR * self.options.vendor

@@ -40,7 +40,10 @@ def serve() -> None:
     def load(file: bytes, plugin: Any) -> None:
         publications.append(import_script(Path(os.fsdecode(file))).publish(boundary))
         plugin[0] = ctypes.pointer(publications[-1].plugin)
+        library().gpuharness_set_script_loader(loader)  # a gh.check in the script sets its own
 
-    loader = abi.ScriptLoader(lambda file, out, error: boundary.run(lambda: load(file, out), error))
+    loader: Any = abi.ScriptLoader(
+        lambda file, out, error: boundary.run(lambda: load(file, out), error)
+    )
     library().gpuharness_set_script_loader(loader)
     sys.exit(library().gpuharness_serve(os.fsencode(sys.argv[1]) if sys.argv[1:] else None))

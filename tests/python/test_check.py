@@ -111,6 +111,15 @@ def test_a_write_past_the_end_fails(failure):
     assert "past the end" in failure(overrun, gh.array(100), gh.output(), reference=double)
 
 
+@pytest.mark.parametrize(("step", "side"), [(4, "past the end"), (-4, "before the start")])
+def test_a_stray_read_fails_and_the_process_goes_on(failure, step, side):
+    def overread(x):
+        np.lib.stride_tricks.as_strided(x, (200,), (step,)).copy()
+        return 2 * x
+
+    assert f"strayed {side}" in failure(overread, gh.array(100), reference=double)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "int32"])
 def test_an_empty_array_cannot_hand_back_the_last_right_answer(failure, dtype):
     launches = []
@@ -216,6 +225,16 @@ def test_every_element_type_reaches_the_reference_exactly(failure, dtype):
     assert '"output"' in failure(lambda x: np.roll(x, 1), x, reference=lambda x: x)
 
 
+def test_every_element_of_a_large_output_is_judged(failure):
+    def last_is_wrong(x):
+        y = 2 * x
+        y[-1, -1] *= 1.00001
+        return y
+
+    x = gh.array((300, 700))
+    assert "1 of 210000 elements" in failure(last_is_wrong, x, reference=double)
+
+
 def test_an_empty_array_passes():
     assert gh.check(double, gh.array((0, 4)), reference=double).cases["double"]["defences"]
 
@@ -227,6 +246,7 @@ def test_an_empty_array_passes():
         (lambda x: (x, x), "the number of its results is 2"),
         (lambda x: x[0], "it returned the shape (33,)"),
         (lambda x: 2.0, "it returned a float"),
+        (lambda x: (2 * x).view(type("Lazy", (np.ndarray,), {})), "it returned a Lazy"),
         (lambda x: (2 * x).astype("int32"), "it returned int32"),
         (lambda x: (2 * x).astype("float16"), 'returns=[gh.output(dtype="float16")]'),
     ],
@@ -248,7 +268,8 @@ def test_a_reference_without_a_rule_is_named_and_takes_a_chosen_tolerance(failur
         return np.linalg.inv(a)
 
     a = gh.constant(np.eye(8, dtype="float32") * 9 + BASE[:8, :8])
-    assert "rtol and atol" in failure(invert, a, reference=invert)
+    with pytest.raises(gh.NoRule, match=r"inv.* \(at .*test_check.py:\d+\).*rtol and atol"):
+        gh.check(invert, a, reference=invert)
     case = gh.check(invert, a, reference=invert, rtol=1e-4, atol=1e-7).cases["invert"]
     assert case["accuracy"]["allowance"] == "chosen"
     assert "outside" in failure(lambda a: invert(a) * 1.001, a, reference=invert, rtol=1e-4)

@@ -79,6 +79,16 @@ def test_torch_empty_cannot_hand_back_the_last_right_answer(failure):
     assert "never written" in text if DEVICE == "cuda" else "of 2000 elements" in text
 
 
+def test_a_backward_pass_does_not_add_to_its_last_gradient():
+    def gradient(x, dy):
+        torch.tanh(x).backward(dy)
+        return x.grad
+
+    x = gh.array(torch.zeros(20, 100, device=DEVICE, requires_grad=True), values=gh.uniform(-1, 1))
+    report = gh.bench(gradient, x, ROWS, reference=gradient, timing={"budget_s": 0})
+    assert report.cases["gradient"]["accuracy"]["checked"] == 2000
+
+
 def test_a_triton_kernel_passes_and_a_missing_mask_fails(failure):
     if DEVICE == "cpu":
         os.environ["TRITON_INTERPRET"] = "1"

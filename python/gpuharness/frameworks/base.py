@@ -60,6 +60,12 @@ class Framework(ABC):
     def filled_block(self, size: int, byte: Any) -> Any:
         """A new array that repeats `byte`, an array of one, without waiting for the GPU."""
 
+    def require_gradient(self, view: Any) -> None:  # noqa: B027, since only PyTorch has this
+        pass
+
+    def forget_gradients(self, views: list[Any]) -> None:  # noqa: B027
+        """So that a kernel which calls backward() does not add to its last launch's result."""
+
     def finish(self, result: Any) -> Any:
         """Waits for a kernel's result, where the harness's stream does not order it."""
         return result

@@ -60,6 +60,13 @@ class PyTorch(Framework):
     def filled_block(self, size: int, byte: Any) -> Any:
         return byte.new_empty(size).copy_(byte)
 
+    def require_gradient(self, view: Any) -> None:
+        view.requires_grad_()
+
+    def forget_gradients(self, views: list[Any]) -> None:
+        for view in views:
+            view.grad = None
+
     def current_stream(self) -> Any:
         return torch.cuda.current_stream()
 
