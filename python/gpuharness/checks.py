@@ -13,6 +13,8 @@ from .problem import Problem, as_name
 from .report import CheckFailed, Report
 from .variant import PlacedVariant, Variant, function_name
 
+__tracebackhide__ = True  # for pytest
+
 Kernel = Callable[..., object] | Variant
 
 PROBLEM_OPTIONS = inspect.signature(Problem).parameters.keys() - {"arguments", "reference"}
@@ -40,7 +42,6 @@ def check(
     reference is plain NumPy or PyTorch, and needs no tolerance. The options include `arithmetic`,
     `framework`, `device`, `input_sets` and `seed`; docs/python.md lists them all.
     """
-    __tracebackhide__ = True
     return run([as_variant(kernel)], arguments, reference, False, options)
 
 
@@ -52,7 +53,6 @@ def bench(
     **options: Any,
 ) -> Report:
     """Checks each kernel as `check` does, and then times them in turns, with a cold cache."""
-    __tracebackhide__ = True
     if not isinstance(kernels, Mapping):
         variants = [as_variant(kernels)]
     elif kernels:
@@ -82,7 +82,6 @@ def run(
     timing: object,
     options: dict[str, Any],
 ) -> Report:
-    __tracebackhide__ = True
     known = PROBLEM_OPTIONS | VARIANT_OPTIONS | RUN_OPTIONS
     if unknown := options.keys() - known:
         raise TypeError(

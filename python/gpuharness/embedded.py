@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 import json
+import numbers
 import re
 import tempfile
 import threading
@@ -21,6 +22,8 @@ from .problem import as_name
 from .publication import Publication, PublishedOperation
 from .variant import PlacedVariant
 
+__tracebackhide__ = True  # for pytest
+
 PLUGIN = "python"
 
 # The engine has one loader, one stream and one timer in a process.
@@ -35,7 +38,7 @@ def labels_of(problem: OpenProblem) -> dict[str, str]:
             labels[name] = str(argument.layout)
             if drawn := argument.values:
                 labels[name] += f":{drawn.name}:{drawn.a:g}:{drawn.b:g}"
-        elif isinstance(argument, int | float | None):
+        elif isinstance(argument, numbers.Real | None):
             labels[name] = str(argument)
         elif isinstance(argument, str | tuple):
             labels[name] = as_name(str(argument))[:64]

@@ -18,6 +18,8 @@ from .layout import Layout
 from .problem import Problem
 from .tracked import Arithmetic, Given, Result, run_reference
 
+__tracebackhide__ = True  # for pytest
+
 
 class OpenProblem:
     """A problem whose buffers are known."""
