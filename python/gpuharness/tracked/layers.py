@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from .blocks import several_blockwise
-from .choices import maximum, where
+from .choices import maximum, step, where
 from .elementwise import (
     LIBRARY,
     absolute,
@@ -22,8 +24,9 @@ from .elementwise import (
     subtract,
 )
 from .error import EXACT, Error, NoRule, choose
+from .formats import Array
 from .number import Tracked, precision_of, settled
-from .reductions import of_integers, row_max, row_mean, row_min, row_sum, row_total
+from .reductions import row_max, row_mean, row_min, row_sum, row_total
 
 
 def _finite_max(x: Tracked) -> Tracked:
@@ -87,21 +90,29 @@ def layer_norm(
     return add(y, bias) if bias else y, mean, inverse
 
 
-def row_product(x: Tracked) -> Tracked:
+def row_product(x: Tracked, running: bool = False) -> Tracked:
     """In any order, each factor adds its relative error and one rounding."""
+    add_up = partial(np.cumsum, axis=-1) if running else row_total
+    z = np.cumprod(x.value, axis=-1) if running else np.prod(x.value, axis=-1, keepdims=True)
     if not x.is_floating:
-        return of_integers(np.prod)(x)
+        return Tracked(z, x.error.map(add_up))
     p = precision_of(x.source)
     x = settled(x, p)
-    z = np.prod(x.value, axis=-1, keepdims=True)
-    size, count = np.abs(z), x.shape[-1] * (3 if x.is_complex else 1)
-    relative = choose(x.error.worst == 0, EXACT, (1 / np.abs(x.value)) * x.error).map(row_total)
+    size, count = np.abs(z), add_up(np.full(x.shape[-1], 3 if x.is_complex else 1))
+    relative = choose(x.error.worst == 0, EXACT, (1 / np.abs(x.value)) * x.error).map(add_up)
     first_order = relative.worst + count * p.roundoff
     beyond = (np.expm1(first_order) - first_order) * size + count * p.underflow * (size != 0)
     scale = np.hypot(relative.scale, count**0.5 * p.roundoff) * size
     error = Error(first_order * size + beyond, relative.bias * size + beyond, scale)
     product = replace(x, value=z, error=choose(~np.isfinite(z), EXACT, error))
     return product.undecided_where(np.logical_not(first_order <= 0.25))
+
+
+row_cumprod = partial(row_product, running=True)
+
+
+def remainder(make_whole: Callable[[Array], Array], a: Tracked, b: Tracked) -> Tracked:
+    return subtract(a, multiply(step(make_whole)(divide(a, b)), b))
 
 
 def row_norm(x: Tracked, order: float) -> Tracked:

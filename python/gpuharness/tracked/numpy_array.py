@@ -22,8 +22,8 @@ from .numpy_ufuncs import REDUCTIONS, UFUNCS
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
 
 _METHODS = frozenset(
-    """all any argmax argmin clip conj conjugate copy cumsum diagonal dot max mean min prod ravel
-    repeat round squeeze std sum swapaxes take trace var""".split()  # noqa: SIM905
+    """all any argmax argmin argsort clip conj conjugate copy cumprod cumsum diagonal dot max mean
+    min prod ravel repeat round squeeze std sum swapaxes take trace var""".split()  # noqa: SIM905
 )
 _PLAIN_ARRAY_ADVICE = (
     "A plain array carries no error. Make the array with np.zeros_like(x, shape=...), or join "
@@ -266,10 +266,12 @@ def reduction(
     return result if dtype is None else result.astype(dtype)
 
 
-def cumsum(a: Any, axis: int | None = None, dtype: Any = None) -> TrackedArray:
+def cumulative(
+    rule: reductions.RowRule, a: Any, axis: int | None = None, dtype: Any = None
+) -> TrackedArray:
     x = unwrap(a) if dtype is None else choices.converted(unwrap(a), type_name(dtype))
     x = x.map(np.ravel) if axis is None else x
-    result = wrap(reductions.along_axis(reductions.row_cumsum, x, axis or 0), a)
+    result = wrap(reductions.along_axis(rule, x, axis or 0), a)
     return result if dtype is None else result.astype(dtype)
 
 
@@ -283,7 +285,7 @@ def _reduce(
 
 def _accumulate(ufunc: np.ufunc, a: Any, axis: int = 0, dtype: Any = None) -> TrackedArray:
     if ufunc is np.add:
-        return cumsum(a, axis, dtype)
+        return cumulative(reductions.row_cumsum, a, axis, dtype)
     x = unwrap(a)
     if ufunc not in (np.maximum, np.minimum) or dtype is not None or x.cast:
         raise NoRule(f"numpy.{ufunc.__name__}.accumulate")

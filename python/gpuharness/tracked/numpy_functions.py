@@ -12,7 +12,7 @@ import numpy as np
 from . import choices, einsum, layers, products, reductions
 from .error import NoRule
 from .number import constant, moved
-from .numpy_array import FUNCTIONS, TrackedArray, cumsum, plain_index, reduction, unwrap, wrap
+from .numpy_array import FUNCTIONS, TrackedArray, cumulative, plain_index, reduction, unwrap, wrap
 from .numpy_types import type_name
 from .numpy_ufuncs import REDUCTIONS
 
@@ -139,6 +139,12 @@ def _dot(a: Any, b: Any) -> Any:
     return _tensordot(a, b, (-1, -min(2, np.ndim(b))))
 
 
+def _cross(a: Any, b: Any) -> Any:
+    if np.shape(a)[-1] != 3 or np.shape(b)[-1] != 3:
+        raise ValueError("numpy.cross needs vectors of three elements")
+    return np.roll(a, -1, -1) * np.roll(b, 1, -1) - np.roll(a, 1, -1) * np.roll(b, -1, -1)
+
+
 def _sliding(function: Callable[..., Any], default: str, a: Any, v: Any, mode: str = "") -> Any:
     contract = partial(function, mode=mode or default)
     if unwrap(a).is_floating or unwrap(v).is_floating:
@@ -146,8 +152,15 @@ def _sliding(function: Callable[..., Any], default: str, a: Any, v: Any, mode: s
     return wrap(constant(contract(np.asarray(a), np.asarray(v))))
 
 
-def _sort(a: TrackedArray, axis: int = -1, kind: Any = None, *, stable: Any = None) -> Any:
-    return wrap(reductions.along_axis(reductions.row_sorted, a.tracked, axis), a)
+def _sort(
+    rule: reductions.RowRule,
+    a: TrackedArray,
+    axis: int = -1,
+    kind: Any = None,
+    *,
+    stable: Any = None,
+) -> Any:
+    return wrap(reductions.along_axis(rule, a.tracked, axis), a)
 
 
 def _of_values(function: Callable[..., Any], a: TrackedArray, *args: Any) -> Any:
@@ -186,9 +199,12 @@ _RULES: dict[str, Callable[..., Any]] = {
     "var": _var,
     "std": _std,
     "linalg.norm": _norm,
-    "cumsum": cumsum,
+    "cumsum": partial(cumulative, reductions.row_cumsum),
+    "cumprod": partial(cumulative, layers.row_cumprod),
     "diff": _diff,
-    "sort": _sort,
+    "sort": partial(_sort, reductions.row_sorted),
+    "argsort": partial(_sort, reductions.row_argsort),
+    "cross": _cross,
     "trace": lambda a, offset=0: np.diagonal(a, offset).sum(-1),
     "einsum": _einsum,
     "tensordot": _tensordot,

@@ -49,6 +49,8 @@ UFUNCS: dict[str, Operation] = {
     "clip": choices.clip,
     "expit": elementwise.sigmoid,
     "logaddexp": layers.logaddexp,
+    "remainder": partial(layers.remainder, np.floor),
+    "fmod": partial(layers.remainder, np.trunc),
     "matmul": products.matmul,
 }
 

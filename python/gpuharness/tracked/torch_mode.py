@@ -18,6 +18,7 @@ from .torch_rules import DECOMPOSED, OWN_TYPES, READS_OUTPUT, RULES
 from .torch_tensor import TrackedTensor, as_tensor, is_floating, tracked, type_name
 
 aten = torch.ops.aten
+COMPOSITE = torch._C.DispatchKey.CompositeImplicitAutograd  # made of other operations
 Args = tuple[Any, ...]
 Options = dict[str, Any]
 
@@ -86,9 +87,9 @@ class Tracking(TorchDispatchMode):  # type: ignore[no-untyped-call, unused-ignor
                 return func.impl_aten(*args, **options)
         if func.namespace != "aten" or name.startswith(("rand", "bernoulli", "native_dropout")):
             raise NoRule(str(func))
-        if func.has_kernel_for_dispatch_key(torch._C.DispatchKey.CompositeImplicitAutograd):
+        if torch._C._dispatch_has_kernel_for_dispatch_key(func.name(), COMPOSITE):
             with self:
-                return func.decompose(*args, **options)
+                return func._op_dk(COMPOSITE, *args, **options)
         if name == "_local_scalar_dense":
             return tracked(args[0]).decided_value("Tensor.item() or float()").item()
         if name.endswith("_") and not name.endswith("__"):

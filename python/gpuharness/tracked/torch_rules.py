@@ -153,7 +153,7 @@ def _attention_backward(d_out: Tracked, *args: Any, **options: Any) -> Sequence[
 
 
 _AS_IN_NUMPY = """floor ceil trunc maximum minimum fmax fmin hypot reciprocal logaddexp isnan isinf
-    logical_and logical_or logical_xor logical_not"""
+    remainder fmod logical_and logical_or logical_xor logical_not"""
 _NUMPY_NAMES = {
     "mul": "multiply",
     "pow": "power",
@@ -219,6 +219,7 @@ RULES: dict[str, Callable[..., Any]] = {
     "std_mean": partial(_with_mean, _deviation),
     "linalg_vector_norm": _norm,
     "cumsum": partial(_along, reductions.row_cumsum),
+    "cumprod": partial(_along, layers.row_cumprod),
     "sort": _sort,
     "topk": _topk,
     "_softmax": partial(_along, layers.row_softmax),

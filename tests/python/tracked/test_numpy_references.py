@@ -67,6 +67,8 @@ CASES = {
     "joining": (lambda x: np.tril(np.concatenate([x, np.pad(x * x, ((1, 0), (0, 0)))])), ROWS),
     "largest": (lambda x: np.take_along_axis(x, np.exp(x).argmax(1, keepdims=True), 1), ROWS),
     "sorted": (lambda x: np.sort(np.exp(x)), ROWS),
+    "cumprod": (lambda x: np.cumprod(x[:, :9] % 2, 1), ROWS),
+    "cross": (lambda x: np.cross(x[:, :3], x[0, 3:6]) * x.argsort(0)[:, :3].astype(x.dtype), ROWS),
     "complex": (lambda a, b: (np.exp(1j * a) / (b + 2j)) @ (a + 1j * b).conj().T, ROWS, ROWS),
     "modulus": (lambda x: abs(x + 1j) + (x * (2 + 1j)).imag, ROWS),
     "integers": (lambda x: (x > 0).sum(1) * 2 + (x * 3).astype(np.int32).max(1), ROWS),
@@ -220,7 +222,7 @@ def into_a_real_part(x):
     ("reference", "named"),
     [
         (np.fft.fft, "numpy.fft.fft"),
-        (lambda x: x % 2, "remainder"),
+        (np.spacing, "spacing"),
         (lambda x: x.sum(where=x > 0), "where"),
         (lambda x: x.view(np.int32), "view"),
         (np.asarray, "asarray"),

@@ -115,7 +115,8 @@ CASES = {
     "rotary": (rotary, ROWS),
     "pools": (lambda x: F.avg_pool2d(x, 3, 2, 1) + F.max_pool2d(x.exp(), 3, 2, 1), IMAGE),
     "integers": (lambda x: (x.argmax(1) // 2 + (x > 0).sum(1), (x * 3).int(), x.argsort()), ROWS),
-    "product": (lambda x: x[:, :5].prod(1), ROWS),
+    "product": (lambda x: (x[:, :5].prod(1), x.fmod(0.7).cumprod(0)), ROWS),
+    "nearest": (lambda x: F.interpolate(x.exp(), scale_factor=2), IMAGE),
 }
 
 
