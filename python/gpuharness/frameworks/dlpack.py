@@ -16,6 +16,9 @@ new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, c_char_p, c_void_p)(
 allocate_forever = ctypes.PYFUNCTYPE(c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
     ("PyMem_RawCalloc", ctypes.pythonapi)
 )
+# JAX copies a host buffer that is not aligned to 64 bytes, and then calls the deleter even if it
+# is null. It may do so on any thread, so this is a C function without effect.
+DO_NOTHING = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, c_void_p).value
 
 
 class ManagedTensor(ctypes.Structure):
@@ -49,6 +52,7 @@ class Loan:
         self.tensor.code = TYPE_CODES.get(layout.dtype) or TYPE_CODES[layout.dtype.rstrip("123468")]
         self.tensor.bits = 8 * layout.element_bytes
         self.tensor.lanes = 1
+        self.tensor.deleter = DO_NOTHING
         self.tensor.shape = (c_int64 * len(layout.shape))(*layout.shape)
 
     def __dlpack_device__(self) -> tuple[int, int]:
