@@ -22,7 +22,8 @@ endforeach()
 install(DIRECTORY gpuharness DESTINATION python PATTERN __pycache__ EXCLUDE)
 install(FILES ${package}/_location.py DESTINATION python/gpuharness)
 
-# A wheel is the other way round: the installation is the folder _install of the package.
+# A wheel is the other way round: the installation is the folder _install of the package. It keeps
+# its own copy of the package, which the worker imports into whichever Python runs a plugin.
 gpuharness_write_location(${CMAKE_CURRENT_BINARY_DIR}/wheel/_location.py _install)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wheel/_location.py DESTINATION ..
         COMPONENT wheel EXCLUDE_FROM_ALL)

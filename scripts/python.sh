@@ -4,7 +4,8 @@
 
 # pip_install PREFIX PACKAGES...: needs no network once they are installed.
 pip_install() {
-  "$1/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}" >&2 ||
+  PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1 \
+    "$1/bin/python" -m pip install --quiet "${@:2}" >&2 ||
     stop "could not install ${*:2} into $1."
   export GPUHARNESS_PYTHON=$1/bin/python
 }
