@@ -22,7 +22,7 @@ def diffuse(u: cupy.ndarray, rate: float, result: cupy.ndarray) -> None:
     kernel((blocks,), (256,), (u, np.float32(rate), result, np.int32(u.size)))
 
 
-def reference(u: NDArray[np.floating], rate: float) -> NDArray[np.floating]:
+def reference(u: NDArray[np.float64], rate: float) -> NDArray[np.float64]:
     """One explicit step of the heat equation on a ring."""
     return u + rate * (np.roll(u, 1) - 2 * u + np.roll(u, -1))
 

@@ -13,8 +13,8 @@ def rms_norm(x: jax.Array, weight: jax.Array) -> jax.Array:
     return x * jax.lax.rsqrt(jnp.mean(x * x, -1, keepdims=True) + 1e-6) * weight
 
 
-def reference(x: NDArray[np.floating], weight: NDArray[np.floating]) -> NDArray[np.floating]:
-    root_mean_square: NDArray[np.floating] = np.sqrt(np.mean(x**2, -1, keepdims=True) + 1e-6)
+def reference(x: NDArray[np.float64], weight: NDArray[np.float64]) -> NDArray[np.float64]:
+    root_mean_square: NDArray[np.float64] = np.sqrt(np.mean(x**2, -1, keepdims=True) + 1e-6)
     return weight * x / root_mean_square
 
 

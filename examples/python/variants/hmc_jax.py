@@ -14,7 +14,8 @@ from jax.typing import DTypeLike
 
 import gpuharness as gh
 
-jax.config.update("jax_enable_x64", True)  # for the sums of H
+# Doubles are needed for the sums of H.
+jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 plugin = gh.Plugin("hmc_jax")
 
 PRIOR_PRECISION = 0.001
@@ -78,7 +79,7 @@ def log_posterior(at: Point, alpha: Array, model: Model, sum_type: DTypeLike) ->
     axes = (1, 2, 3)
     correlation = jnp.exp(-at.rho[:, None, None, None] * model.decay)
     eigenvalues = jnp.fft.rfftn(correlation, axes=axes).real
-    roots = jnp.sqrt(jnp.maximum(eigenvalues, jnp.finfo(jnp.float32).tiny))
+    roots = jnp.sqrt(jnp.maximum(eigenvalues, np.finfo(np.float32).tiny))
     u = jnp.fft.irfftn(roots * jnp.fft.rfftn(at.gamma, axes=axes), grid, axes=axes)
     on_mask = u.reshape(fields, -1).at[:, model.voxels]
     effects = at.sigma[:, None] * on_mask.get(indices_are_sorted=True, unique_indices=True)

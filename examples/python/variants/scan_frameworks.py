@@ -6,7 +6,8 @@ import torch
 
 import gpuharness as gh
 
-jax.config.update("jax_enable_x64", True)  # for the types i64 and f64
+# The types i64 and f64 need this.
+jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 plugin = gh.Plugin("scan_frameworks")
 scan = plugin.extend("scan/inclusive_sum")
 

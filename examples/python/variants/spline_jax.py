@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 import gpuharness as gh
 
-jax.config.update("jax_enable_x64", True)  # for wrapping the positions
+# Doubles are needed for wrapping the positions.
+jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 plugin = gh.Plugin("spline_jax")
 
 Doubles = NDArray[np.float64]
