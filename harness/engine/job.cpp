@@ -11,9 +11,10 @@ namespace gpuharness {
 std::vector<std::string> worker_command_for(const std::vector<std::string>& plugins) {
   if (!has_script(plugins)) return {installed_program(), worker_argument};
   const char* python = std::getenv("GPUHARNESS_PYTHON");
-  return {python == nullptr || *python == '\0' ? "python3" : python, "-u", "-c",
-          "import sys; sys.path = [sys.argv.pop(1), *filter(None, sys.path)]; "
-          "from gpuharness.worker import serve; serve()",
+  const char* program =
+      "import sys; sys.path = [sys.argv.pop(1), *filter(None, sys.path)]; "
+      "from gpuharness.worker import serve; serve()";
+  return {python == nullptr || *python == '\0' ? "python3" : python, "-u", "-c", program,
           installation() / "python"};
 }
 
