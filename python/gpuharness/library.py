@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import importlib
 import json
 from ctypes import POINTER, c_char_p, c_double, c_size_t, c_uint32
 from pathlib import Path
@@ -15,6 +16,9 @@ COMMAND = PACKAGE / _location.COMMAND
 
 @functools.cache
 def library() -> ctypes.CDLL:
+    # A process has one libcrypto. Python's own must come first, since libzip's may be too old for
+    # a later `import ssl`.
+    importlib.import_module("hashlib")
     loaded = ctypes.CDLL(str(PACKAGE / _location.LIBRARY))
     loaded.gpuharness_set_script_loader.argtypes = (abi.ScriptLoader,)
     loaded.gpuharness_run.restype = loaded.gpuharness_save.restype = c_char_p

@@ -1,5 +1,6 @@
 """What a user does first with an installed wheel, in an environment that has only NumPy."""
 
+import subprocess
 import sys
 import unittest
 from pathlib import Path
@@ -20,6 +21,10 @@ class InstalledCopy(unittest.TestCase):
         package = Path(gh.__file__).parent
         self.assertTrue(package.is_relative_to(sys.prefix))
         self.assertTrue((package / "py.typed").exists())
+
+    def test_the_bundled_libraries_do_not_break_ssl(self):
+        program = "from gpuharness.library import library; library(); import ssl"
+        self.assertEqual(subprocess.run([sys.executable, "-c", program]).returncode, 0)
 
     def test_a_right_kernel_is_timed(self):
         report = gh.bench({"mine": lambda x: np.linalg.norm(x, axis=-1)}, self.x, reference=norm)
