@@ -52,6 +52,32 @@ function(gpuharness_library target)
   endif()
 endfunction()
 
+# Gives a built-in plugin the digest of itself without its variants. The cache of references uses
+# that in place of the whole file's, so a changed kernel does not make the references run again.
+function(gpuharness_digest_references name)
+  set(not_a_variant "plugin\\.cpp|check/|io/|operation/")
+  get_target_property(variants ${name}_objects SOURCES)
+  list(FILTER variants EXCLUDE REGEX "^(${not_a_variant})")
+  set_source_files_properties(${variants} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+  set(objects $<TARGET_OBJECTS:${name}_objects>)
+  set(pattern "_objects\\.dir/[./]*(Unity/|${not_a_variant})")
+  get_target_property(libraries ${name}_objects LINK_LIBRARIES)
+  add_library(${name}_without_variants MODULE $<FILTER:${objects},INCLUDE,${pattern}>)
+  set_target_properties(${name}_without_variants PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${name}_without_variants PRIVATE ${libraries})
+  add_dependencies(${name}_without_variants ${name}_objects)
+
+  set(script ${PROJECT_SOURCE_DIR}/cmake/reference_digest.cmake)
+  add_custom_command(OUTPUT ${name}_digest.c
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${name}_without_variants>
+            "-DVARIANTS=$<FILTER:${objects},EXCLUDE,${pattern}>" -DOUTPUT=${name}_digest.c -P ${script}
+    DEPENDS ${name}_without_variants ${objects} ${script}
+    VERBATIM)
+  target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_digest.c)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
 # gpuharness_plugin(NAME SOURCES... [LIBRARIES ...] [FOLDER folder]): makes libNAME.so, from the
 # objects of the target NAME_objects. Without FOLDER it is a built-in plugin.
 function(gpuharness_plugin name)
@@ -70,5 +96,7 @@ function(gpuharness_plugin name)
   else()
     gpuharness_place(${name} ${GPUHARNESS_PLUGIN_DIR})
     add_dependencies(product ${name})
+    # At the end of the folder, which may yet add sources.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL gpuharness_digest_references ${name})")
   endif()
 endfunction()

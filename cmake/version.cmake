@@ -1,4 +1,5 @@
-# Run at every build, with SOURCE, OUTPUT, VERSION and CUDA set. Touches OUTPUT only to change it.
+# Run at every build, with SOURCE, OUTPUT, VERSION, CUDA and OBJECTS set. Touches OUTPUT only to
+# change it.
 
 set(commit unknown)
 set(dirty false)
@@ -15,8 +16,14 @@ if(EXISTS ${SOURCE}/.git)
   endif()
 endif()
 
+set(code "")
+foreach(object ${OBJECTS})
+  file(SHA256 ${object} digest)
+  string(SHA256 code "${code}${digest}")
+endforeach()
+
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
 #include "harness/common/version.hpp"
 
-const gpuharness::BuildInfo gpuharness::build_info{"@VERSION@", "@commit@", @dirty@, "@CUDA@"};
+const gpuharness::BuildInfo gpuharness::build_info{"@VERSION@", "@commit@", @dirty@, "@CUDA@", "@code@"};
 ]] @ONLY)

@@ -41,10 +41,11 @@ function(gpuharness_layer name)
   list(TRANSFORM arg_USES PREPEND harness_)
   target_link_libraries(harness_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
   target_link_libraries(harness PRIVATE harness_${name})
+  set(layer_objects ${layer_objects} $<TARGET_OBJECTS:harness_${name}> PARENT_SCOPE)
   target_include_directories(harness INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/headers/${name})
 endfunction()
 
-gpuharness_layer(common   LIBRARIES Boost::headers ${ZIP_LIBRARY} ${CMAKE_DL_LIBS})
+gpuharness_layer(common   LIBRARIES Boost::headers ${MD_LIBRARY} ${ZIP_LIBRARY} ${CMAKE_DL_LIBS})
 gpuharness_layer(stats    USES common LIBRARIES Boost::headers)
 gpuharness_layer(results  USES common)
 gpuharness_layer(backend  USES stats EXCEPT "/(cuda_|nvml)")
@@ -92,7 +93,9 @@ endif()
 
 add_custom_target(version
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCUDA=${cuda_version}
-          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+          "-DOBJECTS=${layer_objects}" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+  DEPENDS ${layer_objects}
   BYPRODUCTS version.cpp
   COMMENT "Noting the commit"
   VERBATIM)

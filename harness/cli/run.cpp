@@ -89,6 +89,7 @@ int run_cases(const RunArguments& options, bool is_rank, std::optional<RankLock>
 // The launcher's tasks share one command line, so each makes a folder in that of --out.
 int run_command(const RunArguments& arguments) {
   RunArguments options = arguments;
+  options.check_only = options.check_only || options.once;
   const bool has_own_out = !is_latest_link(options.out);
   bool is_rank = false;
   if (options.asks_launcher) {
@@ -127,8 +128,12 @@ void add_run(CLI::App& app, int& status) {
   auto* guard_pages =
       line.add_flag("--guard-pages", options.guard_pages,
                     "Put every case's buffers against unmapped pages in all three ways");
-  line.add_flag("--thorough", options.thorough, "Apply every defence and input set to every case");
-  line.add_flag("--no-cache", options.no_cache, "Run the sanitizer even where it was clean before");
+  auto* thorough = line.add_flag("--thorough", options.thorough,
+                                 "Apply every defence and input set to every case");
+  line.add_flag("--once", options.once, "Launch each case once and judge that, for a long job")
+      ->excludes(guard_pages, thorough);
+  line.add_flag("--no-cache", options.no_cache,
+                "Take no reference and no sanitizer verdict from the cache");
   line.add_flag("--bare-buffers", options.bare_buffers,
                 "No guard bands, so that a sanitizer sees where buffers end")
       ->excludes(guard_pages);

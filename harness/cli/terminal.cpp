@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "harness/cli/heartbeat.hpp"
+#include "harness/common/progress.hpp"
 #include "harness/common/text.hpp"
 #include "harness/common/value.hpp"
 
@@ -26,6 +27,15 @@ double progress_interval_s() {
   constexpr const char* name = "GPUHARNESS_PROGRESS_SECONDS";
   const std::string text{variable(name)};
   return text.empty() ? 30 : real_setting(name, text, 0.01, 1e7);
+}
+
+std::string progress_bar(const LaunchProgress& progress) {
+  constexpr int width = 20;
+  const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+  const auto left_s = static_cast<long>(std::min(progress.elapsed_s * (1 / share - 1), 1e9));
+  return fmt::format("[{:.<{}}] {}/{}, {}:{:02} left  ",
+                     std::string(static_cast<std::size_t>(share * width), '#'), width,
+                     progress.done, progress.total, left_s / 60, left_s % 60);
 }
 
 }  // namespace
@@ -51,6 +61,8 @@ void show_progress(std::size_t number, std::size_t count, const std::string& id)
   const std::string line = fmt::format("[{}/{}] {}", number, count, id);
   if (number == 1 && !is_terminal(STDERR_FILENO)) tell(line);
   show_status(line);
+  listen_to_progress(
+      [line](const LaunchProgress& progress) { show_status(progress_bar(progress) + line); });
 }
 
 }  // namespace gpuharness

@@ -76,12 +76,38 @@ void CaseRun::check() {
   // An autotuner launches many times, which spoils an output that is computed in place.
   const bool needs_warm_up = job_.task == Task::full_check || workspace_.has_in_place_output();
   if (variant_.is_python && needs_warm_up && job_.task != Task::after_decoy) ready_.warm_up();
+  if (job_.task == Task::only_launch) {
+    check_only_launch();
+    return;
+  }
   launch_and_judge(finite_poison, decoy_digest_ ? "after a launch on other data, " : "");
   result_.ignored_the_decoy = decoy_digest_ && workspace_.output_digest() == decoy_digest_;
   result_.zero_check = checker_.zero_check();
   if (job_.task != Task::full_check) return;
   check_in_full();
   result_.passed_digests.assign(checker_.passed_digests().begin(), checker_.passed_digests().end());
+}
+
+// NaN shows an unwritten real in one launch. Only an integer that may equal the poison needs more.
+void CaseRun::check_only_launch() {
+  launch_and_judge(nan_poison, "");
+  result_.zero_check = checker_.zero_check();
+  check_that_all_is_written();
+  add_defences_of_every_launch();
+  std::vector left_out{defence::decoy_launch, defence::guard_pages};
+  if (variant_.backend == BackendKind::cuda) {
+    left_out.insert(left_out.end(),
+                    {defence::stream_order, defence::competing_kernel, defence::memory_growth,
+                     defence::memcheck, defence::racecheck});
+  }
+  for (const char* name : left_out)
+    entry(result_.outcome.defences_not_run, name) = "--once makes one launch";
+}
+
+void CaseRun::add_defences_of_every_launch() {
+  Outcome& outcome = result_.outcome;
+  for (const char* name : {defence::poison, defence::unchanged_inputs}) add_defence(outcome, name);
+  if (job_.placement != Placement::bare) add_defence(outcome, defence::guard_bands);
 }
 
 // After the first launch come pairs. On a GPU the first of a pair has its inputs delivered late,
@@ -121,8 +147,7 @@ void CaseRun::check_in_full() {
   }
   check_that_all_is_written();
 
-  for (const char* name : {defence::poison, defence::unchanged_inputs}) add_defence(outcome, name);
-  if (job_.placement != Placement::bare) add_defence(outcome, defence::guard_bands);
+  add_defences_of_every_launch();
   if (is_on_gpu) add_defence(outcome, defence::memory_growth);
   if (is_on_gpu && !can_hold) {
     for (const char* name : {defence::stream_order, defence::competing_kernel})
@@ -260,7 +285,8 @@ CaseFailure CaseRun::explain(const CaseFailure& failure) {
   if (has_left_work_running()) {
     cause =
         "work was left running on another thread, and wrote an output after the launch had ended";
-  } else if (wrong_launch_ && !checker_.has_touched()) {  // zeroed outputs would hide that fault
+  } else if (wrong_launch_ && job_.task != Task::only_launch &&
+             !checker_.has_touched()) {  // zeroed outputs would hide that fault
     cause = diagnose(*wrong_launch_, ready_, prepared_, workspace_, backend_);
   }
   return cause ? CaseFailure{fmt::format("{}; {}", failure.what(), *cause), failure.details()}

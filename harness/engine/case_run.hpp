@@ -31,7 +31,9 @@ class CaseRun {
 
  private:
   void launch_decoy();
+  void check_only_launch();
   void check_in_full();
+  void add_defences_of_every_launch();
   void launch_and_judge(std::byte poison, const std::string& when, bool is_last_chance = false);
   void check_stream_order(const std::string& when);
   void check_beside_competitor(const std::string& when);

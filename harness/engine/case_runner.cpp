@@ -29,7 +29,9 @@ CaseRunner::CaseRunner(const RunnerSettings& settings, PhaseListener enter,
                        const LoadedPlugins::Listener& on_loading)
     : settings_{settings},
       enter_{std::move(enter)},
-      plugins_{plugin_sources(settings), on_loading} {}
+      plugins_{plugin_sources(settings), on_loading} {
+  if (settings.uses_cache) cache_.emplace(plugins_.catalog());
+}
 
 OpenedProblem CaseRunner::open_problem(const ProblemRequest& request) {
   const Problem problem = open_for_arrays(plugins_.operation(request.op), request);
@@ -62,8 +64,9 @@ const PreparedProblem& CaseRunner::prepared(const Job& job, const Backend& backe
   if (!prepared_ || prepared_number_ != job.problem_number || prepared_->choice() != choice) {
     prepared_.reset();
     enter_(Phase::inputs);
-    prepared_ = std::make_unique<PreparedProblem>(
-        Problem{plugins_.operation(job.problem.op), job.problem}, choice, backend);
+    prepared_ =
+        std::make_unique<PreparedProblem>(Problem{plugins_.operation(job.problem.op), job.problem},
+                                          choice, backend, cache_ ? &*cache_ : nullptr);
     prepared_number_ = job.problem_number;
   }
   if (prepared_->judge_by(plugins_.variant(job.problem.op, job.variant).arithmetic))
@@ -92,6 +95,7 @@ void CaseRunner::attempt(const std::vector<Job>& jobs, std::vector<JobResult>& r
   for (JobResult& result : results) {
     result.was_prepared = true;
     result.is_python = problem.problem().operation().is_python;
+    if (problem.is_cached()) result.outcome.cached = {word_of(first.input_set)};
     result.has_input_sets = problem.input_facts().has_input_sets;
     result.unfilled_inputs = problem.input_facts().unfilled;
   }

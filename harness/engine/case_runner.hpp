@@ -32,6 +32,7 @@ class CaseRunner final : public Executor {
   RunnerSettings settings_;
   PhaseListener enter_;
   LoadedPlugins plugins_;
+  std::optional<ReferenceCache> cache_;
   Devices own_devices_;
   Devices& devices_ = settings_.is_embedded ? devices_of_the_process() : own_devices_;
   std::unique_ptr<PreparedProblem> prepared_;

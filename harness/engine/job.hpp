@@ -34,17 +34,19 @@ struct RunnerSettings {
   // The run is one of many inside a user's program. It has no built-in plugins, and leaves its
   // devices open.
   bool is_embedded = false;
+  bool uses_cache = true;  // of references
 };
 
 enum class Task : std::uint8_t {
   full_check,   // the checked launches with their defences, then the timing
   one_launch,   // one checked launch
+  only_launch,  // likewise, for a case that gets no other and no diagnosis
   after_decoy,  // a launch on other data, then a checked one
   unjudged      // one launch and no reference, for a sanitizer to watch
 };
 
 constexpr auto words_of(Task /*unused*/) {
-  return std::array{"full_check", "one_launch", "after_decoy", "unjudged"};
+  return std::array{"full_check", "one_launch", "only_launch", "after_decoy", "unjudged"};
 }
 
 struct Job {

@@ -4,7 +4,6 @@
 
 #include "harness/engine/job.hpp"
 #include "harness/engine/memory_plan.hpp"
-#include "harness/loader/abi_calls.hpp"
 #include "harness/measure/nvtx.hpp"
 #include "harness/validate/slack.hpp"
 
@@ -23,15 +22,20 @@ bool changes_the_scale(InputSet set) {
   return set != InputSet::declared && std::ranges::count(sparse_input_sets, set) == 0;
 }
 
-}  // namespace
-
-void record_metric(void* metrics, const char* name, double value) noexcept {
-  entry(*static_cast<Named<double>*>(metrics), text_of(name)) = value;
+void add_remarks(const ReferenceRemarks& made, ReferenceRemarks& all) {
+  for (const auto& [name, value] : made.metrics) entry(all.metrics, name) = value;
+  for (const std::string& note : made.notes) {
+    if (std::ranges::count(all.notes, note) == 0) all.notes.push_back(note);
+  }
 }
 
-PreparedProblem::PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend)
+}  // namespace
+
+PreparedProblem::PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend,
+                                 const ReferenceCache* cache)
     : problem_{std::move(problem)},
       choice_{choice},
+      cache_{cache},
       parts_{plan_parts(problem_, backend, changes_the_scale(choice.set))},
       expectations_{blank_expectations(0)},
       slack_(buffers().size()) {
@@ -89,7 +93,7 @@ void PreparedProblem::for_each_part(Order order, const std::function<void(Part)>
   }
 }
 
-PreparedProblem::Expectations PreparedProblem::blank_expectations(std::size_t part) const {
+Expectations PreparedProblem::blank_expectations(std::size_t part) const {
   Expectations blank;
   for (const BufferSpec& buffer : buffers())
     blank.push_back(buffer.is_output ? std::make_unique<Expectation>(buffer, Part{part, parts_})
@@ -108,7 +112,7 @@ void PreparedProblem::state_ranges(const std::vector<IndexRange>& wanted) const 
   for (std::size_t i = 0; i < buffers().size(); ++i) {
     if (expectations_[i]) *expectations_[i] = Expectation{buffers()[i], wanted[i]};
   }
-  run_reference(addresses_of(inputs()), expectations_, remarks_);
+  run_reference(addresses_of(inputs()), expectations_, false);
 }
 
 // The first run shows whether a range in any order crosses an end of the part. Such a range can be
@@ -126,34 +130,14 @@ void PreparedProblem::restate(std::size_t part) const {
 }
 
 void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
-                                    const Expectations& into, Remarks& remarks) const {
+                                    const Expectations& into, bool is_perturbed) const {
   const NvtxRange range{word_of(Phase::reference)};
-  std::vector<gh_expected*> expected;
-  for (const auto& expectation : into)
-    expected.push_back(expectation ? &expectation->abi() : nullptr);
-
-  const auto on_metric = [](void* context, const char* name, double value) noexcept {
-    record_metric(&static_cast<Remarks*>(context)->metrics, name, value);
-  };
-  const auto on_note = [](void* context, const char* text) noexcept {
-    std::vector<std::string>& notes = static_cast<Remarks*>(context)->notes;
-    if (std::ranges::count(notes, text_of(text)) == 0) notes.push_back(text_of(text));
-  };
-  const RandomSource random{buffers(), choice_.seed, Draw::checked};
-  const gh_reference api{sizeof api,
-                         &remarks,
-                         inputs.data(),
-                         expected.data(),
-                         random.abi(),
-                         on_metric,
-                         static_cast<gh_input_set>(choice_.set),
-                         on_note,
-                         gh::to_abi(arithmetic_),
-                         &used_arithmetic_};
-  const gh_operation& abi = problem_.operation().abi;
   if (needs_expected_values() || !problem_.request().expected.is_used()) {
-    call_plugin(
-        [&](gh_error* error) { return abi.reference(abi.user, problem_.instance(), &api, error); });
+    const ReferenceRemarks made =
+        call_reference({problem_, choice_, arithmetic_, inputs, is_perturbed}, into, cache_);
+    remarks_.used_arithmetic |= made.used_arithmetic;
+    remarks_.is_cached = remarks_.is_cached || made.is_cached;
+    if (!is_perturbed) add_remarks(made, remarks_);
   }
   for (std::size_t i = 0; i < into.size(); ++i) {
     if (const auto& given = given_[i]) given->state(into[i]->abi());
@@ -161,7 +145,7 @@ void PreparedProblem::run_reference(const std::vector<const void*>& inputs,
   }
 }
 
-PreparedProblem::Expectations PreparedProblem::state_for_perturbed_inputs(std::size_t part) const {
+Expectations PreparedProblem::state_for_perturbed_inputs(std::size_t part) const {
   std::vector<const void*> addresses = addresses_of(inputs());
   InputData copies;
   for (std::size_t i = 0; i < buffers().size(); ++i) {
@@ -172,8 +156,7 @@ PreparedProblem::Expectations PreparedProblem::state_for_perturbed_inputs(std::s
     addresses[i] = copy.data();
   }
   Expectations perturbed = blank_expectations(part);
-  Remarks unused;
-  run_reference(addresses, perturbed, unused);
+  run_reference(addresses, perturbed, true);
   return perturbed;
 }
 

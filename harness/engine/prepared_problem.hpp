@@ -11,6 +11,7 @@
 #include "harness/backend/backend.hpp"
 #include "harness/engine/given_outputs.hpp"
 #include "harness/engine/problem_inputs.hpp"
+#include "harness/engine/reference_call.hpp"
 #include "harness/loader/problem.hpp"
 #include "harness/validate/arrangement.hpp"
 #include "harness/validate/expectation.hpp"
@@ -21,8 +22,9 @@ namespace gpuharness {
 class PreparedProblem {
  public:
   // Makes the inputs. Throws CaseFailure, before it takes any memory, if the host or the backend
-  // has too little, and Unsupported if the input set does not apply.
-  PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend);
+  // has too little, and Unsupported if the input set does not apply. The cache may be null.
+  PreparedProblem(Problem problem, const InputChoice& choice, const Backend& backend,
+                  const ReferenceCache* cache);
 
   // Whether the buffer is an output that neither a file nor give_output has given values.
   [[nodiscard]] bool needs_expected_values(std::size_t buffer) const {
@@ -39,7 +41,7 @@ class PreparedProblem {
   // The tolerances are from now on those of this arithmetic. Returns whether the reference has to
   // run for that: it need not if it has run and did not use the declaration.
   bool judge_by(const gh::Arithmetic& arithmetic) const;
-  [[nodiscard]] bool follows_arithmetic() const { return used_arithmetic_ != 0; }
+  [[nodiscard]] bool follows_arithmetic() const { return remarks_.used_arithmetic != 0; }
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const InputChoice& choice() const { return choice_; }
@@ -67,25 +69,21 @@ class PreparedProblem {
   [[nodiscard]] ExpectedOutputs expected_outputs() const;
   [[nodiscard]] const Named<double>& metrics() const { return remarks_.metrics; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return remarks_.notes; }
+  // Whether the cache has answered any call of the reference.
+  [[nodiscard]] bool is_cached() const { return remarks_.is_cached; }
 
  private:
-  using Expectations = std::vector<std::unique_ptr<Expectation>>;  // null for inputs
-
-  struct Remarks {
-    Named<double> metrics;
-    std::vector<std::string> notes;
-  };
-
   [[nodiscard]] Expectations blank_expectations(std::size_t part) const;
   void restate(std::size_t part) const;
   void state_ranges(const std::vector<IndexRange>& wanted) const;
   void run_reference(const std::vector<const void*>& inputs, const Expectations& into,
-                     Remarks& remarks) const;
+                     bool is_perturbed) const;
   [[nodiscard]] Expectations state_for_perturbed_inputs(std::size_t part) const;
   void fit_to_input_set(std::size_t part) const;
 
   Problem problem_;
   InputChoice choice_;
+  const ReferenceCache* cache_;
   std::size_t parts_;
   ProblemInputs inputs_;
   GivenOutputs given_;
@@ -93,12 +91,8 @@ class PreparedProblem {
   Expectations expectations_;
   mutable std::optional<std::size_t> stated_;  // the part that they hold
   mutable gh::Arithmetic arithmetic_;
-  mutable std::uint8_t used_arithmetic_ = 0;
   mutable std::vector<double> slack_;
-  mutable Remarks remarks_;
+  mutable ReferenceRemarks remarks_;
 };
-
-// The `metric` callback of the ABI, for a context that is a Named<double>.
-void record_metric(void* metrics, const char* name, double value) noexcept;
 
 }  // namespace gpuharness

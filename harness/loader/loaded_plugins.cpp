@@ -7,6 +7,7 @@
 #include <span>
 
 #include "harness/common/errors.hpp"
+#include "harness/common/installation.hpp"
 #include "harness/common/text.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/loader/scripts.hpp"
@@ -67,6 +68,8 @@ gh::Arithmetic checked_arithmetic(const gh_variant& abi) {
   return gh::arithmetic_from(abi.arithmetic);
 }
 
+}  // namespace
+
 std::vector<std::string> loaded_libraries_except(const std::vector<PluginInfo>& plugins) {
   std::vector<std::string> files;
   dl_iterate_phdr(
@@ -78,12 +81,11 @@ std::vector<std::string> loaded_libraries_except(const std::vector<PluginInfo>& 
   std::erase_if(files, [&](const std::string& file) {
     std::error_code absent;
     const std::string real = fs::canonical(file, absent);
-    return absent || std::ranges::count(plugins, real, &PluginInfo::file) != 0;
+    return absent || real == harness_library() ||
+           std::ranges::count(plugins, real, &PluginInfo::file) != 0;
   });
   return files;
 }
-
-}  // namespace
 
 struct LoadedPlugins::Opened {
   Library library;

@@ -30,6 +30,9 @@ struct LoadedVariant : Variant {
   std::optional<LoadedOperation> own_operation;
 };
 
+// The files of the libraries in this process, but for these plugins and the harness itself.
+std::vector<std::string> loaded_libraries_except(const std::vector<PluginInfo>& plugins);
+
 class LoadedPlugins {
  public:
   // Called before each file is opened, so that a crash can be attributed to it.

@@ -133,6 +133,7 @@ void fields(Is<Outcome> auto& record, const auto& field) {
   field("input_sets_not_run", record.input_sets_not_run);
   field("defences", record.defences);
   field("defences_not_run", record.defences_not_run);
+  field("cached", record.cached);
   field("accuracy", record.accuracy);
   field("wrong_elements", record.wrong_elements);
   field("metrics", record.metrics);
@@ -209,6 +210,7 @@ void fields(Is<Environment> auto& record, const auto& field) {
   field("wall_s", record.wall_s);
   field("interrupted", record.interrupted);
   field("check_only", record.check_only);
+  field("once", record.once);
   field("guard_pages", record.guard_pages);
   field("thorough", record.thorough);
   field("profiler", record.profiler);

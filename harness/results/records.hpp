@@ -152,6 +152,8 @@ struct Outcome {
   std::vector<std::string> defences;      // that it passed
   Named<std::string> input_sets_not_run;  // each with the reason
   Named<std::string> defences_not_run;
+  // The input sets whose reference came from the cache, and the sanitizers whose verdict did.
+  std::vector<std::string> cached;
 
   // Whether it fails the gate, as an inconclusive case does too.
   [[nodiscard]] bool is_failure() const {
@@ -225,6 +227,7 @@ struct Environment {
   double wall_s = 0;
   bool interrupted = false;
   bool check_only = false;
+  bool once = false;
   bool guard_pages = false;
   bool thorough = false;
   std::optional<std::string> profiler;  // the tool under which it ran, which distorts its times

@@ -86,6 +86,7 @@ std::vector<std::string> arguments_to_repeat(const Case& planned, const RunOptio
   if (const DeviceInfo* gpu = environment.device(BackendKind::cuda); gpu && gpu->index != 0)
     add("--gpu", gpu->index);
   if (options.guard_pages) words.emplace_back("--guard-pages");
+  if (options.once) words.emplace_back("--once");
   if (options.thorough) words.emplace_back("--thorough");
   if (options.timeout_s != RunOptions::default_timeout_s) add("--timeout", options.timeout_s);
   add("--seed", environment.seed);

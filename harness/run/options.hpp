@@ -30,6 +30,7 @@ struct RunOptions {
   std::optional<std::string> dump;
   double timeout_s = default_timeout_s;
   bool check_only = false;
+  bool once = false;  // needs `check_only`
   bool dry_run = false;
   bool in_process = false;
   bool is_embedded = false;  // see RunnerSettings. It needs `in_process`

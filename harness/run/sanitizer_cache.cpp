@@ -1,12 +1,13 @@
 #include "harness/run/sanitizer_cache.hpp"
 
 #include <fmt/format.h>
-#include <sha2.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 
+#include "harness/common/cache_folder.hpp"
+#include "harness/common/sha256.hpp"
+#include "harness/common/version.hpp"
 #include "harness/loader/scripts.hpp"
 #include "harness/worker/messages.hpp"
 
@@ -14,15 +15,6 @@ namespace gpuharness {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path{value == nullptr ? "" : value};
-  };
-  const fs::path given = variable("XDG_CACHE_HOME");
-  return (given.is_absolute() ? given : variable("HOME") / ".cache") / "gpuharness/sanitizer";
-}
 
 // A plugin's kernels may live in a library that it links, which its own hash does not cover.
 std::vector<std::string> describe_other_libraries(const Catalog& catalog) {
@@ -40,21 +32,18 @@ std::vector<std::string> describe_other_libraries(const Catalog& catalog) {
 SanitizerCache::SanitizerCache(const Catalog& catalog, const Environment& environment)
     : catalog_{catalog},
       environment_{environment},
-      folder_{cache_folder()},
+      folder_{cache_folder("sanitizer")},
       libraries_{describe_other_libraries(catalog)} {}
 
 fs::path SanitizerCache::file_of(const std::string& tool, const Job& job) const {
-  Json key{tool, environment_.version, libraries_, job.id, encode(job.knobs)};
+  Json key{tool, build_info.code_digest, libraries_, job.id, encode(job.knobs)};
   if (const DeviceInfo* gpu = environment_.device(BackendKind::cuda))
     key.push_back({gpu->name, encode(gpu->driver)});
   for (std::size_t i = 0; i < catalog_.plugins.size(); ++i) {
     if (std::ranges::count(catalog_.plugins[i].operations, job.problem.op) != 0)
       key.push_back(environment_.plugins.at(i).sha256);
   }
-  const std::string text = json_text(key, -1);
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
-  return folder_ /
-         SHA256Data(reinterpret_cast<const std::uint8_t*>(text.data()), text.size(), hash.data());
+  return folder_ / sha256_of(json_text(key, -1));
 }
 
 bool SanitizerCache::is_clean(const std::string& tool, const Job& job) const {

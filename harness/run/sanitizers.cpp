@@ -141,6 +141,7 @@ void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettin
         entry(outcome.defences_not_run, name) = "the sanitizer needs a worker; use a .py plugin";
       } else if (!options.no_cache && cache.is_clean(name, pending.job)) {
         add_defence(outcome, name);
+        outcome.cached.emplace_back(name);
       } else if (pending.launch_s > longest_sanitized_launch_s && !options.thorough) {
         entry(outcome.defences_not_run, name) =
             "the launch takes over 50 ms; add a shorter case, or use --thorough";

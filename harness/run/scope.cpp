@@ -28,6 +28,7 @@ std::set<const Case*> smallest_real_cases(const std::vector<Selected>& selected)
 // variant, and starting a new worker takes a second. So on a GPU this placement is off by default,
 // and memcheck finds those overruns.
 Scope scope_of(const Case& planned, bool is_among_the_smallest, const RunOptions& options) {
+  if (options.once) return {};
   const bool gets_everything = is_among_the_smallest || options.thorough;
   const bool is_small = planned.problem->buffer_bytes <= std::size_t{16} << 20 &&
                         planned.problem->work.flops <= 0x1p30;

@@ -16,7 +16,8 @@ std::string config_digest(const Plan& plan, const RunOptions& options, std::int6
     const std::string text = json_text(Json::array({encode(parts)...}), -1);
     SHA256Update(&context, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
   };
-  add(seed, options.check_only, options.guard_pages, options.thorough, options.against);
+  add(seed, options.check_only, options.once, options.guard_pages, options.thorough,
+      options.against);
   for (const Case& planned : plan.cases) {
     if (matches_filters(planned, options.filters))
       add(planned.id, planned.problem->params, planned.knobs, planned.repeat, planned.timing,

@@ -33,6 +33,7 @@ RunnerSettings runner_settings(const RunOptions& options, const Config& config) 
   RunnerSettings settings{options.plugins,
                           options.seed.value_or(config.seed.value_or(default_seed)), options.gpu,
                           options.local_rank};
+  settings.uses_cache = !options.no_cache;
   settings.plugins.insert(settings.plugins.end(), config.plugins.begin(), config.plugins.end());
   settings.worker_command = options.worker_command.empty() ? worker_command_for(settings.plugins)
                                                            : options.worker_command;
@@ -101,6 +102,7 @@ Supervisor::Supervisor(RunOptions options)
       environment_{describe_build(catalog_, settings_)} {
   environment_.guard_pages = options_.guard_pages;
   environment_.check_only = options_.check_only;
+  environment_.once = options_.once;
   environment_.thorough = options_.thorough;
   if (choice_ != DeviceChoice::host) look_for_gpu();
   selected_ = select_cases(plan_, options_.filters, choice_, environment_.no_gpu_reason);
@@ -173,7 +175,7 @@ Job Supervisor::job_of(const Case& planned) const {
           options_.audit,
           options_.capture,
           options_.bare_buffers ? Placement::bare : Placement::banded,
-          Task::full_check,
+          options_.once ? Task::only_launch : Task::full_check,
           InputSet::declared,
           Draw::checked,
           {}};

@@ -42,6 +42,19 @@ std::size_t Expectation::usual_bytes(const BufferSpec& buffer) {
          (1 + value_bytes(buffer) + (is_integer(buffer.layout.type) ? 0 : sizeof(double)));
 }
 
+std::vector<std::span<std::byte>> Expectation::wanted_memory() const {
+  std::vector<std::span<std::byte>> spans;
+  if (buffer_->count == 0) return spans;
+  const IndexRange range = wanted();
+  for (const HostMemory* array : {&rule_, &value_, &allowed_, &magnitude_, &likely_}) {
+    const std::size_t size = array->bytes().size() / buffer_->count;
+    spans.push_back(array->bytes().subspan(range.first * size, range.size() * size));
+  }
+  // For GH_EXPECTED_ONE_MAGNITUDE.
+  if (range.first > 0 || range.end == 0) spans.push_back(magnitude_.bytes().first(sizeof(double)));
+  return spans;
+}
+
 void Expectation::seal() {
   const BufferSpec& buffer = *buffer_;
   if (buffer.padding > 0) {

@@ -34,6 +34,12 @@ class Expectation {
   [[nodiscard]] gh_expected& abi() { return abi_; }
   [[nodiscard]] const gh_expected& abi() const { return abi_; }
 
+  [[nodiscard]] IndexRange wanted() const {
+    return {abi_.unwanted_before, buffer_->count - abi_.unwanted_after};
+  }
+  // All of the arrays that a comparison of the wanted range reads. The spans do not overlap.
+  [[nodiscard]] std::vector<std::span<std::byte>> wanted_memory() const;
+
   // Call it when the reference has returned. It marks the padding as untouched, and makes the
   // arrays read-only. Throws CaseFailure if the reference has stated ranges that overlap.
   void seal();

@@ -44,6 +44,9 @@ class StatedRanges {
   // one ends beyond `count`.
   [[nodiscard]] bool finish(std::size_t count);
 
+  [[nodiscard]] std::span<const AnswerList> lists() const { return lists_; }
+  [[nodiscard]] std::span<const UnorderedRange> unordered() const { return unordered_; }
+
   // Those that overlap the range.
   [[nodiscard]] std::span<const AnswerList> lists_in(IndexRange range) const;
   [[nodiscard]] std::span<const UnorderedRange> unordered_in(IndexRange range) const;

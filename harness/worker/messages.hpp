@@ -90,6 +90,7 @@ void fields(Is<RunnerSettings> auto& record, const auto& field) {
   field("seed", record.seed);
   field("gpu", record.gpu);
   field("local_rank", record.local_rank);
+  field("uses_cache", record.uses_cache);
 }
 
 void fields(Is<NamedDistribution> auto& record, const auto& field) {

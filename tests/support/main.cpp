@@ -8,6 +8,7 @@
 
 #include "harness/backend/backend.hpp"
 #include "harness/common/errors.hpp"
+#include "tests/support/folder.hpp"
 #include "tests/support/needs.hpp"
 
 namespace test {
@@ -51,5 +52,7 @@ int main(int argc, char** argv) {
     std::cout << "Skipped: " << *need << '\n';
     return test::exit_skipped;
   }
+  const test::Folder cache;  // in place of the user's
+  setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
   return boost::unit_test::unit_test_main([] { return true; }, argc, argv);
 }

@@ -1,0 +1,3 @@
+#include "tests/cache/slow.hpp"
+
+void kernel(const Slow& op, gh::Launch& on) { op.write(on, 2); }
