@@ -9,6 +9,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "references/hmc/convergence.hpp"
+
 namespace references::hmc {
 namespace {
 
@@ -25,25 +27,6 @@ double deviation_of(const Reals& values) {
 double student_widening(double freedom) {
   const double tail = cdf(boost::math::normal{}, -max_standard_errors);
   return -quantile(boost::math::students_t{freedom}, tail) / max_standard_errors;
-}
-
-// The effective sample size, by Geyer's initial positive sequence. In a reversible chain the sums
-// of adjacent autocovariances are positive, so the first that is not marks the start of the noise.
-double effective_draws(Reals series) {
-  const double mean = mean_of(series);
-  for (double& value : series) value -= mean;
-  const auto products = [&](std::ptrdiff_t lag) {
-    return std::inner_product(series.begin() + lag, series.end(), series.begin(), 0.0);
-  };
-  double total = -products(0);
-  for (std::ptrdiff_t lag = 0; lag + 1 < std::ssize(series); lag += 2) {
-    const double pair = products(lag) + products(lag + 1);
-    if (pair <= 0) break;
-    total += 2 * pair;
-  }
-  const double draws =
-      static_cast<double>(series.size()) * products(0) / std::max(total, products(0));
-  return std::fmax(draws, min_effective_draws);
 }
 
 }  // namespace
@@ -76,7 +59,7 @@ double require_mean(const std::string& what, const Reals& series, double wanted)
 // Given n draws with root mean square deviation s, a further draw lies at s sqrt((n + 1) / (n - 1))
 // t from their mean, where t has Student's distribution with n - 1 degrees of freedom.
 double require_typical(const std::string& what, const Reals& series, double value) {
-  const double n = effective_draws(series);
+  const double n = std::fmax(effective_sample_size(series), min_effective_draws);
   return require_near(
       what, mean_of(series), value,
       student_widening(n - 1) * deviation_of(series) * std::sqrt((n + 1) / (n - 1)));

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(a_changed_kernel_is_judged_by_the_cached_reference) {
   BOOST_TEST(calls() == 1);
   install("cached_wrong");
   const Ran ran = run();
-  BOOST_TEST(count(ran, "the reference runs") == 0);
+  BOOST_TEST(ran.only_case()["cached"] == nlohmann::json{"declared"});
   BOOST_TEST(ran.only_case()["status"] == "failed");
 }
 
@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(a_change_to_a_users_plugin_or_to_a_library_that_it_needs_is
     BOOST_TEST(calls() == 0);
     const auto time = last_write_time(folder / name);
     std::string bytes = contents_of(folder / name);
-    bytes[15] = 1;  // the ELF header's last byte of padding
+    bytes.at(bytes.rfind(".comment") + 1) = 'C';  // a section's name, which the loader ignores
     folder.write(name, bytes);
     last_write_time(folder / name, time);
     BOOST_TEST(calls() == 1);

@@ -8,6 +8,7 @@
 #include "plugins/hmc/check/expectations.hpp"
 #include "plugins/hmc/check/reference_inputs.hpp"
 #include "references/hmc/chain_checks.hpp"
+#include "references/hmc/convergence.hpp"
 
 namespace hmc {
 namespace {
@@ -103,6 +104,29 @@ void check_equilibrium(const Chain& op, const gh::Review& result, const ref::Dat
                                              finite(result[op.true_maps], "true_maps")));
 }
 
+// These describe the posterior and the chain's length more than the variant, so they fail nothing.
+// Only the size of sigma has a meaning.
+void report_convergence(const Chain& op, const gh::Review& result) {
+  if (op.plan.iterations < 10) return;
+  const std::size_t columns = op.sizes.scalars();
+  const auto sample = result[op.draws].subspan(op.plan.first_sample() * columns);
+  std::size_t column = 0;
+  for (const auto& [name, count] :
+       {std::pair<std::string_view, unsigned>{"beta", op.sizes.covariates},
+        {"sigma", op.sizes.fields},
+        {"rho", op.sizes.fields}}) {
+    for (unsigned k = 1; k <= count; ++k, ++column) {
+      ref::Reals series;
+      for (std::size_t i = column; i < sample.size(); i += columns)
+        series.push_back(name == "sigma" ? std::abs(sample[i]) : sample[i]);
+      result.metric(fmt::format("r_hat_{}_{}", name, k).c_str(),
+                    std::round(1000 * ref::split_r_hat(series)) / 1000);
+      result.metric(fmt::format("ess_{}_{}", name, k).c_str(),
+                    std::round(ref::effective_sample_size(series)));
+    }
+  }
+}
+
 }  // namespace
 
 void expect(const Chain& op, gh::Reference& reference) {
@@ -143,6 +167,7 @@ void review(const Chain& op, gh::Review& result) {
   }
   result.metric("leapfrog_steps", steps);
   result.metric("acceptance", accepted / op.plan.total());
+  report_convergence(op, result);
 
   ref::check_bookkeeping(record, plan, scalars_of(resolve(op.at, result)),
                          scalars_as_point(op.sizes, positive(result[op.mass], "mass")));

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes an hmc study folder from Sleuth text and a NIfTI mask, and NIfTI images from its maps."""
+"""Fits the hmc model to Sleuth text and a NIfTI mask, and writes the maps as NIfTI images."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ import argparse
 import itertools
 import math
 import re
+import signal
+import subprocess
 import sys
 import tempfile
 import zlib
@@ -360,6 +362,24 @@ def make_maps(options: argparse.Namespace) -> None:
     print(f"{options.out}: the mean and the variance of the maps {', '.join(names[: len(maps)])}.")
 
 
+def fit(options: argparse.Namespace) -> None:
+    """A chain that fails its checks keeps its dump and its report, but gets no images."""
+    inside = Mask(options.mask).inside.ravel(order="F")
+    with reading(options.study / "mask.txt"):
+        if not np.array_equal(np.loadtxt(options.study / "mask.txt").ravel() != 0, inside):
+            raise BadInputError(f"{options.mask}: {options.study} was made from another mask.")
+    with new_folder(options.out):
+        out: Path = options.out.absolute()
+    program = Path(sys.argv[0]).absolute().with_name("gpuharness")
+    command = [program, "run", options.study.absolute() / "chain.yaml", "--once"]
+    command += ["--dump", out / "dump", "--out", out / "report"]
+    command += [f"--set={setting}" for setting in options.set]
+    signal.signal(signal.SIGINT, lambda *_: None)  # gpuharness gets it too, and says what it kept.
+    if status := subprocess.run(command, check=False).returncode:
+        sys.exit(status)
+    make_maps(argparse.Namespace(mask=options.mask, dump=out / "dump", out=options.out / "maps"))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="gpuharness-hmc", description=__doc__)
     commands = parser.add_subparsers(required=True, dest="command")
@@ -378,7 +398,13 @@ def main() -> int:
     maps = commands.add_parser("maps", help="write a chain's maps as NIfTI images")
     maps.set_defaults(run=make_maps)
     maps.add_argument("dump", type=Path, help="the folder that gpuharness run --dump wrote")
-    for command in (folder, maps):
+    chain = commands.add_parser("fit", help="run a study's chain once, and write its maps")
+    chain.set_defaults(run=fit)
+    chain.add_argument("study", type=Path, help="the folder that the command folder made")
+    chain.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="change a parameter"
+    )
+    for command in (folder, chain, maps):
         command.add_argument("--mask", type=Path, required=True, help="the brain mask, in NIfTI")
         command.add_argument("--out", type=Path, required=True, help="the folder to create")
     options = parser.parse_args()

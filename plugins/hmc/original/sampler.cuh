@@ -32,6 +32,7 @@ class Sampler {
     std::vector<TraceRow> trace(op_.plan.total());
     std::size_t alphas_drawn = 0;
     for (unsigned i = 0; i < op_.plan.total(); ++i) {
+      on.progress(i, op_.plan.total());
       trace[i].epsilon = step_size_at(op_.plan, trace.data(), i);
       iterate(queue, {seed_, i}, kept, trace[i]);
       queue.copy(on[op_.draws] + std::size_t{i} * sizes.scalars(), at.beta, sizes.scalars());

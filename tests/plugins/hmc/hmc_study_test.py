@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,7 @@ class StudyScript(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
+        os.environ["XDG_CACHE_HOME"] = scratch.name
 
     def run_here(self, *command: str | Path, status: int = 0) -> str:
         ran = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
@@ -103,16 +105,15 @@ class StudyScript(unittest.TestCase):
         sleuth = self.write("a.txt", SLEUTH)
         self.script("folder", sleuth, sleuth, "--mask", mask, "--out", "my study")
         config = (self.folder / "my study/chain.yaml").read_text().replace("tuned", "host")
-        for long, short in [("150", "1"), ("7000", "1"), ("15000", "3"), ("thin: 40", "thin: 1")]:
+        for long, short in [("150", "1"), ("7000", "1"), ("thin: 40", "thin: 1")]:
             config = config.replace(long + "\n", short + "\n")
-        self.write("my study/short.yaml", config)
-        self.run_here(
-            BIN / "gpuharness", "run", "my study/short.yaml", "--device", "host", "--dump", "dump"
-        )
-        self.script("maps", "dump", "--mask", mask, "--out", "maps")
+        self.write("my study/chain.yaml", "device: host\n" + config)
+        self.script("fit", "my study", "--mask", mask, "--out", "fit", "--set", "iterations=3")
+        self.script("maps", "fit/dump", "--mask", mask, "--out", "maps")
+        self.assertEqual(len(list((self.folder / "fit/maps").iterdir())), 6)
 
-        results = json.loads((self.folder / "reports/latest/results.json").read_text())
-        case = self.folder / "dump" / results["cases"][0]["dump"]
+        results = json.loads((self.folder / "fit/report/results.json").read_text())
+        case = self.folder / "fit/dump" / results["cases"][0]["dump"]
         self.assertEqual(np.load(case / "in.focus.npy")[0].tolist(), [1, 1, 3, 0])
         self.assertEqual(len(list((self.folder / "maps").iterdir())), 6)
         for statistic in ("mean", "variance"):
@@ -124,7 +125,8 @@ class StudyScript(unittest.TestCase):
                 self.assertEqual(np.asarray(image.affine).tolist(), affine)
                 self.assertEqual(image.get_fdata()[2, 1, 4], dumped[number, 4, 1, 2])
                 self.assertEqual(image.get_fdata()[2, 0, 1], 0)
-        self.assert_refused("ran on another mask", "maps", "dump", "--mask", MASK)
+        self.assert_refused("ran on another mask", "maps", "fit/dump", "--mask", MASK)
+        self.assert_refused("made from another mask", "fit", "my study", "--mask", MASK)
         self.assert_refused("has no out.mean.npy", "maps", "my study", "--mask", mask)
 
     def test_a_mistake_in_the_text_is_refused_with_its_line(self) -> None:

@@ -41,6 +41,11 @@ BOOST_AUTO_TEST_CASE(the_shipped_chain_keeps_moving) {
                              "hmc/chain/host/*8x6x10*", "--device", "host", "--seed", "36"});
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
   BOOST_TEST(ran.only_case()["metrics"]["longest_stall"] < 40);
+  for (const std::string scalar : {"beta_1", "beta_4", "sigma_1", "sigma_3", "rho_1", "rho_3"}) {
+    const auto& metrics = ran.only_case()["metrics"];
+    BOOST_TEST(metrics.at("r_hat_" + scalar) < 1.5, scalar);
+    BOOST_TEST((metrics.at("ess_" + scalar) > 3 && metrics.at("ess_" + scalar) <= 400), scalar);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_that_fails_by_standing_still_is_told_so) {

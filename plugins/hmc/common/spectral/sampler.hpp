@@ -90,6 +90,7 @@ class Sampler {
 
     std::size_t alphas_drawn = 0;
     for (unsigned i = 0; i < op_.plan.total(); ++i) {
+      on.progress(i, op_.plan.total());
       iterate(device, on, {seed_, i});
       device.copy(on[op_.draws] + std::size_t{i} * sizes.scalars(), scalars, sizes.scalars());
       if (op_.plan.print) device.each("Print", 1, Print{sizes, i, scalars});
