@@ -104,7 +104,7 @@ void check_on_set(CaseInProgress& current, InputSet set, std::optional<std::stri
   Job job = further_job(current, Task::one_launch);
   job.input_set = set;
   const JobResult ran = executor.run(job);
-  if (!ran.outcome.cached.empty()) outcome.cached.push_back(name);
+  if (std::ranges::count(ran.outcome.cached, name) != 0) outcome.cached.push_back(name);
   if (!ran.was_prepared) why_not = ran.outcome.reason;
   if (why_not || ran.is_bad_input || ran.outcome.status == Status::skipped) {
     entry(outcome.input_sets_not_run, name) = ran.outcome.reason;

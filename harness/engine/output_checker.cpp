@@ -1,6 +1,6 @@
 #include "harness/engine/output_checker.hpp"
 
-#include "harness/loader/abi_calls.hpp"
+#include "harness/common/errors.hpp"
 
 namespace gpuharness {
 
@@ -25,10 +25,30 @@ OutputChecker::OutputChecker(const PreparedProblem& prepared, const Workspace& w
 void OutputChecker::check(std::byte poison, bool is_last_chance) {
   const std::uint64_t digest = workspace_.output_digest();
   if (is_comparable() && passed_.contains(digest) && !may_be_unwritten_) return;
+  const SharedVerdict::Key key{digest, poison, arithmetic_};
+  // Only a first launch is judged by its own bits alone.
+  const bool is_first = !outcome_.accuracy && passed_.empty() && poison == workspace_.output_fill();
+  if (is_first && adopt_verdict(key)) return;
   compare(poison, is_last_chance);
   if (prepared_.problem().operation().abi.review != nullptr && !passed_.contains(digest))
     review(outcome_.metrics);
   if (is_comparable()) passed_.insert(digest);
+  if (is_first && outcome_.accuracy && !may_be_unwritten_ && !has_unused_elements_) {
+    prepared_.verdicts().push_back(
+        {key, uses_depth_, *outcome_.accuracy, zero_check_, outcome_.metrics});
+  }
+}
+
+bool OutputChecker::adopt_verdict(const SharedVerdict::Key& key) {
+  const auto found = std::ranges::find_if(prepared_.verdicts(), [&](const SharedVerdict& verdict) {
+    return verdict.key == key && (!verdict.uses_depth || verdict.accuracy.depth == depth_);
+  });
+  if (found == prepared_.verdicts().end()) return false;
+  outcome_.accuracy.emplace(found->accuracy).depth = depth_;
+  outcome_.metrics = found->metrics;
+  zero_check_ = found->zero_check;
+  passed_.insert(key.digest);
+  return true;
 }
 
 // Unused elements keep the poison, so only launches with the same poison can give the same bits.
@@ -101,6 +121,7 @@ void OutputChecker::compare(std::byte poison, bool is_last_chance) {
     may_be_unwritten_ = may_be_unwritten_ || comparison.may_be_unwritten();
     has_unused_elements_ = has_unused_elements_ || comparison.has_unused_elements();
     has_touched_ = has_touched_ || comparison.has_flaw(Flaw::touched);
+    uses_depth_ = uses_depth_ || comparison.uses_depth();
     zero_check_.push_back(comparison.zero_check());
     launch = combined(launch, comparison.accuracy());
     if (!failure) {
@@ -149,11 +170,10 @@ void OutputChecker::review(Named<double>& metrics, std::optional<std::size_t> ze
                        .data();
   }
 
-  const gh_review api{sizeof api, &metrics, addresses.data(), record_metric};
-  const Problem& problem = prepared_.problem();
-  const gh_operation& abi = problem.operation().abi;
-  call_plugin(
-      [&](gh_error* error) { return abi.review(abi.user, problem.instance(), &api, error); });
+  const ReviewCall call{prepared_.problem(), addresses, workspace_.output_digest()};
+  const bool is_cached = call_review(call, metrics, zeroed ? nullptr : prepared_.cache());
+  if (is_cached && std::ranges::count(outcome_.cached, "review") == 0)
+    outcome_.cached.emplace_back("review");
 }
 
 }  // namespace gpuharness

@@ -43,6 +43,8 @@ class OutputChecker {
   [[nodiscard]] std::vector<Comparison> compare_elements(std::byte poison,
                                                          bool is_last_chance) const;
   void compare(std::byte poison, bool is_last_chance);
+  // Returns whether another variant has passed with the same bits.
+  bool adopt_verdict(const SharedVerdict::Key& key);
   void refuse_empty_check() const;
   // Runs the operation's review, with zeros in place of the output `zeroed`.
   void review(Named<double>& metrics, std::optional<std::size_t> zeroed = std::nullopt) const;
@@ -59,6 +61,7 @@ class OutputChecker {
   bool may_be_unwritten_ = false;
   bool has_unused_elements_ = false;
   bool has_touched_ = false;
+  bool uses_depth_ = false;
   std::set<std::uint64_t> passed_;
 };
 

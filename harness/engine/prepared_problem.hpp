@@ -12,6 +12,7 @@
 #include "harness/engine/given_outputs.hpp"
 #include "harness/engine/problem_inputs.hpp"
 #include "harness/engine/reference_call.hpp"
+#include "harness/engine/shared_verdict.hpp"
 #include "harness/loader/problem.hpp"
 #include "harness/validate/arrangement.hpp"
 #include "harness/validate/expectation.hpp"
@@ -71,6 +72,8 @@ class PreparedProblem {
   [[nodiscard]] const std::vector<std::string>& notes() const { return remarks_.notes; }
   // Whether the cache has answered any call of the reference.
   [[nodiscard]] bool is_cached() const { return remarks_.is_cached; }
+  [[nodiscard]] const ReferenceCache* cache() const { return cache_; }
+  [[nodiscard]] std::vector<SharedVerdict>& verdicts() const { return verdicts_; }
 
  private:
   [[nodiscard]] Expectations blank_expectations(std::size_t part) const;
@@ -93,6 +96,7 @@ class PreparedProblem {
   mutable gh::Arithmetic arithmetic_;
   mutable std::vector<double> slack_;
   mutable ReferenceRemarks remarks_;
+  mutable std::vector<SharedVerdict> verdicts_;
 };
 
 }  // namespace gpuharness

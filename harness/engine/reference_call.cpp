@@ -17,6 +17,16 @@ void fields(Is<ReferenceRemarks> auto& record, const auto& field) {
 
 namespace {
 
+void record_metric(void* metrics, const char* name, double value) noexcept {
+  entry(*static_cast<Named<double>*>(metrics), text_of(name)) = value;
+}
+
+double seconds_taken_by(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
 ReferenceRemarks compute_reference(const ReferenceCall& call, const Expectations& into) {
   std::vector<gh_expected*> expected;
   for (const auto& expectation : into)
@@ -98,13 +108,9 @@ void restore_expected(const Json& json, gh_expected& expected) {
 
 }  // namespace
 
-void record_metric(void* metrics, const char* name, double value) noexcept {
-  entry(*static_cast<Named<double>*>(metrics), text_of(name)) = value;
-}
-
 ReferenceRemarks call_reference(const ReferenceCall& call, const Expectations& into,
                                 const ReferenceCache* cache) {
-  if (cache == nullptr) return compute_reference(call, into);
+  if (cache == nullptr || call.problem.operation().is_python) return compute_reference(call, into);
   const CachedCall cached = as_cached_call(call, into);
   if (const auto rest = cache->load(cached)) {
     for (std::size_t i = 0; i < into.size(); ++i) {
@@ -115,16 +121,42 @@ ReferenceRemarks call_reference(const ReferenceCall& call, const Expectations& i
     return remarks;
   }
 
-  const auto start = std::chrono::steady_clock::now();
-  ReferenceRemarks remarks = compute_reference(call, into);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  cache->store(cached, taken.count(), [&] {
+  ReferenceRemarks remarks;
+  const double seconds = seconds_taken_by([&] { remarks = compute_reference(call, into); });
+  cache->store(cached, seconds, [&] {
     Json expected = Json::array();
     for (const auto& expectation : into)
       expected.push_back(expectation ? describe_expected(expectation->abi()) : Json{});
     return Json{{"expected", expected}, {"remarks", encode(remarks)}};
   });
   return remarks;
+}
+
+bool call_review(const ReviewCall& call, Named<double>& metrics, const ReferenceCache* cache) {
+  const Problem& problem = call.problem;
+  const bool may_cache = cache != nullptr && !problem.operation().is_python;
+  const CachedCall cached{problem, Json::array({"review", call.output_digest}), call.buffers, {}};
+  if (const auto rest = may_cache ? cache->load(cached) : std::nullopt) {
+    decode_into(*rest, metrics);
+    return true;
+  }
+
+  struct Figures {
+    Named<double>& all;
+    Named<double> own;
+  } figures{metrics, {}};
+  const auto on_metric = [](void* context, const char* name, double value) noexcept {
+    auto& [all, own] = *static_cast<Figures*>(context);
+    for (Named<double>* list : {&all, &own}) record_metric(list, name, value);
+  };
+  const gh_review api{sizeof api, &figures, call.buffers.data(), on_metric};
+  const gh_operation& abi = problem.operation().abi;
+  const double seconds = seconds_taken_by([&] {
+    call_plugin(
+        [&](gh_error* error) { return abi.review(abi.user, problem.instance(), &api, error); });
+  });
+  if (may_cache) cache->store(cached, seconds, [&] { return encode(figures.own); });
+  return false;
 }
 
 }  // namespace gpuharness

@@ -1,4 +1,4 @@
-// One call of an operation's reference, which the cache answers if it can.
+// One call of an operation's reference or review, which the cache answers if it can.
 #pragma once
 
 #include <memory>
@@ -34,7 +34,13 @@ struct ReferenceRemarks {
 ReferenceRemarks call_reference(const ReferenceCall& call, const Expectations& into,
                                 const ReferenceCache* cache);
 
-// The `metric` callback of the ABI, for a context that is a Named<double>.
-void record_metric(void* metrics, const char* name, double value) noexcept;
+struct ReviewCall {
+  const Problem& problem;
+  const std::vector<const void*>& buffers;
+  std::uint64_t output_digest = 0;
+};
+
+// Adds to the metrics, also if the review fails. Returns whether the cache knew that it passes.
+bool call_review(const ReviewCall& call, Named<double>& metrics, const ReferenceCache* cache);
 
 }  // namespace gpuharness

@@ -152,7 +152,7 @@ struct Outcome {
   std::vector<std::string> defences;      // that it passed
   Named<std::string> input_sets_not_run;  // each with the reason
   Named<std::string> defences_not_run;
-  // The input sets whose reference came from the cache, and the sanitizers whose verdict did.
+  // What came from the cache: the reference of an input set, "review", or a sanitizer's verdict.
   std::vector<std::string> cached;
 
   // Whether it fails the gate, as an inconclusive case does too.

@@ -58,6 +58,7 @@ void merge(Tally& into, const Tally& part) {
   into.unbounded += part.unbounded;
   into.unused += part.unused;
   into.valued += part.valued;
+  into.rules |= part.rules;
   for (const Tally::Element& element : part.worst) show(into, element);
 }
 
@@ -186,9 +187,11 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   Accuracy accuracy;
   UlpCounts ulps{};
   DeviationCounter deviations;
+  std::uint8_t rules = 0;
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
     const std::uint8_t rule = judging.expected.rule[i];
+    rules |= rule;
     if (is_unused(rule)) {
       judge_unused(tally, wrong, judge, judging, i, got);
       continue;
@@ -216,6 +219,7 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
   }
   accuracy.total = elements.size() - tally.unused;
   tally.valued = accuracy.checked;
+  tally.rules = rules;
   tally.deviations = deviations.sums;
   if (deviations.sums.count > 0) accuracy.statistical_used = deviations.largest_share;
   accuracy.ulp_histogram.assign(ulps.begin(), ulps.end());

@@ -102,6 +102,7 @@ struct Tally {
   std::uint64_t unbounded = 0;  // elements that are left unchecked for lack of a bound
   std::uint64_t valued = 0;     // elements that were checked against a value
   std::uint64_t unused = 0;     // elements that must stay untouched, or may hold anything
+  std::uint8_t rules = 0;       // the union of the elements' rules
   std::vector<Element> worst;   // worst first; among equals, the lowest index
 };
 
@@ -123,6 +124,7 @@ class Comparison {
   // Whether some element has held the poison in every launch so far.
   [[nodiscard]] bool may_be_unwritten() const { return tally_.maybe_unwritten > 0; }
   [[nodiscard]] bool has_unused_elements() const { return tally_.unused > 0; }
+  [[nodiscard]] bool uses_depth() const { return (tally_.rules & GH_RULE_MAGNITUDE) != 0; }
   [[nodiscard]] bool has_flaw(Flaw flaw) const {
     return tally_.flaws.at(static_cast<std::size_t>(flaw)) > 0;
   }

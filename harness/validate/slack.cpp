@@ -33,13 +33,19 @@ StatedSizes survey_stated(const BufferSpec& output, const gh_expected& expected)
   StatedSizes sizes;
   if (is_integer(output.layout.type)) return sizes;
   const double limit = largest_number(output.layout.type) / 2;
-  for (std::size_t i = expected.unwanted_before; i < output.count - expected.unwanted_after; ++i) {
+  const std::size_t end = output.count - expected.unwanted_after;
+  double largest = 0;
+  bool needs_slack = false;
+#pragma omp parallel for reduction(max : largest) reduction(|| : needs_slack) if (end > 65536)
+  for (std::size_t i = expected.unwanted_before; i < end; ++i) {
     const std::uint8_t rule = expected.rule[i];
     const double size = size_of(stated_value(output, expected, i));
     if (!has_value(rule) || (rule & GH_RULE_SAME_BITS) != 0 || !std::isfinite(size)) continue;
-    sizes.largest = std::max(sizes.largest, size);
-    sizes.needs_slack = sizes.needs_slack || (takes_slack(rule) && expected.allowed[i] > 0);
+    largest = std::max(largest, size);
+    needs_slack = needs_slack || (takes_slack(rule) && expected.allowed[i] > 0);
   }
+  sizes.largest = largest;
+  sizes.needs_slack = needs_slack;
   // An 8-bit real saturates, so it never overflows.
   if (output.layout.type == GH_E4M3) sizes.largest = std::min(sizes.largest, gh::E4M3::largest);
   if (output.layout.type == GH_E5M2) sizes.largest = std::min(sizes.largest, gh::E5M2::largest);

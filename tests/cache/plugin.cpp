@@ -1,4 +1,4 @@
-// The reference and the launch each print a line, so that a test can count their calls.
+// The reference, the review and the launch each print a line, so that a test can count their calls.
 #include "gpuharness/plugin.hpp"
 
 #include <cstdio>
@@ -24,6 +24,18 @@ void reference(const Slow& op, gh::Reference& ref) {
   ref.note("a note");
 }
 
+void review(const Slow& op, gh::Review& result) {
+  if (op.review_ms == 0) return;
+  std::puts("the review runs");
+  std::this_thread::sleep_for(std::chrono::milliseconds{op.review_ms});
+  result.metric("listed", result[op.listed][0]);
+}
+
+void other_choice(const Slow& op, gh::Launch& on) {
+  kernel(op, on);
+  on[op.listed][0] = 3;
+}
+
 void launch(const Slow& op, gh::Launch& on) {
   std::puts("the kernel runs");
   for (std::size_t done = 0; done < op.launch_ms; done += 10) {
@@ -37,6 +49,9 @@ void launch(const Slow& op, gh::Launch& on) {
 
 GPUHARNESS_PLUGIN(plugin, "cached") {
   plugin.operation<Slow>("slow", reference)
+      .review(review)
       .host("plain", launch)
+      .host("twin", launch)
+      .host("other_choice", other_choice)
       .host("fast_math", launch, {.arithmetic = {.fast_math = true}});
 }

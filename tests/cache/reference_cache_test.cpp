@@ -41,6 +41,22 @@ BOOST_AUTO_TEST_CASE(another_seed_parameter_or_arithmetic_runs_the_reference) {
   BOOST_TEST(calls("variants: [plain, fast_math], input_sets: []") == 0);
 }
 
+BOOST_AUTO_TEST_CASE(outputs_with_the_same_bits_are_reviewed_once) {
+  const std::string three =
+      "variants: [plain, twin, other_choice], input_sets: [], params: {review_ms: 30}";
+  const Ran first = run(three, {"--no-cache"});
+  BOOST_TEST(count(first, "the review runs") == 2);
+  for (const char* key : {"accuracy", "metrics", "status"})
+    BOOST_TEST(first.only_case("twin")[key] == first.only_case("plain")[key]);
+
+  BOOST_TEST(count(run(three), "the review runs") == 2);
+  const Ran again = run(three);
+  BOOST_TEST(count(again, "the review runs") == 0);
+  BOOST_TEST(again.only_case("plain")["metrics"]["listed"] == 7);
+  BOOST_TEST(again.only_case("other_choice")["metrics"]["listed"] == 3);
+  BOOST_TEST(again.only_case("plain")["cached"].back() == "review");
+}
+
 BOOST_AUTO_TEST_CASE(a_changed_kernel_is_judged_by_the_cached_reference) {
   BOOST_TEST(calls() == 1);
   install("cached_wrong");

@@ -11,6 +11,7 @@ struct Slow {
   explicit Slow(gh::Problem& p)
       : reference_ms{p.size("reference_ms", 30)},
         launch_ms{p.size("launch_ms", 0)},
+        review_ms{p.size("review_ms", 0)},
         stalls{p.boolean("stalls", false)},
         table{p.path("table")},
         x{p.input<float>("x", p.size("n", 100))},
@@ -30,6 +31,7 @@ struct Slow {
 
   std::size_t reference_ms;
   std::size_t launch_ms;
+  std::size_t review_ms;
   bool stalls;  // the launch's progress stops at half
   std::string table;
   gh::Input<float> x;
