@@ -25,5 +25,5 @@ find_library(ASSIMP_LIBRARY assimp)
 
 gpuharness_choose_plugins()
 gpuharness_plugins_need(Assimp ASSIMP_LIBRARY cert)
-gpuharness_plugins_need(Eigen Eigen3_FOUND cert hmc lattice)
+gpuharness_plugins_need(Eigen Eigen3_FOUND cert lattice)
 gpuharness_plugins_need(zlib ZLIB_FOUND lattice)

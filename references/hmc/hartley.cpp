@@ -1,59 +1,106 @@
 #include "references/hmc/hartley.hpp"
 
 #include <algorithm>
-#include <complex>
-#include <unsupported/Eigen/FFT>
+#include <cmath>
+#include <cstring>
+#include <numbers>
 
 #include "gpuharness/parallel.hpp"
 
 namespace references::hmc {
 namespace {
 
-// Neighbouring lines are copied out together, so that whole cache lines are used.
+// Neighbouring lines are transformed together, so that whole cache lines and vectors are used.
 constexpr std::size_t bundle_lines = 16;
 
-// Replaces the real and the imaginary part of a line by their Hartley transforms.
-void transform_pair(Eigen::FFT<double>& fft, std::span<std::complex<double>> line,
-                    std::span<std::complex<double>> fourier) {
-  if (line.size() == 1) return;  // Eigen 3.4 cannot transform a single value
-  fft.fwd(fourier.data(), line.data(), std::ssize(line));
-  for (std::size_t k = 0; k < line.size(); ++k) {
-    const std::complex<double> a = fourier[k];
-    const std::complex<double> b = fourier[k == 0 ? 0 : line.size() - k];
-    line[k] = {(a.real() + b.real() - a.imag() + b.imag()) / 2,
-               (a.imag() + b.imag() + a.real() - b.real()) / 2};
+// The cosine and sine of 2 pi i / n, for each i below n.
+std::vector<std::pair<double, double>> circle_of(std::size_t n) {
+  std::vector<std::pair<double, double>> circle;
+  for (std::size_t i = 0; i < n; ++i) {
+    const double angle = 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(n);
+    circle.emplace_back(std::cos(angle), std::sin(angle));
   }
+  return circle;
 }
 
-// Transforms the lines of one plane. If `stored` is less than `length`, the lines are even
+// One element of each line. A copy of a known length needs no loop.
+void copy_lines(const double* from, std::size_t from_step, double* to, std::size_t to_step,
+                std::size_t lines) {
+  if (from_step == to_step && lines == bundle_lines) {
+    std::memcpy(to, from, bundle_lines * sizeof(double));
+    return;
+  }
+  for (std::size_t line = 0; line < lines; ++line) to[line * to_step] = from[line * from_step];
+}
+
+// Transforms the lines of one plane. If `stored` is less than their length, they are even
 // functions.
 struct PlaneTransform {
-  Eigen::FFT<double> fft;  // each thread needs a copy, because it has its own scratch memory
-  std::size_t length;
+  const std::vector<std::pair<double, double>>& circle;
   std::size_t stored;
   std::size_t step_along;
   std::size_t step_across;
-  std::vector<std::complex<double>> pairs =
-      std::vector<std::complex<double>>((bundle_lines / 2 + 1) * length);
+  std::size_t length = circle.size();
+  Reals rows = Reals(length * bundle_lines);  // row a holds element a of every line
+  Reals merged = Reals(rows.size());
 
-  double& element(std::size_t line, std::size_t a) {
-    return reinterpret_cast<double*>(&pairs[line / 2 * length + a])[line % 2];
+  // The rows hold the transforms, of length m, of interleaved subsequences. This merges them p at a
+  // time. If H_r is the transform of the elements r, r + p, r + 2p and so on, the whole has
+  //   H(k) = sum over r of H_r(k) cos(2 pi r k / pm) + H_r(-k) sin(2 pi r k / pm).
+  void merge(std::size_t m, std::size_t p) {
+    const std::size_t sequences = length / (m * p);
+    const std::size_t width = sequences * bundle_lines;
+    for (std::size_t k = 0, own = 0; k < m * p; ++k, own = own + 1 == m ? 0 : own + 1) {
+      const double* at_k = &rows[own * p * width];
+      const double* at_minus_k = &rows[(own == 0 ? 0 : m - own) * p * width];
+      double* const out = &merged[k * width];
+      for (std::size_t r = 1, turn = 0; r < p; ++r) {
+        turn += k * sequences;
+        if (turn >= length) turn -= length;
+        const double cosine = circle[turn].first;
+        const double sine = circle[turn].second;
+        const double* sum = r == 1 ? at_k : out;
+#pragma omp simd
+        for (std::size_t i = 0; i < width; ++i)
+          out[i] = sum[i] + at_k[r * width + i] * cosine + at_minus_k[r * width + i] * sine;
+      }
+    }
+    rows.swap(merged);
+  }
+
+  // The same for p = 2, where H(k) and H(k + m) share their products.
+  void merge_pairs(std::size_t m) {
+    const std::size_t sequences = length / (2 * m);
+    const std::size_t width = sequences * bundle_lines;
+    for (std::size_t k = 0; k < m; ++k) {
+      const double* at_k = &rows[2 * k * width];
+      const double* at_minus_k = &rows[2 * (k == 0 ? 0 : m - k) * width];
+      double* const out = &merged[k * width];
+      const double cosine = circle[k * sequences].first;
+      const double sine = circle[k * sequences].second;
+#pragma omp simd
+      for (std::size_t i = 0; i < width; ++i) {
+        const double even = at_k[i];
+        const double odd = at_k[width + i] * cosine + at_minus_k[width + i] * sine;
+        out[i] = even + odd;
+        out[m * width + i] = even - odd;
+      }
+    }
+    rows.swap(merged);
   }
 
   void bundle(double* first, std::size_t lines) {
+    if (lines < bundle_lines) std::ranges::fill(rows, 0);
     for (std::size_t a = 0; a < length; ++a) {
       const double* from = first + (a < stored ? a : length - a) * step_along;
-      for (std::size_t line = 0; line < lines; ++line) element(line, a) = from[line * step_across];
-      if (lines % 2 == 1) element(lines, a) = 0;
+      copy_lines(from, step_across, &rows[a * bundle_lines], 1, lines);
     }
-    const std::span all{pairs};
-    for (std::size_t pair = 0; 2 * pair < lines; ++pair) {
-      transform_pair(fft, all.subspan(pair * length, length), all.last(length));
+    for (std::size_t m = 1, p = 2; m < length; m *= p) {
+      while (length / m % p != 0) ++p;
+      p == 2 ? merge_pairs(m) : merge(m, p);
     }
-    for (std::size_t a = 0; a < stored; ++a) {
-      double* to = first + a * step_along;
-      for (std::size_t line = 0; line < lines; ++line) to[line * step_across] = element(line, a);
-    }
+    for (std::size_t a = 0; a < stored; ++a)
+      copy_lines(&rows[a * bundle_lines], 1, first + a * step_along, step_across, lines);
   }
 };
 
@@ -79,8 +126,9 @@ void Hartley::along(std::size_t axis, std::span<double> values, const Extents& s
   const std::size_t across = axis == 0 ? 1 : 0;
   const std::size_t outer = axis == 2 ? 1 : 2;
   const std::size_t grain = 1 + 8192 / (lines[across] * extents_[axis]);
+  const auto circle = circle_of(extents_[axis]);
   gh::parallel_ranges(lines[outer], grain, [&](std::size_t begin, std::size_t end) {
-    PlaneTransform plane{{}, extents_[axis], stored[axis], steps[axis], steps[across]};
+    PlaneTransform plane{circle, stored[axis], steps[axis], steps[across]};
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t line = 0; line < lines[across]; line += bundle_lines) {
         plane.bundle(&values[i * steps[outer] + line * steps[across]],

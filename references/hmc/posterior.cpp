@@ -18,6 +18,10 @@ void copy_corner(const Reals& grid, const Extents& extents, const Extents& corne
   });
 }
 
+void add_multiple(double* to, double factor, const double* from, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) to[i] += factor * from[i];
+}
+
 }  // namespace
 
 double sum_of_squares(Values values) {
@@ -132,16 +136,23 @@ void Posterior::integrate(const Position& at, const Reals& levels) {
   residual_.assign(data_.fields * voxels, 0);
   Reals parts((voxels / grain + 1) * studies);
   gh::parallel_ranges(voxels, grain, [&](std::size_t begin, std::size_t end) {
+    const std::size_t length = end - begin;
+    Reals effects(data_.fields * length);  // sigma u, for each field
+    for (std::size_t j = 0; j < effects.size(); ++j) {
+      const std::size_t k = j / length;
+      effects[j] =
+          at.sigma[k] * result_.fields.values[k * data_.voxels() + data_.mask[begin + j % length]];
+    }
+    Reals m(length);
     for (std::size_t i = 0; i < studies; ++i) {
+      const double* z = &data_.z[i * data_.covariates];
+      std::ranges::fill(m, 0);
+      for (std::size_t k = 0; k < data_.fields; ++k)
+        add_multiple(m.data(), z[k], &effects[k * length], length);
       double count = 0;
-      for (std::size_t voxel = begin; voxel < end; ++voxel) {
-        const double m = levels[i] * std::exp(spatial_effect(data_, at.sigma, result_.fields.values,
-                                                             i, data_.mask[voxel]));
-        count += m;
-        for (std::size_t k = 0; k < data_.fields; ++k) {
-          residual_[k * voxels + voxel] -= data_.z[i * data_.covariates + k] * m;
-        }
-      }
+      for (double& value : m) count += value = levels[i] * std::exp(value);
+      for (std::size_t k = 0; k < data_.fields; ++k)
+        add_multiple(&residual_[k * voxels + begin], -z[k], m.data(), length);
       parts[begin / grain * studies + i] = count;
     }
   });
