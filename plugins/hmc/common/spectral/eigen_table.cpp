@@ -13,8 +13,13 @@ namespace {
 
 using Values = std::vector<double>;
 
+// Correlations below exp(-60) are taken as zero. On 2^26 sites they add up to less than 10^-18.
+constexpr double negligible_decay = 60;
+
 // The Fourier transform of an even function of period n, as a matrix on its n / 2 + 1 values.
 struct CosineMatrix {
+  static constexpr std::size_t rows_at_once = 4;
+
   explicit CosineMatrix(unsigned n) : size{n / 2 + 1} {
     for (unsigned a = 0; a < size; ++a) {
       const double images = a == 0 || 2 * a == n ? 1 : 2;
@@ -22,20 +27,31 @@ struct CosineMatrix {
         entries.push_back(images * std::cos(2 * std::numbers::pi * (a * k % n) / n));
       }
     }
+    entries.resize(entries.size() + rows_at_once * size);
   }
 
   // Transforms the slowest axis and makes it the fastest, so three of these restore the order.
-  [[nodiscard]] Values apply(const Values& in) const {
+  void apply(const Values& in, Values& out) const {
     const std::size_t lines = in.size() / size;
-    Values out(in.size());
     for (std::size_t line = 0; line < lines; ++line) {
-      for (std::size_t a = 0; a < size; ++a) {
-        const double value = in[a * lines + line];
-        for (std::size_t k = 0; k < size; ++k)
-          out[line * size + k] += value * entries[a * size + k];
+      double* const sums = &out[line * size];
+      std::fill_n(sums, size, 0);
+      for (std::size_t a = 0; a < size; a += rows_at_once) {
+        std::array<double, rows_at_once> values{};
+        for (std::size_t r = 0; r < rows_at_once && a + r < size; ++r)
+          values[r] = in[(a + r) * lines + line];
+        if (values != decltype(values){}) add_rows(values, &entries[a * size], sums);
       }
     }
-    return out;
+  }
+
+  void add_rows(const std::array<double, rows_at_once>& values, const double* rows,
+                double* sums) const {
+#pragma omp simd
+    for (std::size_t k = 0; k < size; ++k) {
+      sums[k] += (values[0] * rows[k] + values[1] * rows[size + k]) +
+                 (values[2] * rows[2 * size + k] + values[3] * rows[3 * size + k]);
+    }
   }
 
   std::size_t size;
@@ -79,22 +95,27 @@ std::vector<Polynomial> fit_eigenvalues(const Sizes& sizes, const std::vector<Pi
   const Extents octant = sizes.grid.octant();
   const std::size_t places = wanted.size();
   Values decay(octant.volume());
-  for (unsigned place = 0; place < decay.size(); ++place) {
-    const auto [x, y, z] = octant.voxel(place);
+  gh::parallel_for(decay.size(), [&](std::size_t place) {
+    const auto [x, y, z] = octant.voxel(static_cast<unsigned>(place));
     decay[place] = std::pow(sizes.spacing * std::hypot(x, y, z), distance_power) / 100;
-  }
+  });
   const std::array matrices{CosineMatrix{sizes.grid.z}, CosineMatrix{sizes.grid.y},
                             CosineMatrix{sizes.grid.x}};
 
   std::vector<Polynomial> table(pieces.size() * places);
   gh::parallel_ranges(pieces.size(), 1, [&](std::size_t number, std::size_t) {
     std::vector<std::array<double, table_terms>> fit(places);
+    Values values(decay.size());
+    Values transformed(decay.size());
     for (unsigned node = 0; node < table_terms; ++node) {
       const double rho =
           pieces[number].middle + chebyshev_node(node) / pieces[number].per_half_width;
-      Values values = decay;
-      for (double& value : values) value = std::exp(-rho * value);
-      for (const CosineMatrix& matrix : matrices) values = matrix.apply(values);
+      for (std::size_t place = 0; place < decay.size(); ++place)
+        values[place] = rho * decay[place] < negligible_decay ? std::exp(-rho * decay[place]) : 0;
+      for (const CosineMatrix& matrix : matrices) {
+        matrix.apply(values, transformed);
+        values.swap(transformed);
+      }
       const auto cardinal = cardinal_polynomial(node);
       for (unsigned place = 0; place < places; ++place) {
         for (unsigned term = 0; term < table_terms; ++term) {
