@@ -19,7 +19,7 @@ use_test_python() {
     python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
     python3 -m venv "$prefix" || stop "could not make the Python environment $prefix."
   fi
-  pip_install "$prefix" ml_dtypes numpy pytest
+  pip_install "$prefix" ml_dtypes numpy pytest scipy
 }
 
 # Every framework that runs on a CPU, and the linters. PyTorch comes from conda-forge, because the
@@ -28,5 +28,5 @@ use_frameworks() {
   local prefix=$root/build/frameworks
   conda_environment "$prefix" python=3.12 pip numpy=2.5 pytorch-cpu=2.13 'libblas=*=*openblas'
   pip_install "$prefix" jax==0.12.2 mypy==2.5.0 nibabel==5.5.0 pytest==9.1.1 ruff==0.17.8 \
-    triton==3.9.0
+    scipy==1.18.1 triton==3.9.0
 }

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.special
-import torch
 from judging import bounds
 
 from gpuharness.tracked import Arithmetic, Given
+
+torch = pytest.importorskip("torch")
 
 TABLE = Path(__file__).parents[2] / "tracked" / "shared_cases.jsonl"
 ROWS = [json.loads(line) for line in TABLE.read_text().splitlines()]

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-import torch
-import torch.nn.functional as F  # noqa: N812
 from judging import IEEE, all_bounds, bounds, is_tight, normal, passes
 
 from gpuharness.tracked import Arithmetic, Given, NoRule, attention, run_reference
+
+torch = pytest.importorskip("torch")
+F = torch.nn.functional
 
 sdpa = F.scaled_dot_product_attention
 ROWS, ROW = (6, 40), (40,)
