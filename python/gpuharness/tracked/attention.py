@@ -1,5 +1,6 @@
 """Attention and its gradients, by the formulas that fused kernels use.
 
+Those kernels make the weights with an exponential that flushes subnormal results to zero.
 The arrays have the shape (..., positions, features), with the same leading axes.
 """
 
@@ -15,7 +16,7 @@ import numpy as np
 from .blocks import Assembly, Index, block_of, blockwise, several_blockwise, split
 from .choices import where
 from .elementwise import add, divide, exp, log, multiply, subtract
-from .number import Tracked, source_of
+from .number import Tracked, flushing, source_of
 from .products import matmul, transposed
 from .reductions import row_max, row_sum
 
@@ -32,6 +33,7 @@ class Attention:
     is_causal: bool
     mask: Tracked | None  # booleans that allow a key, or numbers that are added to the scores
 
+    @flushing()
     def forward(self) -> Sequence[Tracked]:
         """The output, and the logarithm of each softmax's divisor."""
 
@@ -41,6 +43,7 @@ class Attention:
 
         return _in_blocks(of_queries, self.q.shape[:-1], self.k.shape[-2])
 
+    @flushing()
     def backward(self, d_out: Tracked, out: Tracked, logsumexp: Tracked) -> Sequence[Tracked]:
         """The gradients of q, k and v. The weights are made again, from the stored output."""
         stored = out.source if out.source and out.source.step else None

@@ -143,6 +143,17 @@ def declaring(
         casts_widen.reset(widening)
 
 
+@contextmanager
+def flushing() -> Iterator[None]:
+    """Within it, subnormal results may become zero, whatever the variant declares."""
+    usual = _of_constants.get()
+    token = _of_constants.set(replace(usual, declared=replace(usual.declared, flush_to_zero=True)))
+    try:
+        yield
+    finally:
+        _of_constants.reset(token)
+
+
 def precision_of(source: Format | None) -> Precision:
     of_constants = _of_constants.get()
     if source is None:

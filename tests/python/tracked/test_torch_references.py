@@ -190,6 +190,13 @@ def test_attention_in_blocks_has_the_same_bounds(monkeypatch):
         np.testing.assert_allclose(b.worst, a.worst, rtol=1e-6)
 
 
+def test_attention_may_flush_a_subnormal_weight():
+    q, k, v = (Given(np.array(x, float), "float32") for x in ([[1]], [[0], [-90]], [[0], [128]]))
+    expected = bounds(sdpa, q, k, v, framework="torch")
+    assert expected.value > 2.0**-126
+    assert passes(expected, [[0]])
+
+
 def test_a_query_without_keys_gives_zeros():
     mask = torch.arange(12)[:, None] > 0
     expected = bounds(lambda q: sdpa(q, q, q, mask), normal(*HEADS), framework="torch")
