@@ -11,6 +11,7 @@ from .boundary import Refusal
 from .buffers import Buffer
 from .elements import dtype_name, fits_in, is_integer
 from .frameworks import framework_of
+from .frameworks.base import BAND_FILL
 from .layout import Layout
 from .open_problem import OpenProblem
 from .variant import PlacedVariant
@@ -37,6 +38,16 @@ class Launcher:
         self.addresses = setup.buffers[: len(binder.buffers)]
         self.result: object = None
         self.make_views()
+        # The engine neither holds nor times the second launch. A framework's own kernels need no
+        # bands, and torch.compile would compile again for them.
+        writes_own_kernels = "triton" in variant.options.libraries or self.framework.name == "cupy"
+        self.banded_launch = 2 if writes_own_kernels else None
+        self.launches = 0
+        self.bands: list[Any] = []
+
+    def poison_of(self, output: Buffer) -> Any:
+        """An array of the output's first byte."""
+        return self.framework.view(self.addresses[output.index], ONE_BYTE, self.device)
 
     def make_views(self) -> None:
         self.views: list[object] = []
@@ -59,7 +70,22 @@ class Launcher:
 
     def launch(self) -> None:
         self.drop_result()  # so that a loop of launches needs memory for only one
+        self.launches += 1
+        if self.launches == self.banded_launch:
+            self.launch_with_bands()
+        else:
+            self.call_function()
+
+    def call_function(self) -> None:
         self.result = self.framework.finish(self.function(*self.positional, **self.keywords))
+
+    def launch_with_bands(self) -> None:
+        poisoned = [output for output in self.call.returned if output.layout.count > 0]
+        if not poisoned:
+            self.call_function()
+            return
+        with self.framework.banding_allocations(self.poison_of(poisoned[0])) as self.bands:
+            self.call_function()
 
     def prepare(self) -> None:
         """Frees the last result, and fills its memory with the poison that its output now holds."""
@@ -69,7 +95,7 @@ class Launcher:
         for output, address, size in blocks:
             if output.layout.count == 0:
                 continue
-            poison = self.framework.view(self.addresses[output.index], ONE_BYTE, self.device)
+            poison = self.poison_of(output)
             for _ in range(MOST_POISONED_BLOCKS):
                 if address in map(self.framework.address_of, held):
                     break
@@ -78,6 +104,9 @@ class Launcher:
             self.make_views()
 
     def collect(self) -> None:
+        bands, self.bands = self.bands, []
+        if any((band != BAND_FILL).any() for band in bands):
+            raise Refusal("it wrote past the end of an array that it allocated")
         if self.result is None and self.call.returned:
             raise Refusal(
                 "it returned nothing. If it writes into an argument, pass gh.output() for that"

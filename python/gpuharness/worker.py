@@ -30,15 +30,27 @@ def import_script(file: Path) -> Plugin:
     return plugins.pop()
 
 
+def turn_memory_pools_off() -> None:
+    """Inside a pool, compute-sanitizer cannot see where an array ends."""
+    os.environ |= {"PYTORCH_NO_CUDA_MEMORY_CACHING": "1", "XLA_PYTHON_CLIENT_ALLOCATOR": "platform"}
+    if cupy := sys.modules.get("cupy"):
+        cupy.cuda.set_allocator(None)
+
+
 def serve() -> None:
     """Under compute-sanitizer, the argument is a file of jobs."""
     # JAX would otherwise take three quarters of the GPU's memory, whatever the problem needs.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    batch_file = os.fsencode(sys.argv[1]) if sys.argv[1:] else None
+    if batch_file:
+        turn_memory_pools_off()
     boundary = Boundary(sys.stderr.write)
     publications: list[Publication] = []
 
     def load(file: bytes, plugin: Any) -> None:
         publications.append(import_script(Path(os.fsdecode(file))).publish(boundary))
+        if batch_file:
+            turn_memory_pools_off()  # now also that of a library which the script has imported
         plugin[0] = ctypes.pointer(publications[-1].plugin)
         library().gpuharness_set_script_loader(loader)  # a gh.check in the script sets its own
 
@@ -46,4 +58,4 @@ def serve() -> None:
         lambda file, out, error: boundary.run(lambda: load(file, out), error)
     )
     library().gpuharness_set_script_loader(loader)
-    sys.exit(library().gpuharness_serve(os.fsencode(sys.argv[1]) if sys.argv[1:] else None))
+    sys.exit(library().gpuharness_serve(batch_file))

@@ -104,6 +104,16 @@ def test_a_triton_kernel_passes_and_a_missing_mask_fails(failure):
     unmasked = functools.partial(launch, masked=False)
     assert "past the end" in failure(unmasked, *arguments, reference=lambda x, y: x + y)
 
+    def returning(x, y, masked=True):
+        # It overruns only where the harness has made room, so the test corrupts no other memory.
+        out = torch.empty_like(x)
+        launch(x, y, out, masked or out.untyped_storage().nbytes() == out.nbytes)
+        return out
+
+    gh.check(returning, *arguments[:2], reference=lambda x, y: x + y)
+    unmasked = functools.partial(returning, masked=False)
+    assert "that it allocated" in failure(unmasked, *arguments[:2], reference=lambda x, y: x + y)
+
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
 def test_jax_sees_each_new_input(failure, dtype):

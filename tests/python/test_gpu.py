@@ -30,13 +30,23 @@ def test_torch_is_held_and_traced_and_keeps_its_own_stream():
     assert "plugin" in case["defences_not_run"]["memcheck"]
 
 
-def test_it_takes_turns_with_the_profiler_of_torch():
-    for _ in range(2):
-        case = gh.bench(in_torch, X, reference=double, **BRIEFLY).cases["in_torch"]
-        assert case["timing"]["median_s"] > 0
-        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-            torch.ones(100, device="cuda").sum().item()
-        assert any(event.device_time > 0 for event in profile.events())
+def test_it_takes_turns_with_the_profiler_of_torch(python):
+    script = """
+        import torch
+        import gpuharness as gh
+
+        for _ in range(2):
+            report = gh.bench(torch.neg, gh.array(1000), reference=torch.neg, input_sets=[])
+            print(report.cases["neg"]["timing"]["method"], *report.cases["neg"].get("notes", []))
+            with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as run:
+                torch.ones(100, device="cuda").sum().item()
+            assert any(event.device_time > 0 for event in run.events())
+    """
+    ran = python("both.py", files={"both.py": script})
+    assert ran.returncode == 0, ran.stderr
+    before, after = ran.stdout.splitlines()
+    assert before.startswith("cupti")
+    assert after.startswith("cupti") or "It is timed with events" in after
 
 
 @pytest.mark.parametrize("returns", [False, True])
@@ -97,6 +107,13 @@ def test_cupy_runs_on_the_stream_and_its_empty_is_poisoned(failure):
 
     assert "never written" in failure(lazy, X, reference=double)
 
+    def overrun(x):
+        y = cupy.add(x, x)  # the pool rounds it up to 512 bytes
+        cupy.lib.stride_tricks.as_strided(y, (101,))[100] = 0
+        return y
+
+    assert "that it allocated" in failure(overrun, gh.array(100), reference=double)
+
 
 def test_jax_is_timed_from_the_records_of_its_kernels():
     jax = pytest.importorskip("jax")
@@ -113,27 +130,31 @@ def test_a_plugin_survives_an_illegal_access_and_gets_the_sanitizer(python, tmp_
 
         plugin = gh.Plugin("mine")
         kernel = cupy.RawKernel('''
-            extern "C" __global__ void twice(const float* x, float* y, long stray) {
+            extern "C" __global__ void twice(const float* x, float* y, long stray, long peek) {
               y[threadIdx.x] = 2 * x[threadIdx.x];
+              if (((volatile float*)y)[threadIdx.x + peek] == 12345) y[0] = 0;
               if (stray) y[threadIdx.x + stray] = 0;
             }''', "twice")
 
         @plugin.operation
         def twice():
-            return gh.Problem(gh.array(128), reference=lambda x: 2 * x)
+            return gh.Problem(gh.array(100), reference=lambda x: 2 * x)
 
-        def variant(stray):
+        def variant(stray, peek=0):
             def launch(x):
                 y = cupy.empty_like(x)
-                kernel((1,), (128,), (x, y, stray))
+                kernel((1,), (100,), (x, y, stray, peek))
                 return y
             return launch
 
         twice.variant(variant(1 << 40), name="wild")
         twice.variant(variant(0), name="right")
+        twice.variant(variant(0, peek=1), name="overreads")
     """
     files = {"mine.py": plugin, "mine.yaml": "{plugins: [mine.py], benchmarks: [{op: mine/twice}]}"}
     ran = python("-m", "gpuharness", "run", "mine.yaml", "--out", "out", files=files)
-    wild, right = json.loads((tmp_path / "out/results.json").read_text())["cases"]
+    wild, right, overreads = json.loads((tmp_path / "out/results.json").read_text())["cases"]
     assert (wild["status"], right["status"]) == ("crashed", "passed"), ran.stdout + ran.stderr
-    assert "memcheck" in right["defences"] or "memcheck" in right["defences_not_run"]
+    if reason := right.get("defences_not_run", {}).get("memcheck"):
+        pytest.skip(reason)
+    assert overreads["reason"].startswith("under memcheck")

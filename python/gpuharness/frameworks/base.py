@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from ..elements import dtype_name
 from ..layout import Layout
 
+BAND_BYTES = 4096
+BAND_FILL = 0x5A
+
 
 class Unsupported(Exception):  # noqa: N818, as in C++
     """A variant raises this for a problem that it cannot do, and the case is then skipped."""
@@ -59,6 +62,12 @@ class Framework(ABC):
     @abstractmethod
     def filled_block(self, size: int, byte: Any) -> Any:
         """A new array that repeats `byte`, an array of one, without waiting for the GPU."""
+
+    @contextmanager
+    def banding_allocations(self, poison: Any) -> Iterator[list[Any]]:
+        """Meanwhile new arrays start as `poison`, an array of one byte, and a guard band follows
+        each. The list receives the bands."""
+        yield []
 
     def require_gradient(self, view: Any) -> None:  # noqa: B027, since only PyTorch has this
         pass

@@ -1,7 +1,6 @@
 """Lends one of the harness's buffers to a library through DLPack."""
 
 import ctypes
-import functools
 from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p
 
 from ..layout import Layout
@@ -13,12 +12,11 @@ TYPE_CODES |= {"float8_e4m3fn": 10, "float8_e5m2": 12}
 new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, c_void_p, c_char_p, c_void_p)(
     ("PyCapsule_New", ctypes.pythonapi)
 )
-allocate_forever = ctypes.PYFUNCTYPE(c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
+allocate = ctypes.PYFUNCTYPE(c_void_p, ctypes.c_size_t, ctypes.c_size_t)(
     ("PyMem_RawCalloc", ctypes.pythonapi)
 )
-# JAX copies a host buffer that is not aligned to 64 bytes, and then calls the deleter even if it
-# is null. It may do so on any thread, so this is a C function without effect.
-DO_NOTHING = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, c_void_p).value
+# The borrower may call the deleter on any thread, even as the process ends, so it is no callback.
+FREE = ctypes.cast(ctypes.pythonapi.PyMem_RawFree, c_void_p)
 
 
 class ManagedTensor(ctypes.Structure):
@@ -38,25 +36,30 @@ class ManagedTensor(ctypes.Structure):
     )
 
 
-@functools.cache
 class Loan:
-    """A row-major buffer. The borrower reads this description when it lets go, which may be as the
-    process ends. So there is one for each buffer, and it is never freed."""
+    """A row-major buffer. `gpu` is None on the host."""
 
     def __init__(self, address: int, layout: Layout, gpu: int | None) -> None:
-        self.tensor = ManagedTensor.from_address(allocate_forever(1, ctypes.sizeof(ManagedTensor)))
-        self.tensor.data = address
-        self.tensor.device_type = ON_CPU if gpu is None else ON_CUDA
-        self.tensor.device_id = gpu or 0
-        self.tensor.ndim = len(layout.shape)
-        self.tensor.code = TYPE_CODES.get(layout.dtype) or TYPE_CODES[layout.dtype.rstrip("123468")]
-        self.tensor.bits = 8 * layout.element_bytes
-        self.tensor.lanes = 1
-        self.tensor.deleter = DO_NOTHING
-        self.tensor.shape = (c_int64 * len(layout.shape))(*layout.shape)
+        self.address = address
+        self.layout = layout
+        self.device = (ON_CPU, 0) if gpu is None else (ON_CUDA, gpu)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return self.tensor.device_type, self.tensor.device_id
+        return self.device
 
     def __dlpack__(self, **options: object) -> object:
-        return new_capsule(ctypes.addressof(self.tensor), b"dltensor", None)
+        layout = self.layout
+        shape_type = c_int64 * len(layout.shape)
+        memory = allocate(1, ctypes.sizeof(ManagedTensor) + ctypes.sizeof(shape_type))
+        shape = shape_type.from_address(memory + ctypes.sizeof(ManagedTensor))
+        shape[:] = list(layout.shape)
+        tensor = ManagedTensor.from_address(memory)
+        tensor.data = self.address
+        tensor.device_type, tensor.device_id = self.device
+        tensor.ndim = len(layout.shape)
+        tensor.code = TYPE_CODES.get(layout.dtype) or TYPE_CODES[layout.dtype.rstrip("123468")]
+        tensor.bits = 8 * layout.element_bytes
+        tensor.lanes = 1
+        tensor.shape = shape
+        tensor.deleter = FREE
+        return new_capsule(memory, b"dltensor", None)

@@ -1,12 +1,15 @@
 """CuPy."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import cupy
 from numpy.typing import NDArray
 
 from ..layout import Layout
-from .base import Framework
+from .base import BAND_BYTES, BAND_FILL, Framework
 from .for_numpy import bits_of, numpy_type
 
 
@@ -39,11 +42,29 @@ class CuPy(Framework):
     def filled_block(self, size: int, byte: Any) -> Any:
         return cupy.broadcast_to(byte, (size,)).copy()
 
+    @contextmanager
+    def banding_allocations(self, poison: Any) -> Iterator[list[Any]]:
+        bands = []
+        usual = cupy.cuda.get_allocator()
+
+        def allocate(size: int) -> Any:
+            memory = usual(size + BAND_BYTES)
+            block = cupy.ndarray(size + BAND_BYTES, cupy.uint8, memory)
+            block[:size] = poison
+            block[size:] = BAND_FILL
+            bands.append(block[size:])
+            return memory
+
+        with cupy.cuda.using_allocator(allocate):
+            yield bands
+
     def current_stream(self) -> Any:
         return cupy.cuda.get_current_stream()
 
     def external_stream(self, handle: int) -> Any:
-        return cupy.cuda.ExternalStream(handle)
+        with warnings.catch_warnings():  # its successor, Stream.from_external, needs CuPy 14
+            warnings.simplefilter("ignore", DeprecationWarning)
+            return cupy.cuda.ExternalStream(handle)
 
     def set_stream(self, stream: Any) -> None:
         stream.use()

@@ -1,19 +1,43 @@
 """PyTorch, whose tensors Triton kernels take too."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
+from torch.overrides import TorchFunctionMode
 
 from ..elements import dtype_name, host_memory, storage_type
 from ..layout import Layout
-from .base import Framework, Unsupported
+from .base import BAND_BYTES, BAND_FILL, Framework, Unsupported
 
 
 def gpu_bytes(address: int, size: int) -> torch.Tensor:
     interface = {"shape": (size,), "typestr": "|u1", "data": (address, False), "version": 2}
     return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+
+
+class BandedAllocations(TorchFunctionMode):
+    EMPTY = (torch.empty, torch.empty_like, torch.empty_strided, torch.Tensor.new_empty)
+    ZEROS = (torch.zeros, torch.zeros_like, torch.Tensor.new_zeros)
+
+    def __init__(self, poison: torch.Tensor) -> None:
+        self.poison = poison
+        self.bands: list[torch.Tensor] = []
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        made = func(*args, **(kwargs or {}))
+        if torch.compiler.is_compiling() or not any(func is f for f in self.EMPTY + self.ZEROS):
+            return made
+        if made.device != self.poison.device or made.requires_grad or made.layout != torch.strided:
+            return made
+        size = made.untyped_storage().nbytes()
+        block = self.poison.new_full((size + BAND_BYTES,), BAND_FILL)
+        block[:size] = 0 if func in self.ZEROS else self.poison
+        self.bands.append(block[size:])
+        return made.set_(block.untyped_storage(), 0, made.shape, made.stride())
 
 
 class PyTorch(Framework):
@@ -59,6 +83,12 @@ class PyTorch(Framework):
 
     def filled_block(self, size: int, byte: Any) -> Any:
         return byte.new_empty(size).copy_(byte)
+
+    @contextmanager
+    def banding_allocations(self, poison: Any) -> Iterator[list[Any]]:
+        mode = BandedAllocations(poison)
+        with mode:
+            yield mode.bands
 
     def require_gradient(self, view: Any) -> None:
         view.requires_grad_()
