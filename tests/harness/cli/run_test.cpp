@@ -163,7 +163,8 @@ BOOST_AUTO_TEST_CASE(a_terminal_gets_progress_and_colour_unless_no_color_is_set)
 
 BOOST_AUTO_TEST_CASE(every_shipped_config_is_valid) {
   for (const auto& file : std::filesystem::directory_iterator{shipped_config("")}) {
-    if (file.is_directory()) continue;
+    // python.yaml needs JAX and PyTorch, so the Python tests run it.
+    if (file.is_directory() || file.path().filename() == "python.yaml") continue;
     BOOST_TEST(exits_with(run_program(Folder{}, {"run", file.path(), "--dry-run"}), 0));
   }
 }
