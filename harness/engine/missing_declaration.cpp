@@ -92,7 +92,12 @@ std::optional<std::string> find_missing_declaration(const Accuracy& accuracy, st
     if (std::chrono::steady_clock::now() > deadline) break;
     Outcome outcome;
     try {
-      OutputChecker{prepared, workspace, backend, variant.depth(), looser, outcome}.check(poison);
+      OutputChecker checker{prepared, workspace, backend, variant.depth(), looser, outcome};
+      checker.check(poison);
+      // A tolerance that even zeros would meet explains nothing.
+      if (std::ranges::count(checker.zero_check(), ZeroCheck::zeros_pass,
+                             &Named<ZeroCheck>::value_type::second) > 0)
+        continue;
     } catch (const CaseFailure&) {
       continue;
     } catch (const Unsupported&) {

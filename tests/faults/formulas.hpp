@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 #include "gpuharness/launch.hpp"
 #include "gpuharness/problem.hpp"
@@ -60,11 +61,14 @@ struct RowArrays {
   float* y;
 };
 
-// The mantissa of TF32, and of half precision.
+// The mantissa of TF32, and of half precision. It works on the bits, because a compiler that fuses
+// multiplications with additions would undo a rounding that is made by arithmetic.
 GH_HOST_DEVICE inline float with_ten_bits(float x) {
-  const float spread = 8193 * x;
-  const volatile float excess = spread - x;
-  return spread - excess;
+  std::uint32_t bits = 0;
+  memcpy(&bits, &x, sizeof x);
+  bits = (bits + 0x1000U) & ~0x1fffU;
+  memcpy(&x, &bits, sizeof x);
+  return x;
 }
 
 // `w` may be null.

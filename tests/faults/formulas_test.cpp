@@ -21,6 +21,7 @@ TEST_ON_EACH_DEVICE(a_sum_of_any_length_passes_in_any_order_and_no_fault_hides_i
   for (const char* n : {"n: 1000", "n: 2^18"}) {
     const Ran ran = expect_verdicts(device, formula("row_total", n), ways_to_sum());
     BOOST_TEST(ran.only_case("_right/")["accuracy"]["allowance"] == "statistical");
+    BOOST_TEST(!contains(ran.only_case("_zeros/")["reason"], "errors of this size are allowed"));
   }
   std::vector<Catch> ways = ways_to_sum();
   if (device == "cuda") ways.push_back({"right_by_atomics", "passed", ""});
