@@ -37,10 +37,10 @@ void add_counts(std::vector<std::uint64_t>& into, const std::vector<std::uint64_
 // See Accuracy::ulp_histogram.
 using UlpCounts = std::array<std::uint64_t, 34>;
 
+// 1 + ceil(log2(ulps)), read from the bits, because branches on the size of an error are random.
 std::size_t ulp_entry(double ulps) {
-  if (ulps <= 0.5) return 0;
-  if (ulps > 0x1p31) return UlpCounts{}.size() - 1;
-  return 1 + std::bit_width(static_cast<std::uint64_t>(std::ceil(ulps)) - 1);
+  const auto bits = std::bit_cast<std::uint64_t>(std::min(std::max(0.5, ulps), 0x1p32));
+  return ((bits - 1) >> 52) - 1021;
 }
 
 void merge(Tally& into, const Tally& part) {
@@ -111,8 +111,8 @@ std::string spell_expected(const Judging& judging, std::size_t i, gh::Wide<T> ex
 using WrongList = std::vector<std::pair<std::size_t, double>>;
 
 template <class T>
-void note_flaw(Tally& tally, WrongList& wrong, const Judging& judging, std::size_t i, T got,
-               const Judgement& judgement) {
+[[gnu::noinline]] void note_flaw(Tally& tally, WrongList& wrong, const Judging& judging,
+                                 std::size_t i, T got, Judgement judgement) {
   ++tally.flaws.at(static_cast<std::size_t>(judgement.flaw));
   const std::size_t index = judging.arranged ? judging.arranged->written_index(i) : i;
   Tally::Element element{judgement.flaw, judgement.bound_used(), index, {}};
@@ -152,10 +152,10 @@ void judge_unused(Tally& tally, WrongList& wrong, const ElementJudge<T>& judge,
 // Collects the figures of the elements that have a statistical bound.
 class DeviationCounter {
  public:
-  void add(const Judgement& judgement, bool is_above) {
+  void add(const Judgement& judgement, double difference) {
     const gh::ErrorBound& bound = judgement.bound;
     const double size = std::min(std::max(judgement.error - bound.bias, 0.0) / bound.scale, 1e100);
-    const double deviation = is_above ? size : -size;
+    const double deviation = std::copysign(size, difference);
     ++sums.count;
     sums.squares += deviation * deviation;
     sums.neighbour_products += deviation * std::exchange(previous_, deviation);
@@ -179,14 +179,26 @@ void note_error(Accuracy& accuracy, UlpCounts& ulps, const Judgement& judgement,
   accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
 }
 
+// This loop sees every element of a run, so all that it calls for a right element is inlined.
 template <class T>
-Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> elements,
-                  WrongList& wrong) {
+[[gnu::flatten]] Tally judge_range(const Judging& judging, std::size_t first,
+                                   std::span<const T> elements, WrongList& wrong) {
   const ElementJudge<T> judge{judging};
   Tally tally;
   Accuracy accuracy;
   UlpCounts ulps{};
   DeviationCounter deviations;
+  const auto note_size_of_error = [&](const Judgement& judgement, std::size_t i, T got) {
+    accuracy.allowance = std::max(accuracy.allowance, judge.tolerance_kind(i, judgement));
+    if (judgement.bound.scale > 0)
+      deviations.add(judgement, static_cast<double>(std::real(gh::widened(got))) -
+                                    static_cast<double>(std::real(judge.expected(i))));
+    if (judgement.error == 0) {
+      ulps[0] += static_cast<std::uint64_t>(judgement.is_checked && judgement.flaw == Flaw::none);
+    } else {
+      note_error(accuracy, ulps, judgement, modulus(judge.expected(i)), judge.ulp(i));
+    }
+  };
   std::uint8_t rules = 0;
   for (std::size_t i = first; i < first + elements.size(); ++i) {
     const T got = elements[i - first];
@@ -194,6 +206,12 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     rules |= rule;
     if (is_unused(rule)) {
       judge_unused(tally, wrong, judge, judging, i, got);
+      continue;
+    }
+    if (Judgement plain;
+        tally.zero_check == ZeroCheck::zeros_fail && judge.is_plainly_right(i, got, rule, plain)) {
+      ++accuracy.checked;
+      note_size_of_error(plain, i, got);
       continue;
     }
     const Judgement judgement = judge(i, got);
@@ -205,17 +223,10 @@ Tally judge_range(const Judging& judging, std::size_t first, std::span<const T> 
     }
     if (tally.zero_check != ZeroCheck::zeros_fail)
       tally.zero_check = std::max(tally.zero_check, judge.zero_check(i));
-    accuracy.allowance = std::max(accuracy.allowance, judge.tolerance_kind(i, judgement));
-    if (judgement.bound.scale > 0)
-      deviations.add(judgement, std::real(gh::widened(got)) > std::real(judge.expected(i)));
     if (judgement.flaw != Flaw::none) [[unlikely]] {
       note_flaw(tally, wrong, judging, i, got, judgement);
     }
-    if (judgement.error == 0) {
-      ulps[0] += static_cast<std::uint64_t>(judgement.is_checked && judgement.flaw == Flaw::none);
-    } else {
-      note_error(accuracy, ulps, judgement, modulus(judge.expected(i)), judge.ulp(i));
-    }
+    note_size_of_error(judgement, i, got);
   }
   accuracy.total = elements.size() - tally.unused;
   tally.valued = accuracy.checked;

@@ -84,6 +84,29 @@ class ElementJudge {
     return judgement;
   }
 
+  // A short way to the same judgement for most elements: a finite float or double that is within a
+  // finite tolerance. It decides nothing about the others.
+  bool is_plainly_right(std::size_t i, [[maybe_unused]] T got, std::uint8_t rule,
+                        Judgement& judgement) const {
+    constexpr int kind = GH_RULE_VALUE | GH_RULE_ANSWER | GH_RULE_UNDECIDED;
+    if ((rule & kind) != GH_RULE_VALUE || judging_.arranged) return false;
+    if constexpr (std::is_integral_v<T>) {
+      return got == values_[i];
+    } else if constexpr (std::is_floating_point_v<T>) {
+      judgement.error = std::abs(got - values_[i]);
+      if (rule == (GH_RULE_VALUE | GH_RULE_SAME_BITS) && judging_.slack == 0)
+        return judgement.error == 0 && std::signbit(got) == std::signbit(values_[i]);
+      if ((rule & GH_RULE_SAME_BITS) != 0 || ((rule & GH_RULE_MAGNITUDE) != 0 && !judging_.depth))
+        return false;
+      const auto [worst, bias, scale] = bound_of(i, rule);
+      judgement.bound = {worst, bias, scale};
+      judgement.allowed = judging_.are_inputs_random ? judgement.bound.statistical() : worst;
+      return judgement.error <= judgement.allowed && worst <= beyond_any_bound;
+    } else {
+      return false;
+    }
+  }
+
   [[nodiscard]] ZeroCheck zero_check(std::size_t i) const {
     const std::uint8_t rule = judging_.expected.rule[i];
     if (is_interval(rule) || rule == GH_RULE_LISTED)
