@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(errors_that_pass_one_by_one_fail_together_but_only_on_rando
   BOOST_TEST(trial.verdict(std::vector<float>(100, 1003)) ==
              "passed");  // one error, which all share
   BOOST_TEST((trial.accuracy.allowance == ToleranceKind::statistical));
-  BOOST_TEST(test::contains(trial.verdict(std::vector<float>(100, 1010)), "outside the allowed"));
+  BOOST_TEST(test::contains(trial.verdict(std::vector<float>(100, 1010)), "outside the tolerance"));
 }
 
 BOOST_AUTO_TEST_CASE(a_complex_dot_product_conjugates_nothing) {
