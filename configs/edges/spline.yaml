@@ -72,6 +72,15 @@ benchmarks:
     knobs: {warps: [1, 3, 16]}
   - {<<: *warps, op: spline/two_body_ratio_grad}
 
+  # The bit masks, on every system above. Then a crystal that takes them by default, a clump that
+  # fills the list of candidates several times, and the most electrons.
+  - {<<: *systems, op: spline/two_body_grad_lapl, variants: [tuned], knobs: {masks: 2}}
+  - op: spline/two_body_grad_lapl
+    variants: [tuned]
+    timing: false
+    params: {walkers: 1, electrons: [1301, 1301, 4096], distribution: [uniform, clumped, uniform]}
+    zip: [electrons, distribution]
+
   # The sweep of large walkers, on small ones: every system above, then moves from nothing to many
   # cells, which reach more than 32 rows and several images of each.
   - {<<: *systems, op: spline/sweep, variants: [tuned], knobs: {bins_from: 0}}

@@ -5,7 +5,7 @@ add_library(spline_model STATIC
   io/correlation.cpp io/file_cell.cpp io/particles.cpp io/qmcpack.cpp io/xml_file.cpp
   operation/crystal.cpp operation/inputs.cpp operation/operations.cpp operation/system_choice.cpp
   operation/system_inputs.cpp
-  tuned/move_bins.cpp tuned/tiling.cpp)
+  tuned/move_bins.cpp tuned/partition.cpp tuned/tiling.cpp)
 target_link_libraries(spline_model
   PUBLIC gpuharness_sdk spline_reference fmt::fmt OpenMP::OpenMP_CXX pugixml::pugixml)
 set_target_properties(spline_model PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -34,6 +34,8 @@ gh::Operation<Op> add(gh::Plugin& plugin, const Entry& entry, Arguments... argum
 void add_factor(gh::Plugin& plugin, const std::string& prefix, Body body) {
   const gh::Knob batch{"batch", 0, {0, 64}, "searches that a warp does in turn; 0 is automatic"};
   const gh::Knob symmetric{"symmetric", 1, {0, 1}, "1 visits a pair once, and adds atomically"};
+  const gh::Knob masks{
+      "masks", 1, {0, 2}, "bit masks of the pairs in range: 0 never, 1 where they pay, 2 always"};
   const gh::Knob warps{"warps", 0, {0, 16}, "warps for each walker; 0 is automatic"};
   const auto two_body = [&](const std::vector<gh::Knob>& knobs) {
     return body == Body::two ? knobs : std::vector<gh::Knob>{};
@@ -47,7 +49,7 @@ void add_factor(gh::Plugin& plugin, const std::string& prefix, Body body) {
             MoveOutputs{.change = false, .gradient = true}, "grad");
   add<GradLapl>(plugin,
                 {prefix + "grad_lapl", "every electron's gradient and Laplacian of log psi",
-                 two_body({batch, symmetric})},
+                 two_body({batch, symmetric, masks})},
                 body);
   add<NlRatio>(
       plugin,

@@ -38,6 +38,9 @@ class Brick {
   [[nodiscard]] GH_HOST_DEVICE Vec wrapped(Vec d) const { return wrap_x(wrap_y(wrap_z(d))); }
   [[nodiscard]] GH_HOST_DEVICE float inradius() const { return inradius_; }
 
+  // The box that holds every wrapped difference.
+  [[nodiscard]] GH_HOST_DEVICE Box bounds() const { return {{}, 0.5f * sides_}; }
+
   // The lattice vectors, which are zero along open axes.
   [[nodiscard]] GH_HOST_DEVICE const Rows<float>& edges() const { return edges32_; }
 
@@ -77,7 +80,7 @@ class Brick {
   Rows<float> frame32_{};
   Rows<float> edges32_{};
   Vec per_side32_{};
-  Vec sides_{};
+  Vec sides_{far_away, far_away, far_away};
   float inradius_ = INFINITY;
   bool is_open_;
   bool is_tight_ = false;

@@ -65,6 +65,8 @@ struct PackedTables {
 
   [[nodiscard]] std::size_t bytes() const { return (cubics + functors) * sizeof(Cubic); }
 
+  __device__ const Knots* knots() const { return reinterpret_cast<const Knots*>(rows + cubics); }
+
   // Copies the tables to shared memory. The whole block must call it.
   __device__ Splines staged() const {
     extern __shared__ Cubic staged_rows[];

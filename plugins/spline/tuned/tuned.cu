@@ -1,5 +1,6 @@
 // The set-up and the launches of each operation's `tuned` variant.
 #include "plugins/spline/tuned/binned_sweep.cuh"
+#include "plugins/spline/tuned/masked_grad_lapl.cuh"
 #include "plugins/spline/tuned/nl_ratio.cuh"
 #include "plugins/spline/tuned/one_electron.cuh"
 #include "plugins/spline/tuned/resources.cuh"
@@ -8,6 +9,32 @@
 #include "plugins/spline/variants.hpp"
 
 namespace spline::tuned {
+namespace {
+
+bool uses_masks(const gh::Setup& setup, const GradLapl& op) {
+  const std::int64_t knob = setup.knob("masks");
+  return op.n <= max_partitioned_electrons && (knob == 2 || (knob == 1 && masks_pay(op.system)));
+}
+
+gh::Launcher set_up_masked(const GradLapl& op, gh::Setup& setup, const PackedTables& tables,
+                           float4* output) {
+  const Partitioned walkers{Brick{op.system}, Partition{op.system},
+                            setup.scratch<Site>(op.walkers * op.n),
+                            setup.scratch<int>(op.walkers * op.n)};
+  const auto tiles = static_cast<unsigned>(op.walkers * walkers.partition.tiles);
+  return [=, &op](gh::Launch& on) {
+    {
+      const auto stage = on.stage("sort");
+      partition_kernel<<<gh::blocks(op.walkers, 1), sort_threads, 0, on.stream()>>>(
+          walkers, on[op.electrons]);
+    }
+    const auto stage = on.stage("pairs");
+    masked_grad_lapl_kernel<<<gh::blocks(tiles, masked_warps), 32 * masked_warps, 0, on.stream()>>>(
+        walkers, tables, tiles, output);
+  };
+}
+
+}  // namespace
 
 gh::Launcher set_up(const EvalVgl& op, gh::Setup& setup) {
   const bool is_long = op.radii.count > 64 * resident_warps();
@@ -82,6 +109,7 @@ gh::Launcher set_up(const GradLapl& op, gh::Setup& setup) {
           args, tables, output);
     };
   }
+  if (uses_masks(setup, op)) return set_up_masked(op, setup, tables, output);
   const Sorted sorted = sorting_space(setup, op);
   const Batches batches = clusters_of(setup, op, sorted);
   const auto slots = static_cast<unsigned>(op.walkers * sorted.tiling.slots());

@@ -82,7 +82,11 @@ TEST_ON_EACH_DEVICE(every_operation_passes_on_a_slab_and_a_wire) {
         "- {{op: spline/sweep, variants: tuned, knobs: {{bins_from: 0}},"
         " params: {{system: {}, walkers: 2, step: [0.5, 30]{}}}}}",
         file, more);
-    const std::string config = every_operation_on(file, more) + binned;
+    const std::string masked = fmt::format(
+        "\n- {{op: spline/two_body_grad_lapl, variants: tuned, knobs: {{masks: 2}},"
+        " params: {{system: {}, walkers: 2{}}}}}",
+        file, more);
+    const std::string config = every_operation_on(file, more).append(binned).append(masked);
     BOOST_TEST(exits_with(run_config(folder, config, {"--device", device, "--check-only"}), 0));
   }
 }
