@@ -15,7 +15,8 @@ bool is_certified(const Batch& batch, const PreparedQuery& prepared, const Vec4*
   const std::span faces{batch.faces + prepared.polytope.first, prepared.polytope.count};
   return std::ranges::none_of(faces, [&](const Vec4& face) {
     const Rows rows = rows_of(prepared.query, face);
-    const Screening seen = screen(rows, limit, map);
+    Screening seen = screen(rows, limit, map);
+    if (!seen.is_clear && !seen.makes_contact) seen = screen_in_pieces(rows, limit, map);
     if (seen.is_clear || seen.makes_contact) return seen.makes_contact;
     return any_contact(rows, limit, batch.vertices + prepared.body.first, 0, prepared.body.count,
                        1);

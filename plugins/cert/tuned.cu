@@ -1,6 +1,7 @@
 // Screens each face against the whole body with four lookups in the support map, whatever the
 // number of vertices. The few faces that stay undecided are noted in a bit mask. If no other face
-// shows the motion to be unsafe, the whole warp then tests their vertices.
+// shows the motion to be unsafe, they are screened again in pieces of the motion, and the whole
+// warp tests the vertices of those that remain.
 #include "plugins/cert/common/device.cuh"
 #include "plugins/cert/common/support_map.hpp"
 #include "plugins/cert/variants.hpp"
@@ -19,6 +20,7 @@ constexpr std::size_t min_staged_faces = 4;
 
 // Two blocks per SM: three would limit a thread to 80 registers and cause spills.
 constexpr unsigned resident_blocks = 2;
+constexpr unsigned resident_warps = resident_blocks * block_threads / 32;
 
 struct Plan {
   const Vec4* maps;
@@ -58,15 +60,24 @@ __device__ bool test_together(unsigned waiting, const Rows& own, const PreparedQ
 // Returns whether the group's query is unsafe.
 __device__ bool resolve_undecided(unsigned undecided, bool unsafe, const Vec4* faces,
                                   const PreparedQuery& prepared, const Vec4* vertices,
-                                  const LaneGroup& group, unsigned max_vertices) {
+                                  const LaneGroup& group, unsigned max_vertices, const Vec4* map) {
   while (true) {
     unsafe = group.any(unsafe);
-    const bool waits = undecided != 0 && !unsafe;
-    const unsigned waiting = __ballot_sync(whole_warp, waits);
+    bool waits = undecided != 0 && !unsafe;
+    unsigned waiting = __ballot_sync(whole_warp, waits);
     if (waiting == 0) return unsafe;
     Rows rows{};
     if (waits) rows = rows_of(prepared.query, faces[(__ffs(undecided) - 1) * group.lanes]);
     undecided &= undecided - 1;
+
+    // For a lone face or a small body, testing the vertices is quicker.
+    if (__popc(waiting) > 1 && max_vertices > 32) {
+      Screening seen{.is_clear = true, .makes_contact = false};
+      if (waits) seen = screen_in_pieces(rows, prepared.query.limit, map);
+      unsafe = group.any(unsafe || seen.makes_contact);
+      waits = !seen.is_clear && !unsafe;
+      waiting = __ballot_sync(whole_warp, waits);
+    }
 
     // Costs are in vertex tests. Broadcasting a face to the warp costs about three.
     if (__popc(waiting) * (max_vertices / 32 + 3) < max_vertices) {
@@ -94,13 +105,13 @@ __device__ void check_query(const Batch& batch, const Plan& plan, const LaneGrou
       unsafe = seen.makes_contact;
     }
     unsafe = resolve_undecided(undecided, unsafe, faces + first, prepared, batch.vertices, group,
-                               plan.max_vertices);
+                               plan.max_vertices, map);
   }
   if (group.writes) batch.safe[group.query] = unsafe ? 0 : 1;
 }
 
-__global__ void __launch_bounds__(block_threads, resident_blocks)
-    check_by_support(Batch batch, Plan plan) {
+// A block is one warp, so that a query with many undecided faces holds up no other warp.
+__global__ void __launch_bounds__(32, resident_warps) check_by_support(Batch batch, Plan plan) {
   const LaneGroup group{plan.lanes, batch.motions.count, blockIdx.x};
   const PreparedQuery prepared = batch.prepare(group.query);
   check_query(batch, plan, group, prepared, plan.maps + prepared.motion.body * map_cells);
@@ -129,18 +140,20 @@ gh::Launcher tuned(const CertOp& op, gh::Setup& setup) {
   if (op.queries == 0 || !screens) return batched(op, setup);
   const PackedPools pools{op, setup};
   const Batch batch = device_batch(op, setup, pools);
-  const unsigned lanes = lanes_for(op, setup);
+  const unsigned lanes = lanes_for(op, setup, 1024);
   const Plan plan{setup.upload(pools.support_maps()), lanes,
                   static_cast<unsigned>(op.vertices.largest()),
                   gh::blocks(op.queries * lanes, block_threads)};
   const bool is_staged = setup.knob("shared_map") != 0 && !op.vertices.has_ids() &&
                          op.faces.largest() >= min_staged_faces * plan.lanes;
   const auto kernel = is_staged ? check_by_staged_support : check_by_support;
+  const unsigned threads = is_staged ? block_threads : 32;
   const auto wave = static_cast<unsigned>(resident_blocks * gh::multiprocessors());
-  const unsigned blocks = is_staged ? std::min(plan.rounds, wave) : plan.rounds;
+  const unsigned blocks =
+      is_staged ? std::min(plan.rounds, wave) : gh::blocks(op.queries * lanes, threads);
   return [=, name = op.name](gh::Launch& on) {
     const auto stage = on.stage(name);
-    kernel<<<blocks, block_threads, 0, on.stream()>>>(batch, plan);
+    kernel<<<blocks, threads, 0, on.stream()>>>(batch, plan);
   };
 }
 

@@ -17,10 +17,11 @@ inline Batch device_batch(const CertOp& op, const gh::Setup& setup, const Packed
 
 // The number of lanes that divide a query's faces among them, which is a power of two. One lane
 // wastes the least work, but a small batch needs more to fill the GPU.
-inline unsigned lanes_for(const CertOp& op, const gh::Setup& setup) {
+inline unsigned lanes_for(const CertOp& op, const gh::Setup& setup,
+                          std::size_t threads_per_sm = 2048) {
   const auto wanted = static_cast<unsigned>(setup.knob("lanes"));
   if (wanted != 0) return std::bit_floor(wanted);
-  const std::size_t threads = 2048 * gh::multiprocessors();
+  const std::size_t threads = threads_per_sm * gh::multiprocessors();
   unsigned lanes = 1;
   while (lanes < 32 && lanes < op.faces.largest() && op.queries * lanes < threads) lanes *= 2;
   return lanes;
@@ -31,7 +32,7 @@ inline unsigned lanes_for(const CertOp& op, const gh::Setup& setup) {
 struct LaneGroup {
   __device__ LaneGroup(unsigned group_lanes, std::size_t queries, std::size_t block)
       : lanes{group_lanes}, member{threadIdx.x & (lanes - 1)} {
-    const std::size_t own = (block * block_threads + threadIdx.x) >> (__ffs(lanes) - 1);
+    const std::size_t own = (block * blockDim.x + threadIdx.x) >> (__ffs(lanes) - 1);
     writes = own < queries && member == 0;
     query = own < queries ? own : queries - 1;
   }

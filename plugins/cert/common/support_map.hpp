@@ -52,7 +52,7 @@ GH_HOST_DEVICE inline Bounds bounds_of_largest(Vec4 row, const Vec4* map) {
 // If both are false, the face must be tested against every vertex.
 struct Screening {
   bool is_clear;
-  bool makes_contact;  // an actual vertex makes contact at the start or the end of the motion
+  bool makes_contact;  // an actual vertex makes contact in one of the poses that were tried
 };
 
 GH_HOST_DEVICE inline Screening screen(const Rows& rows, float limit, const Vec4* map) {
@@ -62,6 +62,39 @@ GH_HOST_DEVICE inline Screening screen(const Rows& rows, float limit, const Vec4
   const Bounds b3 = bounds_of_largest(rows.b3, map);
   return {std::fmax(std::fmax(b0.high, b1.high), std::fmax(b2.high, b3.high)) < limit,
           std::fmax(b0.low, b3.low) >= limit};
+}
+
+// In a wide turn, the inner Bernstein coefficients lie far above the cubic. This cuts the motion
+// into equal pieces by de Casteljau's algorithm, and screens those. Their excess falls with the
+// square of their number, and each cut is a pose at which a vertex may be seen to make contact.
+GH_HOST_DEVICE inline Screening screen_in_pieces(const Rows& rows, float limit, const Vec4* map) {
+  constexpr int pieces = 4;
+  constexpr float length = 1.0F / pieces;
+  const auto add = [](Vec4 a, float factor, Vec4 b) {
+    return Vec4{a.xyz + factor * b.xyz, a.w + factor * b.w};
+  };
+  const auto quadratic = [&](float s, Vec4 a, Vec4 b, Vec4 c) {
+    return add(add(add({}, (1 - s) * (1 - s), a), 2 * s * (1 - s), b), s * s, c);
+  };
+  const auto high_of = [&](Vec4 row) { return bounds_of_largest(row, map).high; };
+
+  float high = std::fmax(std::fmax(high_of(rows.b0), high_of(rows.b3)),
+                         std::fmax(high_of(add(rows.b0, length, add(rows.b1, -1, rows.b0))),
+                                   high_of(add(rows.b3, length, add(rows.b2, -1, rows.b3)))));
+  bool contact = false;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+  for (int cut = 1; cut < pieces; ++cut) {
+    const float s = static_cast<float>(cut) * length;
+    const Vec4 before = quadratic(s, rows.b0, rows.b1, rows.b2);
+    const Vec4 tangent = add(quadratic(s, rows.b1, rows.b2, rows.b3), -1, before);
+    // The value at the cut is the mean of the coefficients beside it, so they bound it too.
+    high = std::fmax(high, std::fmax(high_of(add(before, s - length, tangent)),
+                                     high_of(add(before, s + length, tangent))));
+    if (bounds_of_largest(add(before, s, tangent), map).low >= limit) contact = true;
+  }
+  return {high < limit, contact};
 }
 
 }  // namespace cert

@@ -54,5 +54,20 @@ BOOST_AUTO_TEST_CASE(any_direction_at_all_names_a_cell) {
   }
 }
 
+// For a body of one vertex, the rows' offsets are the cubic's coefficients. 3 s (1 - s)^2 has the
+// coefficients 0, 1, 0, 0. It peaks at 4/9, and is 27/64 at the first cut.
+BOOST_AUTO_TEST_CASE(pieces_decide_a_face_unless_its_peak_is_near_the_limit) {
+  const std::vector<Vec4> map(map_cells, {{0, 0, 0}, 0});
+  const Vec4 zero{{0, 0, 0}, 0};
+  const Vec4 one{{0, 0, 0}, 1};
+  for (const Rows& rows : {Rows{zero, one, zero, zero}, Rows{zero, zero, one, zero}}) {
+    BOOST_TEST(!screen(rows, 0.5F, map.data()).is_clear);
+    BOOST_TEST(screen_in_pieces(rows, 0.5F, map.data()).is_clear);
+    BOOST_TEST(screen_in_pieces(rows, 0.42F, map.data()).makes_contact);
+    BOOST_TEST(!screen_in_pieces(rows, 0.444F, map.data()).is_clear);
+    BOOST_TEST(!screen_in_pieces(rows, 0.445F, map.data()).makes_contact);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace cert
