@@ -1,6 +1,6 @@
 benchmarks:
   # Every operation on a small grid. The three extents of the first differ, and the second is the
-  # one that `tuned` has its own transforms for.
+  # one that the transforms of `tuned` are compiled for.
   - &small {op: hmc/eigenvalues, params: &sizes {grid: 20x24x16, studies: 45}}
   - {<<: *small, op: hmc/fields}
   - {<<: *small, op: hmc/log_posterior}

@@ -52,7 +52,7 @@ benchmarks:
       differences: [false, true, true]
     zip: [warm_up, burn_in, iterations, epsilon, differences]
 
-  # The small grid that `tuned` has its own transforms for: a box that is odd, whole, or one voxel;
+  # The small grid that `tuned` is compiled for: a box that is odd, whole, or one voxel;
   # every way to fill a block with fields; more groups than one batch; no data at all.
   - &pruned
     op: hmc/gradient
@@ -75,3 +75,18 @@ benchmarks:
     timing: false
     params: {grid: 12x32x12, studies: 7, steps: 2, warm_up: 2, burn_in: 3, iterations: 6,
              epsilon: 0.05, differences: true}
+
+  # Grids that are not compiled in: odd extents, every radix, and up to four rounds on an axis.
+  - &general
+    op: hmc/gradient
+    variants: [tuned]
+    timing: false
+    params: &general_lists
+      grid: [15x9x5, 16x27x6, 200x4x3, 4x162x5, 3x2x320, 20x18x24]
+      box: [15x9x5, 7x13x1, 199x3x2, 2x81x5, 3x1x290, 9x8x11]
+      spacing: 16
+      fields: [3, 5, 1, 2, 1, 8]
+      covariates: [4, 6, 1, 2, 3, 16]
+      studies: 12
+    zip: [grid, box, fields, covariates]
+  - {<<: *general, op: hmc/trajectory, params: {<<: *general_lists, steps: 3}}

@@ -14,7 +14,8 @@ gpuharness_plugin(hmc
   LIBRARIES hmc_host)
 
 if(GPUHARNESS_HAS_CUDA)
-  target_sources(hmc_objects PRIVATE common/device/vendor_libraries.cpp tuned/row_pairs.cpp)
+  target_sources(hmc_objects PRIVATE common/device/vendor_libraries.cpp
+    tuned/general/line_plan.cpp tuned/row_pairs.cpp)
   # cuFFT and cuBLAS are opened when first needed, from where the toolkit has them if it is there.
   set_property(TARGET hmc APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   set_property(TARGET hmc APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})

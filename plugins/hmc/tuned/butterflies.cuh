@@ -48,23 +48,52 @@ __device__ Values<4> dft(const Values<4>& v) {
   return {even[0] + odd[0], even[1] + turned, even[0] - odd[0], even[1] - turned};
 }
 
-// The prime-factor algorithm: 3 and 4 are coprime, so Good's index mapping needs no twiddle
-// factors.
+template <int sign>
+__device__ Values<5> dft(const Values<5>& v) {
+  const Values<2> near = dft<sign>(Values<2>{v[1], v[4]});
+  const Values<2> far = dft<sign>(Values<2>{v[2], v[3]});
+  const Complex first = v[0] + 0.3090169944F * near[0] - 0.8090169944F * far[0];
+  const Complex second = v[0] - 0.8090169944F * near[0] + 0.3090169944F * far[0];
+  const Complex across = times_i<sign>(0.9510565163F * near[1] + 0.5877852523F * far[1]);
+  const Complex back = times_i<sign>(0.5877852523F * near[1] - 0.9510565163F * far[1]);
+  return {v[0] + near[0] + far[0], first + across, second + back, second - back, first - across};
+}
+
+// The prime-factor algorithm: m and n are coprime, so Good's index mapping needs no twiddle
+// factors. Frequency k comes out at its remainders by m and n.
+template <int sign, unsigned m, unsigned n>
+__device__ Values<m * n> coprime_dft(const Values<m * n>& v) {
+  std::array<Values<n>, m> rows;
+#pragma unroll
+  for (unsigned b = 0; b < n; ++b) {
+    Values<m> column;
+#pragma unroll
+    for (unsigned a = 0; a < m; ++a) column[a] = v[(m * b + n * a) % (m * n)];
+    column = dft<sign>(column);
+#pragma unroll
+    for (unsigned a = 0; a < m; ++a) rows[a][b] = column[a];
+  }
+#pragma unroll
+  for (Values<n>& row : rows) row = dft<sign>(row);
+  Values<m * n> out;
+#pragma unroll
+  for (unsigned k = 0; k < m * n; ++k) out[k] = rows[k % m][k % n];
+  return out;
+}
+
+template <int sign>
+__device__ Values<6> dft(const Values<6>& v) {
+  return coprime_dft<sign, 3, 2>(v);
+}
+
+template <int sign>
+__device__ Values<10> dft(const Values<10>& v) {
+  return coprime_dft<sign, 5, 2>(v);
+}
+
 template <int sign>
 __device__ Values<12> dft(const Values<12>& v) {
-  std::array<Values<3>, 4> threes;
-#pragma unroll
-  for (unsigned b = 0; b < 4; ++b) {
-    threes[b] = dft<sign>(Values<3>{v[3 * b], v[(3 * b + 4) % 12], v[(3 * b + 8) % 12]});
-  }
-  Values<12> out;
-#pragma unroll
-  for (unsigned a = 0; a < 3; ++a) {
-    const auto four = dft<sign>(Values<4>{threes[0][a], threes[1][a], threes[2][a], threes[3][a]});
-#pragma unroll
-    for (unsigned b = 0; b < 4; ++b) out[(4 * a + 9 * b) % 12] = four[b];
-  }
-  return out;
+  return coprime_dft<sign, 3, 4>(v);
 }
 
 template <int sign>
@@ -73,6 +102,20 @@ __device__ Complex twiddle_by_sixteenths(Complex a, unsigned count) {
   if (count % 4 != 0) a = twiddle<sign>(a, {cosines[count % 4], cosines[4 - count % 4]});
   if (count >= 4) a = times_i<sign>(a);
   return count >= 8 ? times_i<sign>(a) : a;
+}
+
+template <int sign>
+__device__ Values<8> dft(const Values<8>& v) {
+  const Values<4> even = dft<sign>(Values<4>{v[0], v[2], v[4], v[6]});
+  const Values<4> odd = dft<sign>(Values<4>{v[1], v[3], v[5], v[7]});
+  Values<8> out;
+#pragma unroll
+  for (unsigned k = 0; k < 4; ++k) {
+    const Complex turned = twiddle_by_sixteenths<sign>(odd[k], 2 * k);
+    out[k] = even[k] + turned;
+    out[k + 4] = even[k] - turned;
+  }
+  return out;
 }
 
 template <int sign>

@@ -12,6 +12,7 @@
 #include "plugins/hmc/operation/sizes.hpp"
 #include "plugins/hmc/tuned/cache.cuh"
 #include "plugins/hmc/tuned/line.cuh"
+#include "plugins/hmc/tuned/overlap.cuh"
 
 namespace hmc::pruned {
 

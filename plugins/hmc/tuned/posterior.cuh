@@ -3,8 +3,8 @@
 #pragma once
 
 #include "plugins/hmc/common/spectral/posterior.hpp"
+#include "plugins/hmc/tuned/forces.cuh"
 #include "plugins/hmc/tuned/residual.cuh"
-#include "plugins/hmc/tuned/transforms.cuh"
 
 namespace hmc::pruned {
 
@@ -15,6 +15,7 @@ inline constexpr unsigned max_scalars = max_covariates + 2 * max_fields;
 template <class Functor>
 __global__ void __launch_bounds__(32 * max_scalars)
     with_sums(Totals<1> counts, Totals<2> overlaps, Functor functor) {
+  wait_for_earlier_kernels();
   const unsigned warp = threadIdx.x / 32;
   const bool is_count = warp < counts.rows;
   const unsigned row = is_count ? warp : warp - counts.rows;
@@ -35,15 +36,20 @@ __global__ void __launch_bounds__(32 * max_scalars)
   if (threadIdx.x < blockDim.x / 32) functor(threadIdx.x);
 }
 
-template <class S>
+// Passes owns the layout of the spectra, and launches the kernels. As constructed, it transforms
+// the whole grid, with `forward` and `inverse`. The inverse is normalised, and subtracts a stack
+// unless that is null. keeping(box) returns the pruned passes, of which a step calls `make_rows`,
+// `find_residual` and `apply_forces` in turn.
+template <class Passes>
 class PrunedPosterior : public Likelihood<CudaDevice> {
  public:
   PrunedPosterior(const Design& design, const gh::Setup& setup, const float* random_effects)
-      : Likelihood{design, setup, random_effects, items_for(S::tiles)},
-        transforms_{setup, sizes},
-        table_{EigenTable::make<CudaDevice>(sizes, setup, S::octant_places())},
-        roots_{setup.scratch<Root>(sizes.fields * S::places)},
-        gamma_{setup.scratch<Complex>(spectrum_size(sizes))},
+      : Likelihood{design, setup, random_effects, items_for(Passes::tiles(design.sizes.grid))},
+        whole_{setup, sizes},
+        pruned_{whole_.keeping(sizes.box)},
+        table_{EigenTable::make<CudaDevice>(sizes, setup, whole_.octant_places())},
+        roots_{setup.scratch<Root>(sizes.fields * table_.places)},
+        gamma_{setup.scratch<Complex>(spectrum_values())},
         groups_{setup.scratch<Group<max_fields, max_covariates>>(intensities.studies().groups)},
         q_sums_{setup, sizes.covariates, items_for(RowPairs{sizes.box, sizes.fields}.blocks)},
         mask_{upload_mask(design, setup)} {
@@ -51,15 +57,16 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   }
 
   [[nodiscard]] Complex* gamma() const { return gamma_; }
-  [[nodiscard]] unsigned norm_items() const { return TileNorms<S>::items; }
-  [[nodiscard]] TileNorms<S> norms(const Complex* momentum) const { return {gamma_, momentum}; }
+  [[nodiscard]] unsigned spectrum_values() const { return whole_.spectrum_values(); }
+  [[nodiscard]] unsigned norm_items() const { return whole_.norm_items(); }
+  [[nodiscard]] auto norms(const Complex* momentum) const { return whole_.norms(gamma_, momentum); }
 
   void to_spectrum(const CudaDevice& device, const float* stack, Complex* spectra) const {
-    transforms_.forward(device, stack, spectra);
+    whole_.forward(device, stack, spectra);
   }
 
   void to_space(const CudaDevice& device, const Complex* spectra, float* stack) const {
-    transforms_.inverse(device, spectra, nullptr, stack);
+    whole_.inverse(device, spectra, nullptr, stack);
   }
 
   void load(const CudaDevice& device, const Point<const float*>& at) const {
@@ -70,7 +77,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   // Writes the fields only inside the box.
   void make_fields(const CudaDevice& device) const {
     make_rows(device);
-    transforms_.on_box(device).along_x("fields", x_inverse<S>, nullptr, field);
+    pruned_.write_fields(device, field);
   }
 
   // Does the work of a step, and also computes each study's expected count, which the energy and
@@ -83,7 +90,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   }
 
   void advance(const CudaDevice& device, const Kick& kick, const MoveScalars& move) const {
-    transforms_.on_box(device).along_z("z_kick_and_drift", z_apply_forces<S, true>, forces(), kick);
+    pruned_.template apply_forces<true>(device, "z_kick_and_drift", forces(), kick);
     finish(device, "move_scalars", move);
   }
 
@@ -94,9 +101,8 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
 
   void write_gradient(const CudaDevice& device, const float* at, const Point<float*>& out) const {
     find_residual(device, [&](const CudaDevice& on) { make_rows(on); });
-    transforms_.on_box(device).along_z("z_smooth_residual", z_apply_forces<S, false>, forces(),
-                                       Kick{});
-    transforms_.inverse(device, gamma_, at, out.gamma);
+    pruned_.template apply_forces<false>(device, "z_smooth_residual", forces(), Kick{});
+    whole_.inverse(device, gamma_, at, out.gamma);
     finish(device, "finish", WriteGradient{terms, out});
   }
 
@@ -105,7 +111,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   static constexpr unsigned items_for(unsigned blocks) { return blocks * block_items; }
 
   Mask upload_mask(const Design& design, const gh::Setup& setup) const {
-    const MaskByBlock by_block{design, {S::X::site_threads, S::X::row, S::X::pitch}};
+    const MaskByBlock by_block{design, whole_.line_layout()};
     return {setup.upload(by_block.voxels),
             setup.upload(by_block.first_voxel),
             setup.upload(by_block.inside),
@@ -117,9 +123,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   }
 
   void make_rows(const CudaDevice& device) const {
-    const Passes<S> passes = transforms_.on_box(device);
-    passes.along_z("z_apply_roots", z_apply_roots<S>, table_, rho(), gamma_, roots_);
-    passes.along_y("y_inverse", y_inverse<S>);
+    pruned_.make_rows(device, table_, rho(), gamma_, roots_);
   }
 
   // `make` must leave the fields in the rows. This function leaves the residual in the columns.
@@ -138,9 +142,7 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
                                         static_cast<Group<used, wide>*>(groups_)};
     device.in_parallel([&](const CudaDevice& on) { on.each("levels", weigh.groups * wide, weigh); },
                        make);
-    const Passes<S> passes = transforms_.on_box(device);
-    passes.along_x("x_residual", x_residual<S, used, wide>, mask_, weigh.out);
-    passes.along_y("y_forward", y_forward<S>);
+    pruned_.find_residual(device, mask_, weigh.out);
   }
 
   [[nodiscard]] Forces forces() const { return {sigma(), roots_, gamma_, overlaps}; }
@@ -148,14 +150,11 @@ class PrunedPosterior : public Likelihood<CudaDevice> {
   template <class Functor>
   void finish(const CudaDevice& device, const char* name, Functor functor) const {
     functor.counts = q_sums_.values;
-    const Totals<1> q_sums = q_sums_;
-    const Totals<2> sums = overlaps;
-    device.stage(name, [&] {
-      with_sums<<<1, 32 * sizes.scalars(), 0, device.stream()>>>(q_sums, sums, functor);
-    });
+    launch(device, name, with_sums<Functor>, {1, 32 * sizes.scalars()}, q_sums_, overlaps, functor);
   }
 
-  Transforms<S> transforms_;
+  Passes whole_;
+  Passes pruned_;
   EigenTable table_;
   Root* roots_;  // the roots from which the latest fields were made
   Complex* gamma_;

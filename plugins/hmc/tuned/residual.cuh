@@ -6,7 +6,8 @@
 
 #include "plugins/hmc/common/device/cuda.cuh"
 #include "plugins/hmc/common/spectral/intensity_functors.hpp"
-#include "plugins/hmc/tuned/x_passes.cuh"
+#include "plugins/hmc/tuned/overlap.cuh"
+#include "plugins/hmc/tuned/row_pairs.hpp"
 
 namespace hmc::pruned {
 
@@ -51,14 +52,15 @@ struct Mask {
 };
 
 // The voxels of one thread, which share the loads of each group.
-template <class S, unsigned used, unsigned wide>
+template <unsigned used, unsigned wide>
 class Voxels {
  public:
   static constexpr unsigned per_thread = 3;
 
   // A warp's voxels are consecutive, so that as few warps as possible are active.
-  __device__ Voxels(const Mask& mask, unsigned fields, unsigned first, unsigned end, float* lines)
-      : fields_{fields}, lines_{lines} {
+  __device__ Voxels(const Mask& mask, unsigned fields, unsigned first, unsigned end, Complex* lines,
+                    unsigned pitch)
+      : fields_{fields}, pitch_{2 * pitch}, lines_{reinterpret_cast<float*>(lines)} {
     first += threadIdx.x / 32 * 32 * per_thread + threadIdx.x % 32;
     count_ = first < end ? (end - first + 31) / 32 : 0;
 #pragma unroll
@@ -102,12 +104,13 @@ class Voxels {
     for (unsigned n = 0; n < per_thread; ++n) {
 #pragma unroll
       for (unsigned k = 0; k < used; ++k) {
-        if (n < count_ && k < fields_) body(n, k, lines_[voxels_[n].offset + 2 * k * S::X::pitch]);
+        if (n < count_ && k < fields_) body(n, k, lines_[voxels_[n].offset + k * pitch_]);
       }
     }
   }
 
   unsigned fields_;
+  unsigned pitch_;  // in floats
   float* lines_;
   unsigned count_;  // may be more than `per_thread`
   std::array<MaskVoxel, per_thread> voxels_{};
@@ -116,13 +119,15 @@ class Voxels {
   std::array<std::array<float, wide>, per_thread> q_{};
 };
 
-template <class S, unsigned used, unsigned wide>
-__global__ void __launch_bounds__(XLines<S>::threads, wide <= 4 ? 3 : 1)
-    x_residual(Pass pass, Mask mask, const Group<used, wide>* groups) {
-  using Own = Voxels<S, used, wide>;
-  constexpr unsigned threads = XLines<S>::threads;
+// Lines is the XLines of either kind of passes.
+template <class Lines, unsigned used, unsigned wide>
+__global__ void __launch_bounds__(Lines::threads, wide <= 4 ? 3 : 1)
+    x_residual(const __grid_constant__ typename Lines::Arguments pass, Mask mask,
+               const Group<used, wide>* groups) {
+  using Own = Voxels<used, wide>;
+  constexpr unsigned threads = Lines::threads;
   constexpr unsigned batch = threads < 128 ? threads : 128;
-  __shared__ XMemory<S> memory;
+  __shared__ typename Lines::Memory memory;
   __shared__ Group<used, wide> staged[batch];
   const auto stage = [&](unsigned first) {
     if (threadIdx.x < batch && first + threadIdx.x < mask.groups) {
@@ -130,16 +135,17 @@ __global__ void __launch_bounds__(XLines<S>::threads, wide <= 4 ? 3 : 1)
     }
   };
 
+  wait_for_earlier_kernels();
   const unsigned begin = mask.first_voxel[blockIdx.x];
   const unsigned end = mask.first_voxel[blockIdx.x + 1];
-  const XLines<S> lines{pass, memory};
-  const std::uint32_t inside = lines.own_word(mask.inside);
+  const Lines lines{pass, memory};
+  const auto inside = lines.own_inside(mask.inside);
   stage(0);
   lines.inverse_from_rows();
 
   Sums<wide> sums{};
   for (unsigned first = begin; first < end; first += Own::per_thread * threads) {
-    Own own{mask, pass.fields, first, end, reinterpret_cast<float*>(memory.values)};
+    Own own{mask, pass.fields, first, end, lines.values(), lines.pitch()};
     for (unsigned group = 0; group < mask.groups; group += batch) {
       own.add(staged, min(mask.groups - group, batch));
       if (mask.groups <= batch) break;

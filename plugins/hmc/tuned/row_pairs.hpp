@@ -2,6 +2,7 @@
 // line.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -22,6 +23,34 @@ struct RowPairs {
   unsigned in_plane;
   unsigned count;
   unsigned blocks;
+};
+
+// One of the lines of a block.
+struct BlockLine {
+  constexpr BlockLine(Extents kept, unsigned fields, unsigned line, unsigned block)
+      : BlockLine{kept, RowPairs{kept, fields}, fields, line, block} {}
+
+  unsigned field;
+  unsigned pair;
+  unsigned y;
+  unsigned z;
+  unsigned rows;  // two, except past the ends
+
+ private:
+  constexpr BlockLine(Extents kept, RowPairs pairs, unsigned fields, unsigned line, unsigned block)
+      : field{line % fields},
+        pair{line / fields * pairs.blocks + block},
+        y{pair % pairs.in_plane * 2},
+        z{pair / pairs.in_plane},
+        rows{pair < pairs.count && line < x_block_lines / fields * fields ? std::min(kept.y - y, 2U)
+                                                                          : 0} {}
+};
+
+// Where a line's first row is, and how many rows the line has.
+struct RowPlace {
+  unsigned in_rows;
+  unsigned in_stack;
+  unsigned count;
 };
 
 struct MaskVoxel {

@@ -7,13 +7,6 @@
 
 namespace hmc::pruned {
 
-// Where a line's first row is, and how many rows the line has. That is two, except past the ends.
-struct RowPlace {
-  unsigned in_rows;
-  unsigned in_stack;
-  unsigned count;
-};
-
 template <class S>
 struct XMemory {
   Complex values[x_block_lines * S::X::pitch];
@@ -25,31 +18,30 @@ template <class S>
 class XLines {
  public:
   using X = typename S::X;
+  using Arguments = Pass;
+  using Memory = XMemory<S>;
   static constexpr unsigned threads = x_block_lines * X::threads;
 
   __device__ XLines(const Pass& pass, XMemory<S>& memory)
       : pass_{pass},
         memory_{memory},
         x_{memory.values + threadIdx.x % x_block_lines * X::pitch, pass.x_twiddles,
-           threadIdx.x / x_block_lines} {
-    const RowPairs pairs{pass.kept, pass.fields};
-    const unsigned field = threadIdx.x % x_block_lines % pass.fields;
-    pair_ = threadIdx.x % x_block_lines / pass.fields * pairs.blocks + blockIdx.x;
-    is_used_ = pair_ < pairs.count &&
-               threadIdx.x % x_block_lines < x_block_lines / pass.fields * pass.fields;
+           threadIdx.x / x_block_lines},
+        own_{pass.kept, pass.fields, threadIdx.x % x_block_lines, blockIdx.x} {
     if (threadIdx.x < x_block_lines) {
-      const unsigned y = pair_ % pairs.in_plane * 2;
-      const unsigned z = pair_ / pairs.in_plane;
-      memory.places[threadIdx.x] = {y * pass.row_pitch<S>() + (field * pass.kept.z + z) * S::half_x,
-                                    field * S::grid().volume() + S::grid().index({0, y, z}),
-                                    is_used_ ? min(pass.kept.y - y, 2U) : 0};
+      memory.places[threadIdx.x] = {
+          own_.y * pass.row_pitch<S>() + (own_.field * pass.kept.z + own_.z) * S::half_x,
+          own_.field * S::grid().volume() + S::grid().index({0, own_.y, own_.z}), own_.rows};
     }
     __syncthreads();
   }
 
+  __device__ Complex* values() const { return memory_.values; }
+  __device__ unsigned pitch() const { return X::pitch; }
+
   // This thread's word of MaskByBlock::inside.
-  __device__ std::uint32_t own_word(const std::uint32_t* inside) const {
-    return is_used_ && X::has_sites(x_.t) ? inside[pair_ * X::site_threads + x_.t] : 0;
+  __device__ std::uint32_t own_inside(const std::uint32_t* inside) const {
+    return own_.rows > 0 && X::has_sites(x_.t) ? inside[own_.pair * X::site_threads + x_.t] : 0;
   }
 
   __device__ void inverse_from_rows() const {
@@ -117,8 +109,7 @@ class XLines {
   const Pass& pass_;
   XMemory<S>& memory_;
   X x_;
-  unsigned pair_;
-  bool is_used_;
+  BlockLine own_;
 };
 
 // Transforms whole rows, without pruning.
@@ -127,6 +118,7 @@ __global__ void __launch_bounds__(XLines<S>::threads, 3)
     x_forward(Pass pass, const float* __restrict__ stack) {
   using X = typename S::X;
   __shared__ XMemory<S> memory;
+  wait_for_earlier_kernels();
   const XLines<S> lines{pass, memory};
   lines.template for_each<X::length>([&](unsigned, Complex* line, RowPlace place, unsigned x) {
     line[X::site_slot(x)] = {place.count > 0 ? stack[place.in_stack + x] : 0,
@@ -142,6 +134,7 @@ __global__ void __launch_bounds__(XLines<S>::threads, 3)
     x_inverse(Pass pass, const float* __restrict__ subtrahend, float* __restrict__ stack) {
   using X = typename S::X;
   __shared__ XMemory<S> memory;
+  wait_for_earlier_kernels();
   const XLines<S> lines{pass, memory};
   lines.inverse_from_rows();
   Values<XLines<S>::rounds(X::length)> taken{};

@@ -52,6 +52,7 @@ template <class S>
 __global__ void __launch_bounds__(YLines<S>::threads, 4) y_forward(Pass pass) {
   using Y = typename S::Y;
   __shared__ Complex shared[YLines<S>::shared_values];
+  wait_for_earlier_kernels();
   const YLines<S> lines{pass, blockIdx.x, shared};
   lines.with_sites([](const Y& y, const auto& if_kept) {
     typename Y::Sites values{};
@@ -76,6 +77,7 @@ template <class S>
 __global__ void __launch_bounds__(YLines<S>::threads, 4) y_inverse(Pass pass) {
   using Y = typename S::Y;
   __shared__ Complex shared[YLines<S>::shared_values];
+  wait_for_earlier_kernels();
   const YLines<S> lines{pass, gridDim.x - 1 - blockIdx.x, shared};
   lines.with_waves([](const Y& y, const auto& at) {
     typename Y::Waves values;

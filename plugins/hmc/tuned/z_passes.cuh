@@ -3,8 +3,7 @@
 // for the first.
 #pragma once
 
-#include "plugins/hmc/common/device/cuda.cuh"
-#include "plugins/hmc/common/spectral/spectrum_functors.hpp"
+#include "plugins/hmc/tuned/forces.cuh"
 #include "plugins/hmc/tuned/tile.cuh"
 
 namespace hmc::pruned {
@@ -12,6 +11,7 @@ namespace hmc::pruned {
 template <class S>
 __global__ void __launch_bounds__(Tile<S>::threads) z_forward(Pass pass, Complex* spectra) {
   __shared__ Complex shared[Tile<S>::shared_values];
+  wait_for_earlier_kernels();
   const Tile<S> tile{pass, blockIdx.y, blockIdx.x, shared};
   tile.store_waves(spectra, tile.forward(tile.load_sites()));
 }
@@ -19,6 +19,7 @@ __global__ void __launch_bounds__(Tile<S>::threads) z_forward(Pass pass, Complex
 template <class S>
 __global__ void __launch_bounds__(Tile<S>::threads) z_inverse(Pass pass, const Complex* spectra) {
   __shared__ Complex shared[Tile<S>::shared_values];
+  wait_for_earlier_kernels();
   const Tile<S> tile{pass, blockIdx.y, blockIdx.x, shared};
   auto waves = tile.load_waves(spectra);
   constexpr float sites = S::grid().volume();
@@ -37,6 +38,7 @@ __global__ void __launch_bounds__(Tile<S>::threads, 4)
   __shared__ float factors[S::tile_roots];
   const unsigned field = blockIdx.y;
   const Part tile{pass, field, blockIdx.x, shared};
+  wait_for_earlier_kernels();
   auto waves = tile.load_waves(gamma);
 
   const EigenTable::At at = table.at(rho[field]);
@@ -66,16 +68,8 @@ __global__ void __launch_bounds__(Tile<S>::threads, 4)
   tile.inverse_to_columns(waves);
 }
 
-struct Forces {
-  const float* sigma;
-  const Root* roots;
-  Complex* gamma;
-  Totals<2> overlaps;  // has one partial sum per tile
-};
-
-// Finishes the transform of the residual, and sums the overlaps for the gradients in sigma and rho.
-// With `kicks` it then kicks and drifts. Otherwise it overwrites gamma with the likelihood's
-// gradient. Like KickAndDrift, it runs in reverse order.
+// Finishes the transform of the residual, and applies the forces. Like KickAndDrift, it runs in
+// reverse order.
 template <class S, bool kicks>
 __global__ void __launch_bounds__(Tile<S>::threads, 3)
     z_apply_forces(Pass pass, Forces forces, Kick kick) {
@@ -86,6 +80,7 @@ __global__ void __launch_bounds__(Tile<S>::threads, 3)
   const unsigned number = S::tiles - 1 - blockIdx.x;
   const Part tile{pass, field, number, shared};
 
+  wait_for_earlier_kernels();
   std::array<Root, Part::root_rounds> fetched;
 #pragma unroll
   for (unsigned round = 0; round < Part::root_rounds; ++round) {
@@ -94,8 +89,7 @@ __global__ void __launch_bounds__(Tile<S>::threads, 3)
   const auto residual = tile.load_sites();
   auto q = tile.load_waves(forces.gamma);
   auto p = kicks ? tile.load_waves(kick.momentum) : typename Part::Waves{};
-  const float sigma = forces.sigma[field];
-  const float epsilon = kicks ? *kick.epsilon : 0;
+  WaveUpdate<kicks> update{forces.sigma[field], kick};
 #pragma unroll
   for (unsigned round = 0; round < Part::root_rounds; ++round) {
     if (Part::owns_root(round)) roots[Part::fetched_root(round)] = fetched[round];
@@ -103,28 +97,13 @@ __global__ void __launch_bounds__(Tile<S>::threads, 3)
   const auto r = tile.forward(residual);
   if (threadIdx.x < pass.kept.z) discard(pass.columns + pass.column<S>(field, number, threadIdx.x));
 
-  float with_root = 0;
-  float with_slope = 0;
 #pragma unroll
   for (unsigned j = 0; j < r.size(); ++j) {
-    if (!tile.has_waves()) continue;
-    const Root root = roots[tile.root(j)];
-    const float overlap = r[j].re * q[j].re + r[j].im * q[j].im;
-    with_root += root.value * overlap;
-    with_slope += root.slope * overlap;
-    const Complex force = sigma * root.value * r[j];
-    p[j] = p[j] + kick.fractions.kick * epsilon * (force - q[j]);
-    q[j] = kicks ? q[j] + kick.fractions.drift * epsilon * p[j] : force;
+    if (tile.has_waves()) update(roots[tile.root(j)], r[j], q[j], p[j]);
   }
   if (kicks) tile.store_waves(kick.momentum, p);
-  if (!kicks || kick.fractions.drift != 0) tile.store_waves(forces.gamma, q);
-
-  const double total = block_sum<2, Part::threads>({with_root, double{sigma} * with_slope});
-  if (threadIdx.x < 2) {
-    const unsigned row = kicks ? blockIdx.y : field;
-    forces.overlaps.partials[(2 * row + threadIdx.x) * S::tiles + number] =
-        S::weight(number) * total;
-  }
+  if (update.changes_gamma()) tile.store_waves(forces.gamma, q);
+  update.template write_overlaps<Part::threads>(forces, S::weight(number), field, number);
 }
 
 // Sums V times the squared norms of gamma and of its momentum.

@@ -74,11 +74,11 @@ BOOST_AUTO_TEST_CASE(a_chain_on_the_pruned_transforms_recovers_them_too, NEEDS_G
 
 BOOST_AUTO_TEST_CASE(the_stages_say_when_tuned_falls_back, NEEDS_GPU) {
   const Ran ran = run_config(
-      "benchmarks: [{op: hmc/gradient, variants: [tuned], params: {grid: [12x32x12, 12x16x12]}}]",
+      "benchmarks: [{op: hmc/gradient, variants: [tuned], params: {grid: [12x16x10, 12x16x14]}}]",
       {"--device", "cuda"});
   BOOST_TEST(exits_with(ran, 0));
-  const auto& pruned = ran.only_case("12x32x12")["timing"]["stages"];
-  const auto& other = ran.only_case("12x16x12")["timing"]["stages"];
+  const auto& pruned = ran.only_case("12x16x10")["timing"]["stages"];
+  const auto& other = ran.only_case("12x16x14")["timing"]["stages"];
   BOOST_TEST((pruned.contains("x_residual") && !pruned.contains("falls_back_to_cufft")));
   BOOST_TEST((other.contains("falls_back_to_cufft") && !other.contains("x_residual")));
 }

@@ -19,7 +19,7 @@ class Leapfrog {
  public:
   Leapfrog(const Method& of, const gh::Setup& setup, const float* mass, const StepSizes* epsilon)
       : posterior{of},
-        momentum{setup.scratch<Complex>(spectrum_size(of.sizes))},
+        momentum{setup.scratch<Complex>(of.spectrum_values())},
         scalar_momenta{setup.scratch<float>(of.sizes.scalars())},
         energies{setup.scratch<Energy>(2)},
         expected{setup.scratch<double>(2 * of.sizes.studies)},

@@ -20,6 +20,7 @@ class SpectralPosterior : public Likelihood<Device> {
         residual_{setup.scratch<float>(sizes.stack())} {}
 
   [[nodiscard]] Complex* gamma() const { return covariance_.gamma; }
+  [[nodiscard]] unsigned spectrum_values() const { return spectrum_size(sizes); }
   [[nodiscard]] unsigned norm_items() const { return covariance_.table.places; }
   [[nodiscard]] SpectralNorms norms(const Complex* momentum) const {
     return {sizes.grid, gamma(), momentum};

@@ -71,7 +71,7 @@ class Sampler {
         shapes_{Device::upload(setup, design.alpha_shapes())},
         epsilon_{setup.scratch<StepSizes>(1)},
         leapfrog_{{design, setup, alpha_}, setup, setup[op.mass], epsilon_},
-        start_gamma_{setup.scratch<Complex>(spectrum_size(op.sizes))},
+        start_gamma_{setup.scratch<Complex>(leapfrog_.posterior.spectrum_values())},
         start_scalars_{setup.scratch<float>(op.sizes.scalars())},
         maps_{op.sizes.box, op.plan.differences, setup.scratch<double>(op.mean.count),
               setup.scratch<double>(op.mean.count)} {}
@@ -82,7 +82,7 @@ class Sampler {
     const Method& posterior = leapfrog_.posterior;
     const float* scalars = posterior.terms.scalars;
     posterior.load(device, resolve(op_.at, on));
-    device.copy(start_gamma_, posterior.gamma(), spectrum_size(sizes));
+    device.copy(start_gamma_, posterior.gamma(), posterior.spectrum_values());
     device.copy(start_scalars_, scalars, sizes.scalars());
     device.copy(alpha_, on[op_.alpha], sizes.publications);
     device.zero(maps_.sums, op_.mean.count);
@@ -133,7 +133,7 @@ class Sampler {
     leapfrog_.run_trajectory(device, steps);
 
     device.each("decide", 1, Decide{key, leapfrog_.energies, row});
-    device.each("decide", spectrum_size(sizes),
+    device.each("decide", posterior.spectrum_values(),
                 KeepOrRestore<Complex>{row, start_gamma_, posterior.gamma()});
     device.each("decide", sizes.scalars(),
                 KeepOrRestore<float>{row, start_scalars_, posterior.terms.scalars});
