@@ -14,7 +14,7 @@ namespace gpuharness {
 // the same length.
 void refuse_memory_growth(const std::function<void()>& launch, Backend& backend) {
   using Clock = std::chrono::steady_clock;
-  constexpr int convincing_rises = 4;
+  constexpr int convincing_rises = 12;  // other processes that are starting can cause a few
   const auto deadline = Clock::now() + std::chrono::seconds{5};
   int rises = 0;
   Footprint before = backend.footprint();

@@ -51,6 +51,10 @@ void add_timing_notes(const Timed& timed, bool can_hold, std::vector<std::string
     notes.emplace_back(
         "It runs on a stream of its own, which cannot be held, so its time includes any launch "
         "delays between its kernels.");
+  } else if (timed.has_own_stream && timed.why_no_cupti) {
+    notes.push_back(
+        fmt::format("It is timed with events, which include the whole call on the CPU, because {}.",
+                    *timed.why_no_cupti));
   } else if (can_hold && !timing.held) {
     notes.emplace_back(
         "The launch waits for the GPU, so it is timed with events, and its time includes the "

@@ -38,6 +38,7 @@ Lap Stopwatch::time(TimingMode mode, const Queue& queue, bool with_stages) {
   }};
 
   Lap lap;
+  lap.is_held = mode.is_held;
   const TimedRegion region{timeline_, mode.is_held ? longest_hold_s : 0};
   if (is_traced) lap.calls.start = tracer_->mark();
   const std::size_t start = timeline_.mark();
@@ -66,7 +67,8 @@ void Stopwatch::collect() {
 
 void Stopwatch::read(std::span<Lap> laps) const {
   for (Lap& lap : laps) {
-    lap.seconds = traced_seconds(trace_, lap.calls);
+    lap.seconds =
+        lap.is_held ? traced_seconds(trace_, lap.calls) : recorded_seconds(trace_, lap.calls);
     lap.stages = traced_stages(trace_, std::exchange(lap.staged_calls, {}));
   }
 }

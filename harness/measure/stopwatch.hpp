@@ -28,6 +28,9 @@ struct Lap {
   Named<double> stages;
   double marked_s = 0;  // between the timeline's two marks
   double host_s = 0;    // that it took to queue the work
+  // Only a framework with its own stream is traced without the hold. It queues host functions to
+  // learn that its work has ended, and those are no part of that work.
+  bool is_held = true;
   MarkPair calls;
   std::vector<MarkedStage> staged_calls;
 };

@@ -200,6 +200,7 @@ class TimedGroup {
     const TimedVariant& variant = variants_[current_];
     const TimingMode mode = modes_[current_];
     Timed& timed = times_[current_];
+    timed.has_own_stream = variant.has_own_stream;
     Timing& timing = timed.timing;
     variant.check();
     const LaterPasses passes{variant, mode, stopwatch_, timing.median_s};

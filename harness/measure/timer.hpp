@@ -16,6 +16,7 @@ struct Timed {
   Timing timing;
   double empty_kernel_s = 0;                // what the same method measures for no work
   std::optional<std::string> why_no_cupti;  // if it had to be timed with events
+  bool has_own_stream = false;
   std::optional<std::string> why_no_graph;
 };
 

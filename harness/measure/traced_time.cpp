@@ -25,11 +25,15 @@ std::optional<BusyPeriod> busy_period(const Trace& trace, MarkPair marks) {
 }  // namespace
 
 double traced_seconds(const Trace& trace, MarkPair launch) {
-  if (!trace.is_complete) throw Untraceable{"CUPTI lost some of its records"};
   for (const auto& [call, function] : trace.untraced_calls) {
     if (launch.start < call && call < launch.end)
       throw Untraceable{"the launch calls " + function + ", whose work CUPTI does not record"};
   }
+  return recorded_seconds(trace, launch);
+}
+
+double recorded_seconds(const Trace& trace, MarkPair launch) {
+  if (!trace.is_complete) throw Untraceable{"CUPTI lost some of its records"};
   const auto period = busy_period(trace, launch);
   if (!period) throw Untraceable{"CUPTI recorded no kernel, copy or memset in the launch"};
   return static_cast<double>(period->end_ns - period->start_ns) / 1e9;

@@ -18,6 +18,8 @@ struct Untraceable : std::runtime_error {
 // From the first start to the last end of the work that was queued between the marks. Work that was
 // queued before or after, such as the harness's own, does not count. Throws Untraceable.
 double traced_seconds(const Trace& trace, MarkPair launch);
+// The same, but it accepts calls that leave no record.
+double recorded_seconds(const Trace& trace, MarkPair launch);
 
 // Each stage is measured in the same way, and one that occurs several times has the sum. Where
 // stages overlap without being nested, the overlap counts for the one that started first. So the

@@ -119,7 +119,7 @@ def test_jax_is_timed_from_the_records_of_its_kernels():
     jax = pytest.importorskip("jax")
     case = gh.bench(jax.jit(lambda x: x + x), X, reference=double, **BRIEFLY).cases["kernel"]
     assert case["backend"] == "cuda"
-    assert (case["timing"]["method"], case["timing"]["held"]) == ("cupti", False)
+    assert (case["timing"]["method"], case["timing"]["held"]) == ("cupti", False), case["notes"]
 
 
 def test_a_plugin_survives_an_illegal_access_and_gets_the_sanitizer(python, tmp_path):
