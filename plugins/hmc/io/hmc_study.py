@@ -371,7 +371,7 @@ def fit(options: argparse.Namespace) -> None:
     with new_folder(options.out):
         out: Path = options.out.absolute()
     program = Path(sys.argv[0]).absolute().with_name("gpuharness")
-    command = [program, "run", options.study.absolute() / "chain.yaml", "--once"]
+    command: list[str | Path] = [program, "run", options.study.absolute() / "chain.yaml", "--once"]
     command += ["--dump", out / "dump", "--out", out / "report"]
     command += [f"--set={setting}" for setting in options.set]
     signal.signal(signal.SIGINT, lambda *_: None)  # gpuharness gets it too, and says what it kept.
