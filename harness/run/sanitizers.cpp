@@ -1,10 +1,8 @@
 #include "harness/run/sanitizers.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <algorithm>
-#include <future>
 #include <span>
 
 #include "harness/common/errors.hpp"
@@ -22,9 +20,6 @@ namespace {
 // The tools slow a kernel down a hundred times or more.
 constexpr double longest_sanitized_launch_s = 0.05;
 
-constexpr std::size_t most_processes = 8;
-constexpr std::size_t fewest_cases_in_a_process = 8;
-
 using Batch = std::span<const CaseToSanitize* const>;
 
 class SanitizerPass {
@@ -33,40 +28,13 @@ class SanitizerPass {
                 const SanitizerCache& cache)
       : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
 
-  // Many cases are first shared out among several processes at once. These may get in each other's
-  // way, as on a GPU in exclusive mode, so a share that is not clean runs again alone.
-  void check_all(Batch batch) {
-    const std::size_t count = std::min({most_processes, batch.size() / fewest_cases_in_a_process,
-                                        static_cast<std::size_t>(omp_get_max_threads() / 2)});
-    if (count < 2) {
-      check(batch);
-      return;
-    }
-    std::vector<std::vector<const CaseToSanitize*>> shares(count);
-    for (std::size_t i = 0; i < batch.size(); ++i) shares[i % count].push_back(batch[i]);
-    std::vector<std::future<bool>> are_clean;
-    are_clean.reserve(count);
-    for (const Batch share : shares) {
-      are_clean.push_back(std::async(std::launch::async, [this, share] {
-        return run(share, {"/usr/bin/env", "OMP_WAIT_POLICY=passive"}).is_clean;
-      }));
-    }
-    std::vector<const CaseToSanitize*> left;
-    for (std::size_t i = 0; i < count; ++i) {
-      if (are_clean[i].get()) {
-        mark_clean(shares[i]);
-      } else {
-        left.insert(left.end(), shares[i].begin(), shares[i].end());
-      }
-    }
-    if (!left.empty()) check(left);
-  }
-
- private:
   void check(Batch batch) {
     const ToolRun found = run(batch);
     if (found.is_clean) {
-      mark_clean(batch);
+      for (const CaseToSanitize* pending : batch) {
+        add_defence(*pending->outcome, name_);
+        cache_.note_clean(name_, pending->job);
+      }
       return;
     }
     if (!found.has_timed_out && !run_without_cases().is_clean) {
@@ -82,6 +50,7 @@ class SanitizerPass {
     }
   }
 
+ private:
   struct ToolRun {
     SanitizerReport report;
     bool is_clean;
@@ -94,13 +63,6 @@ class SanitizerPass {
     }
   };
 
-  void mark_clean(Batch batch) const {
-    for (const CaseToSanitize* pending : batch) {
-      add_defence(*pending->outcome, name_);
-      cache_.note_clean(name_, pending->job);
-    }
-  }
-
   void mark_not_run(Batch batch, const std::string& reason) const {
     for (const CaseToSanitize* pending : batch)
       entry(pending->outcome->defences_not_run, name_) = reason;
@@ -112,7 +74,7 @@ class SanitizerPass {
     return *without_cases_;
   }
 
-  [[nodiscard]] ToolRun run(Batch batch, const Words& prefix = {}) const {
+  [[nodiscard]] ToolRun run(Batch batch) const {
     std::vector<Job> jobs;
     jobs.reserve(batch.size());
     for (const CaseToSanitize* pending : batch) {
@@ -144,7 +106,6 @@ class SanitizerPass {
       command.insert(command.end(), {"--padding", "256"});
     command.insert(command.end(), settings_.worker_command.begin(), settings_.worker_command.end());
     command.push_back(file);
-    command.insert(command.begin(), prefix.begin(), prefix.end());
     const std::optional<int> status = run_logged(command, log, timeout_s_);
 
     const SanitizerReport report{tool_.report_in(folder.path())};
@@ -189,7 +150,7 @@ void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettin
       }
     }
     try {
-      if (!batch.empty()) SanitizerPass{name, settings, options.timeout_s, cache}.check_all(batch);
+      if (!batch.empty()) SanitizerPass{name, settings, options.timeout_s, cache}.check(batch);
     } catch (const BadInput& absent) {
       for (const CaseToSanitize* pending : batch)
         entry(pending->outcome->defences_not_run, name) = absent.what();

@@ -1,8 +1,7 @@
 // The handling of compute-sanitizer, with a script in its place.
 #include "harness/run/sanitizers.hpp"
 
-#include <omp.h>
-
+#include <array>
 #include <cstdlib>
 
 #include "harness/profile/sanitizer_report.hpp"
@@ -38,10 +37,10 @@ struct FakeSanitizer {
   FakeSanitizer& operator=(const FakeSanitizer&) = delete;
 
   // Returns the tools that were started.
-  std::string run(const std::vector<std::string>& variants) {
-    outcomes.assign(variants.size(), {});
+  std::string run(const std::array<const char*, 3>& variants) {
     std::vector<gpuharness::CaseToSanitize> cases(variants.size());
     for (std::size_t i = 0; i < cases.size(); ++i) {
+      outcomes.at(i) = {};
       outcomes.at(i).status = Status::passed;
       cases[i].job.id = cases[i].job.variant = variants.at(i);
       cases[i].job.problem.op = "faults/triple";
@@ -57,7 +56,7 @@ struct FakeSanitizer {
   gpuharness::Catalog catalog = gpuharness::LoadedPlugins{{test_plugin("faults")}}.catalog();
   gpuharness::Environment environment;
   gpuharness::RunOptions options;
-  std::vector<gpuharness::Outcome> outcomes;
+  std::array<gpuharness::Outcome, 3> outcomes;
 };
 
 BOOST_FIXTURE_TEST_SUITE(sanitizers, FakeSanitizer)
@@ -80,21 +79,6 @@ BOOST_AUTO_TEST_CASE(a_finding_fails_its_own_case_alone_and_every_time) {
     BOOST_TEST((outcomes[1].status == Status::failed));
     BOOST_TEST(
         contains(outcomes[1].reason, "under racecheck, the sanitizer found: Error: Race reported"));
-  }
-}
-
-BOOST_AUTO_TEST_CASE(many_cases_share_several_processes_and_a_finding_still_fails_its_own) {
-  std::vector<std::string> variants(24);
-  for (std::size_t i = 0; i < variants.size(); ++i) variants[i] = std::to_string(i);
-  variants[10] = "racy";
-  const int threads = omp_get_max_threads();
-  omp_set_num_threads(16);
-  const std::string calls = run(variants);
-  omp_set_num_threads(threads);
-  BOOST_TEST(calls.starts_with("memcheck\nmemcheck\nmemcheck\nracecheck\n"));
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    BOOST_TEST((outcomes[i].status == (i == 10 ? Status::failed : Status::passed)));
-    BOOST_TEST(outcomes[i].defences.size() == (i == 10 ? 1U : 2U));
   }
 }
 
