@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(a_type_holds_another_exactly_when_it_holds_its_hardest_valu
       using Limits = std::numeric_limits<T>;
       return packed(Limits::lowest(), Limits::max(), Limits::denorm_min());
     } else if constexpr (sizeof(T) == 1) {
-      return packed(T{T::largest}, T{HUGE_VAL}, std::uint8_t{0x81});
+      return packed(T{T::largest}, T{HUGE_VAL}, std::uint8_t{0x81}, std::uint8_t{0x3f});
     } else {
       return raw_bytes(std::vector<std::uint16_t>{T::infinity - 1, 0x8001});
     }
@@ -89,7 +89,7 @@ BOOST_AUTO_TEST_CASE(a_type_holds_another_exactly_when_it_holds_its_hardest_valu
     const std::string values =
         from == GH_BOOL ? std::string{0, 1} : with_element_type(from, hardest);
     for (gh_type to = 0; to < element_types.size(); ++to) {
-      std::vector<std::byte> room(48);
+      std::vector<std::byte> room(64);
       const bool survive = !convert_exactly(from, std::as_bytes(std::span{values}), to, room);
       BOOST_TEST(holds_every_value(to, from) == survive, numpy_name(from) << " " << numpy_name(to));
     }
