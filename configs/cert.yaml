@@ -10,6 +10,11 @@ benchmarks:
   - op: cert/check_cert2
     params: *close
     timing: false
+  # The smallest cases get compute-sanitizer, which is slow on `original`'s launches for each query.
+  - &few {op: cert/check_cert, params: {queries: 460, workload: edge}, timing: false}
+  - {<<: *few, op: cert/check_cert2}
+  - &few_in_pools {<<: *few, params: {<<: *close, queries: 460}}
+  - {<<: *few_in_pools, op: cert/check_cert2}
   # One body, one polytope and one lane for each query: the path of the headline cases.
   - &alone
     op: cert/check_cert
@@ -43,4 +48,4 @@ benchmarks:
   - {<<: *swings, op: cert/check_cert2}
 
   # Where the shortcuts help the least.
-  - {<<: *steps, params: {queries: 2^14, workload: [arc, edge]}, require: {<<: *ratio, at_least: 1.3}}
+  - {<<: *steps, params: {queries: 2^14, workload: [arc, edge]}, require: {<<: *ratio, at_least: 3}}

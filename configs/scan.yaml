@@ -19,7 +19,7 @@ benchmarks:
   - op: scan/exclusive_sum
     when: cuda
     params: {dtype: [i32, f32], n: [2^16, 2^20]}
-    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cub, at_least: 1.3}
+    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cub, at_least: 1.5}
   - op: scan/exclusive_sum
     when: cuda
     params: {dtype: [i32, f32], n: 2^28}

@@ -33,7 +33,7 @@ benchmarks:
   - {<<: *large, op: spline/one_body_grad_lapl, require: {<<: *no_slower, at_least: 25}}
   - <<: *large
     op: spline/two_body_grad_lapl
-    require: {<<: *no_slower, at_least: 30, time_at_most_s: 1.5e-3}
+    require: {<<: *no_slower, at_least: 50, time_at_most_s: 0.95e-3}
   - {<<: *large, op: spline/two_body_sum, require: {<<: *no_slower, at_least: 24}}
   - {<<: *large, op: spline/two_body_nl_ratio, require: {<<: *no_slower, at_least: 6}}
   - {<<: *large, op: spline/sweep, require: {<<: *no_slower, at_least: 15}}

@@ -103,7 +103,7 @@ struct Throughput {
 
   // A nominal count that passes the limit only shows that the variant skips work.
   [[nodiscard]] bool has_share_of_limit() const {
-    return fraction_of_limit > 0 && !(nominal && fraction_of_limit > 1);
+    return fraction_of_limit > 0 && (!nominal || fraction_of_limit <= 1);
   }
 };
 

@@ -227,8 +227,9 @@ def choose_grid(mask: Mask) -> tuple[int, ...]:
     reach = math.ceil(REACH_MM / mask.spacing)
     needed = [max(extent, reach) + reach for extent in mask.inside.shape]
     fits = all(extent <= most for extent, most in zip(needed, PUBLISHED_GRID, strict=True))
-    if fits and 3 * math.prod(needed) >= math.prod(PUBLISHED_GRID):
-        return PUBLISHED_GRID  # `tuned` is fastest on the grid that it is compiled for.
+    # For each site, `tuned` is about 1.4 times as fast on the grid that it is compiled for.
+    if fits and 1.4 * math.prod(needed) >= math.prod(PUBLISHED_GRID):
+        return PUBLISHED_GRID
     # An extent divides 30^12 if it has no prime factor above 5.
     quick = [extent for extent in range(2, 4097, 2) if 30**12 % extent == 0]
     return tuple(next((size for size in quick if size >= extent), MOST_SITES) for extent in needed)
