@@ -1,6 +1,7 @@
 #include "harness/engine/missing_declaration.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

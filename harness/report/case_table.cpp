@@ -1,6 +1,7 @@
 #include "harness/report/case_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <utility>

@@ -58,7 +58,7 @@ TEST_ON_EACH_DEVICE(the_faults_of_attention_fail) {
 
 TEST_ON_EACH_DEVICE(
     the_faults_of_a_matrix_product_fail_and_name_the_declaration_that_explains_them) {
-  const char* size = device == "cuda" ? "m: 1024, n: 1024, k: 4096" : "m: 6, n: 6, k: 1024";
+  const char* size = device == "cuda" ? "m: 250, n: 250, k: 4096" : "m: 6, n: 6, k: 1024";
   expect_faults(device, "matmul/f16", size, {"lost_tail", "half_accumulator"});
   const Ran ran = expect_faults(device, "matmul/f32", size,
                                 {"lost_tail", "half_accumulator", "undeclared_tf32"},

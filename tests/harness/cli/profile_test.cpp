@@ -51,7 +51,7 @@ BOOST_FIXTURE_TEST_CASE(dram_counters_are_found_under_their_other_names, MadeUpT
 "0","k","12,288","4,096"
 )");
   install("ncu", R"(/bin/cat made.csv >"$report"; exec "$@")");
-  BOOST_TEST(contains(profile("host_right", {}).out, "12.0 KiB  4.00 KiB     2.00x"));
+  BOOST_TEST(contains(profile("host_right", {}).out, "12.0 KiB  4.00 KiB       2.00x"));
 }
 
 BOOST_FIXTURE_TEST_CASE(counters_are_added_up_by_kernel_and_held_to_the_least_bytes, MadeUpTools) {
