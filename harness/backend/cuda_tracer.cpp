@@ -68,7 +68,9 @@ void CUPTIAPI on_call(void* /*user*/, CUpti_CallbackDomain /*domain*/, CUpti_Cal
   if (call.callbackSite != CUPTI_API_ENTER || call.functionName == nullptr) return;
   latest_call = call.correlationId;
   const std::string_view name = call.functionName;
-  const auto is_in_name = [&](std::string_view part) { return name.find(part) != name.npos; };
+  const auto is_in_name = [&](std::string_view part) {
+    return name.find(part) != std::string_view::npos;
+  };
   if (std::ranges::none_of(untraced_functions, is_in_name)) return;
   const std::scoped_lock lock{inbox().mutex};
   inbox().trace.untraced_calls.push_back({call.correlationId, std::string{name}});

@@ -83,6 +83,20 @@ Axis with_absolute_paths(Axis axis) {
   return axis;
 }
 
+// Does nothing if the benchmark has neither a parameter nor a knob of that name.
+void apply_setting(Axis axis, const std::vector<Parameter>& parameters,
+                   const std::set<std::string>& knobs, Benchmark& benchmark) {
+  std::string& name = axis.name.text;
+  const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+  if (parameter != parameters.end()) {
+    replace_axis(benchmark.params, parameter->is_path ? with_absolute_paths(axis) : axis,
+                 benchmark);
+    return;
+  }
+  if (name.starts_with(knob_prefix)) name.erase(0, knob_prefix.size());
+  if (knobs.contains(name)) replace_axis(benchmark.knobs, axis, benchmark);
+}
+
 }  // namespace
 
 void apply_settings(const std::vector<std::string>& settings, const Catalog& catalog,
@@ -98,17 +112,7 @@ void apply_settings(const std::vector<std::string>& settings, const Catalog& cat
     for (const Parameter& parameter : parameters) known.insert(parameter.name);
     for (const std::string& knob : knobs) known.insert({knob, std::string{knob_prefix} + knob});
 
-    for (Axis axis : axes) {
-      std::string& name = axis.name.text;
-      const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
-      if (parameter != parameters.end()) {
-        replace_axis(benchmark.params, parameter->is_path ? with_absolute_paths(axis) : axis,
-                     benchmark);
-        continue;
-      }
-      if (name.starts_with(knob_prefix)) name.erase(0, knob_prefix.size());
-      if (knobs.contains(name)) replace_axis(benchmark.knobs, axis, benchmark);
-    }
+    for (const Axis& axis : axes) apply_setting(axis, parameters, knobs, benchmark);
   }
   for (const Axis& axis : axes) {
     if (known.contains(axis.name.text)) continue;

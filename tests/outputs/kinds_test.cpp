@@ -1,4 +1,6 @@
 // Each kind of output, through the whole program: right kernels pass and wrong ones fail.
+#include <fmt/format.h>
+
 #include "tests/support/npy_file.hpp"
 #include "tests/support/program.hpp"
 
@@ -151,7 +153,7 @@ BOOST_AUTO_TEST_CASE(dumped_fp8_and_bool_inputs_can_be_given_back) {
         run_kinds(kinds_entry(type, ""), folder, "run", {"--dump", "."}).only_case()["dump"];
     const Ran again = run_kinds(
         kinds_entry(type, "",
-                    ", inputs: {x: '" + first + "/in.x.npy', mask: '" + first + "/in.mask.npy'}"),
+                    fmt::format(", inputs: {{x: '{0}/in.x.npy', mask: '{0}/in.mask.npy'}}", first)),
         folder, "run", {"--dump", ".", "--seed", "2"});
     BOOST_TEST_REQUIRE(exits_with(again, 0));
     const std::string second = again.only_case()["dump"];

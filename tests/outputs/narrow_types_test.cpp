@@ -50,10 +50,11 @@ BOOST_AUTO_TEST_CASE(array_files_hold_fp8_as_numpy_and_pytorch_save_it) {
   };
   const auto tensor = [](const std::string& dtype) {
     return safetensors_file(
-        R"({"x": {"dtype": ")" + dtype + R"(", "shape": [1], "data_offsets": [0, 1]}})", "\x7b");
+        R"({"x": {"dtype": ")" + dtype + R"(", "shape": [1], "data_offsets": [0, 1]}})",
+        std::string(1, 0x7b));
   };
-  BOOST_TEST(first(npy_file("<V1", "(1,)", "\x7b")) == 352);
-  BOOST_TEST(first(npy_file("<f1", "(1,)", "\x7b")) == 57344);
+  BOOST_TEST(first(npy_file("<V1", "(1,)", std::string(1, 0x7b))) == 352);
+  BOOST_TEST(first(npy_file("<f1", "(1,)", std::string(1, 0x7b))) == 57344);
   BOOST_TEST(first(tensor("F8_E4M3")) == 352);
   BOOST_TEST(first(tensor("F8_E5M2")) == 57344);
   BOOST_TEST(contains(refusal([&] { read_as<gh::E4M3>({GH_E4M3, {1}}, tensor("F8_E5M2")); }),

@@ -47,7 +47,7 @@ std::filesystem::path data_file(const std::string& name) {
 
 }  // namespace test
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (const auto need = test::unmet_need({argv, static_cast<std::size_t>(argc)})) {
     std::cout << "Skipped: " << *need << '\n';
     return test::exit_skipped;
@@ -55,4 +55,7 @@ int main(int argc, char** argv) {
   const test::Folder cache;  // in place of the user's
   setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
   return boost::unit_test::unit_test_main([] { return true; }, argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

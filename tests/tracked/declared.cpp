@@ -33,7 +33,8 @@ void reference(const Tanh& op, gh::Reference& ref) {
     if (op.check == Check::close) {
       ref.expect_close(op.y, i, std::tanh(double{x}), {.relative = 1e-3, .absolute = op.absolute});
     } else {
-      ref.expect(op.y, i, tanh(Real{x}) * (i < op.unbounded ? nearly_zero / nearly_zero : 1));
+      const Real unbounded_one = nearly_zero.value() / nearly_zero;
+      ref.expect(op.y, i, tanh(Real{x}) * (i < op.unbounded ? unbounded_one : 1));
     }
   }
 }

@@ -45,8 +45,10 @@ void state_some_of(gh_expected& expected, std::size_t total, std::size_t first, 
   const WantedRange wanted = wanted_range(expected, total, first, count);
   if (wanted.first >= wanted.end) return;
   std::vector<std::uint64_t> listed;
-  for (const auto answer : answers)
-    listed.push_back(static_cast<std::uint64_t>(+static_cast<T>(answer)));
+  for (const auto answer : answers) {
+    const auto widened = static_cast<std::uint64_t>(+static_cast<T>(answer));
+    listed.push_back(widened);
+  }
   if (listed.size() < count)
     throw std::logic_error{"the reference lists fewer right answers than there are elements"};
 

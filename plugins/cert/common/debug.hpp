@@ -40,6 +40,7 @@ struct DebugBatch : Batch {
   GH_HOST_DEVICE bool flag_by_faces(std::size_t q, const PreparedQuery& prepared,
                                     ThreadShare share) const {
     const std::uint32_t count = prepared.polytope.count;
+    if (count == 0) return false;
     const std::uint32_t across = count < share.threads ? count : share.threads;
     const std::uint32_t down = share.threads / across;
     bool any = false;
