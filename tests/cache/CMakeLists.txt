@@ -6,6 +6,8 @@ foreach(kernel right wrong)
   gpuharness_plugin(cached_${kernel} plugin.cpp ${kernel}_kernel.cpp
     LIBRARIES cached_scale FOLDER ${GPUHARNESS_TEST_DIR})
   gpuharness_digest_references(cached_${kernel})
+  # Debug information would name each build's own unity file, and so change the digest.
+  set_target_properties(cached_${kernel}_objects PROPERTIES UNITY_BUILD OFF)
 endforeach()
 
 # The first again, without a digest, as a user's plugin is.

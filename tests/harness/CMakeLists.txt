@@ -14,7 +14,7 @@ gpuharness_tests(harness ${parts} LIBRARIES Eigen3::Eigen pugixml::pugixml ${YAM
 list(REMOVE_ITEM whole ${parts})
 gpuharness_tests(program ${whole} NEEDS gpu mpi)
 gpuharness_plugin(ramps run/ramps.cpp FOLDER ${GPUHARNESS_TEST_DIR})
-target_compile_options(ramps PRIVATE -O2) # its reference covers millions of elements
+target_compile_options(ramps_objects PRIVATE -O2) # its reference covers millions of elements
 gpuharness_plugin(waits cli/waits.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 gpuharness_plugin(unreferenced cli/unreferenced.cpp FOLDER ${GPUHARNESS_TEST_DIR})
 add_dependencies(program_tests ramps unreferenced waits)

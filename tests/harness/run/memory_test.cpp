@@ -9,9 +9,11 @@ BOOST_AUTO_TEST_SUITE(memory)
 // Just large, and a prime, so that the parts differ in length.
 constexpr std::size_t large = 8'388'617;
 
+// Under ASan the references are slow enough to be cached, which would write gigabytes, and ASan's
+// own memory for that would count towards the peak.
 Ran run_ramps(const Folder& folder, const std::string& variant, const std::string& params,
               Arguments options = {}) {
-  options.emplace_back("--check-only");
+  options.insert(options.end(), {"--check-only", "--no-cache"});
   return run_config(folder,
                     "plugins: [" + test_plugin("ramps") +
                         "]\nbenchmarks: [{op: ramps/count, variants: " + variant + ", params: {" +
@@ -38,7 +40,7 @@ BOOST_AUTO_TEST_CASE(so_is_one_that_works_in_place) {
                       "plugins: [" + test_plugin("ramps") +
                           "]\nbenchmarks: [{op: ramps/negate, params: {n: " + std::to_string(n) +
                           "}}]",
-                      {"--check-only"});
+                      {"--check-only", "--no-cache"});
   };
   const Ran ran = negate(2 * large);
   BOOST_TEST_REQUIRE(exits_with(ran, 0));
