@@ -10,6 +10,7 @@
 #include "harness/common/text.hpp"
 #include "harness/engine/defence_names.hpp"
 #include "harness/engine/dump.hpp"
+#include "harness/engine/elapsed.hpp"
 #include "harness/engine/memory_growth.hpp"
 #include "harness/engine/stream_order.hpp"
 #include "harness/engine/timing_review.hpp"
@@ -23,10 +24,6 @@ std::size_t thread_count() {
   struct stat folder{};
   stat("/proc/self/task", &folder);
   return folder.st_nlink;
-}
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
 }  // namespace

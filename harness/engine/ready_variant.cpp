@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "harness/engine/elapsed.hpp"
 #include "harness/measure/nvtx.hpp"
 
 namespace gpuharness {
@@ -58,7 +59,7 @@ void ReadyVariant::set_up(const PreparedProblem& prepared) {
     return status;
   });
   backend_.synchronise();
-  setup_s_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+  setup_s_ = seconds_since(start);
 }
 
 void ReadyVariant::warm_up() {
@@ -67,7 +68,7 @@ void ReadyVariant::warm_up() {
   workspace_.reset(finite_poison);
   launch(nullptr);
   backend_.synchronise();
-  setup_s_ += std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+  setup_s_ += seconds_since(start);
 }
 
 void ReadyVariant::call_hook(decltype(gh_variant::collect) hook) {

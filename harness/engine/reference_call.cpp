@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "harness/engine/elapsed.hpp"
 #include "harness/loader/abi_calls.hpp"
 #include "harness/results/json_decode.hpp"
 
@@ -24,7 +25,7 @@ void record_metric(void* metrics, const char* name, double value) noexcept {
 double seconds_taken_by(const auto& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+  return seconds_since(start);
 }
 
 ReferenceRemarks compute_reference(const ReferenceCall& call, const Expectations& into) {
