@@ -4,6 +4,9 @@ if(NOT VALIJSON_INCLUDE_DIR)
   message(NOTICE "gpuharness: leaving out the tests of the schemas, because Valijson was not found")
   list(FILTER parts EXCLUDE REGEX "schemas_test")
 endif()
+if(NOT GPUHARNESS_HAS_CUDA)
+  list(FILTER parts EXCLUDE REGEX "/cuda_")
+endif()
 set(whole ${parts})
 
 # The parts, called directly.
@@ -21,6 +24,7 @@ add_dependencies(program_tests ramps unreferenced waits)
 if(GPUHARNESS_HAS_CUDA)
   gpuharness_plugin(launch_shapes cli/launch_shapes.cu FOLDER ${GPUHARNESS_TEST_DIR})
   add_dependencies(program_tests launch_shapes)
+  target_link_libraries(harness_tests PRIVATE CUDA::toolkit)
 endif()
 
 # A run that the first release stored, which every later one must open whole.

@@ -1,6 +1,7 @@
 // Each kind of output, through the whole program: right kernels pass and wrong ones fail.
 #include <fmt/format.h>
 
+#include "tests/support/needs.hpp"
 #include "tests/support/npy_file.hpp"
 #include "tests/support/program.hpp"
 
@@ -68,6 +69,44 @@ BOOST_AUTO_TEST_CASE(every_wrong_kernel_fails_for_its_own_reason) {
       BOOST_TEST(record["status"] == "failed");
       BOOST_TEST(contains(record.value("reason", ""), reason));
     }
+  }
+}
+
+Ran run_gpu_kinds(const std::string& entries) {
+  return run_config("device: cuda\nbenchmarks:\n" + entries,
+                    {"--plugin", test_plugin("kinds"), "--plugin", test_plugin("gpu_kinds"),
+                     "--filter", "*/cuda/*"});
+}
+
+BOOST_AUTO_TEST_CASE(every_right_gpu_kernel_passes, NEEDS_GPU) {
+  const Ran ran = run_gpu_kinds(
+      kinds_entry("pitched", "") + kinds_entry("pitched_in_place", "") +
+      kinds_entry("compact", "n: [1000, 1000003], free_tail: [false, true]") +
+      kinds_entry("top_k", "sorted: [false, true], k: [1, 8]") + kinds_entry("quantise", "") +
+      kinds_entry("e4m3", "") + kinds_entry("e5m2", ""));
+  BOOST_TEST_REQUIRE(exits_with(ran, 0));
+  BOOST_TEST(ran.results["summary"]["passed"] == 13);
+}
+
+BOOST_AUTO_TEST_CASE(every_wrong_gpu_kernel_fails_for_its_own_reason, NEEDS_GPU) {
+  const std::vector<std::array<std::string, 3>> faults{
+      {"pitched", "writes_padding", "must stay untouched"},
+      {"pitched", "loses_tail", "never written"},
+      {"pitched_in_place", "writes_padding", "must stay untouched"},
+      {"compact", "clears_tail", "must stay untouched"},
+      {"compact", "skips_one", "was never written: [0]"},
+      {"top_k", "separates", R"(elements of "indices" are wrong)"},
+      {"quantise", "truncates", R"(elements of "q")"},
+      {"e4m3", "one_step_off", R"(1 of 1000 elements of "y" is outside)"},
+      {"e5m2", "one_step_off", R"(1 of 1000 elements of "y" is outside)"},
+      {"e4m3", "writes_255", R"(elements of "positive" are wrong)"}};
+  std::string entries;
+  for (const auto& [op, fault, reason] : faults) entries += kinds_entry(op, "fault: " + fault);
+  const Ran ran = run_gpu_kinds(entries);
+  for (const auto& [op, fault, reason] : faults) {
+    const json& record = ran.only_case(fmt::format("kinds/{}/cuda/fault={}", op, fault));
+    BOOST_TEST(record["status"] == "failed", record["id"]);
+    BOOST_TEST(contains(record.value("reason", ""), reason));
   }
 }
 
