@@ -68,6 +68,8 @@ gpuharness_layer(api      USES run)
 target_link_libraries(harness_common PUBLIC gpuharness_sdk fmt::fmt nlohmann_json::nlohmann_json
                                             OpenMP::OpenMP_CXX)
 target_include_directories(harness_common SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
+# These let the comparison's loops be vectorised, and change no result.
+target_compile_options(harness_validate PRIVATE -fno-math-errno -fno-trapping-math)
 # The peak is that of fused, vectorised arithmetic, whatever the build type.
 set_source_files_properties(backend/host_limits.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fno-sanitize=all")

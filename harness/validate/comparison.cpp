@@ -34,15 +34,6 @@ void add_counts(std::vector<std::uint64_t>& into, const std::vector<std::uint64_
   for (std::size_t i = 0; i < part.size(); ++i) into[i] += part[i];
 }
 
-// See Accuracy::ulp_histogram.
-using UlpCounts = std::array<std::uint64_t, 34>;
-
-// 1 + ceil(log2(ulps)), read from the bits, because branches on the size of an error are random.
-std::size_t ulp_entry(double ulps) {
-  const auto bits = std::bit_cast<std::uint64_t>(std::min(std::max(0.5, ulps), 0x1p32));
-  return ((bits - 1) >> 52) - 1021;
-}
-
 void merge(Tally& into, const Tally& part) {
   into.accuracy = combined(into.accuracy, part.accuracy);
   into.answers.checked += part.answers.checked;
@@ -149,34 +140,27 @@ void judge_unused(Tally& tally, WrongList& wrong, const ElementJudge<T>& judge,
     note_flaw(tally, wrong, judging, i, got, {Flaw::touched});
 }
 
-// Collects the figures of the elements that have a statistical bound.
-class DeviationCounter {
- public:
-  void add(const Judgement& judgement, double difference) {
-    const gh::ErrorBound& bound = judgement.bound;
-    const double size = std::min(std::max(judgement.error - bound.bias, 0.0) / bound.scale, 1e100);
-    const double deviation = std::copysign(size, difference);
-    ++sums.count;
-    sums.squares += deviation * deviation;
-    sums.neighbour_products += deviation * std::exchange(previous_, deviation);
-    if (judgement.error > largest_share * bound.statistical())
-      largest_share = std::min(judgement.error / bound.statistical(), beyond_any_bound);
+template <class T>
+void judge_element(Tally& tally, ErrorSizes& errors, WrongList& wrong, const ElementJudge<T>& judge,
+                   const Judging& judging, std::size_t i, T got) {
+  const std::uint8_t rule = judging.expected.rule[i];
+  const Judgement judgement = judge(i, got);
+  tally.valued += static_cast<std::uint64_t>(judgement.is_checked);
+  tally.maybe_unwritten += static_cast<std::uint64_t>(judgement.may_be_unwritten);
+  tally.unbounded += static_cast<std::uint64_t>(is_unbounded(rule));
+  if ((rule & GH_RULE_ANSWER) != 0)
+    count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
+  if (tally.zero_check != ZeroCheck::zeros_fail)
+    tally.zero_check = std::max(tally.zero_check, judge.zero_check(i));
+  if (judgement.flaw != Flaw::none) [[unlikely]] {
+    note_flaw(tally, wrong, judging, i, got, judgement);
   }
-
-  Tally::Deviations sums;
-  double largest_share = 0;
-
- private:
-  double previous_ = 0;
-};
-
-void note_error(Accuracy& accuracy, UlpCounts& ulps, const Judgement& judgement, double size,
-                double ulp) {
-  ++ulps[ulp_entry(judgement.error / ulp)];
-  accuracy.max_abs_error = std::max(accuracy.max_abs_error, judgement.error);
-  if (size > 0) accuracy.max_rel_error = std::max(accuracy.max_rel_error, judgement.error / size);
-  accuracy.max_ulp = std::max(accuracy.max_ulp, judgement.error / ulp);
-  accuracy.bound_used = std::max(accuracy.bound_used, judgement.bound_used());
+  tally.accuracy.allowance = std::max(tally.accuracy.allowance, judge.tolerance_kind(i, judgement));
+  if (judgement.error != 0 || judgement.bound.scale > 0) {
+    errors.add(1, [&](std::size_t) { return judge.error_of(i, got, judgement); });
+  } else if (judgement.is_checked && judgement.flaw == Flaw::none) {
+    errors.add_exact(1);
+  }
 }
 
 // This loop sees every element of a run, so all that it calls for a right element is inlined.
@@ -184,59 +168,37 @@ template <class T>
 [[gnu::flatten]] Tally judge_range(const Judging& judging, std::size_t first,
                                    std::span<const T> elements, WrongList& wrong) {
   const ElementJudge<T> judge{judging};
+  const std::uint8_t* const rules = judging.expected.rule + first;
   Tally tally;
-  Accuracy accuracy;
-  UlpCounts ulps{};
-  DeviationCounter deviations;
-  const auto note_size_of_error = [&](const Judgement& judgement, std::size_t i, T got) {
-    accuracy.allowance = std::max(accuracy.allowance, judge.tolerance_kind(i, judgement));
-    if (judgement.bound.scale > 0)
-      deviations.add(judgement, static_cast<double>(std::real(gh::widened(got))) -
-                                    static_cast<double>(std::real(judge.expected(i))));
-    if (judgement.error == 0) {
-      ulps[0] += static_cast<std::uint64_t>(judgement.is_checked && judgement.flaw == Flaw::none);
-    } else {
-      note_error(accuracy, ulps, judgement, modulus(judge.expected(i)), judge.ulp(i));
-    }
-  };
-  std::uint8_t rules = 0;
-  for (std::size_t i = first; i < first + elements.size(); ++i) {
-    const T got = elements[i - first];
-    const std::uint8_t rule = judging.expected.rule[i];
-    rules |= rule;
-    if (is_unused(rule)) {
-      judge_unused(tally, wrong, judge, judging, i, got);
+  ErrorSizes errors;
+  for (std::size_t begin = 0, end = 0; begin < elements.size(); begin = end) {
+    const std::uint8_t rule = rules[begin];
+    const std::size_t last = std::min(begin + ErrorSizes::batch_size, elements.size());
+    end = std::find_if(rules + begin, rules + last, [=](auto other) { return other != rule; }) -
+          rules;
+    tally.rules |= rule;
+    const auto run = elements.subspan(begin, end - begin);
+    const bool is_zero_check_known =
+        tally.zero_check == ZeroCheck::zeros_fail || judge.are_zero(first + begin, run.size());
+    if (const auto kind = is_zero_check_known
+                              ? judge.add_if_plainly_right(first + begin, run, errors)
+                              : std::nullopt) {
+      tally.valued += run.size();
+      tally.accuracy.allowance = std::max(tally.accuracy.allowance, *kind);
       continue;
     }
-    if (Judgement plain;
-        tally.zero_check == ZeroCheck::zeros_fail && judge.is_plainly_right(i, got, rule, plain)) {
-      ++accuracy.checked;
-      note_size_of_error(plain, i, got);
-      continue;
+    for (std::size_t k = begin; k < end; ++k) {
+      if (is_unused(rule)) {
+        judge_unused(tally, wrong, judge, judging, first + k, elements[k]);
+      } else {
+        judge_element(tally, errors, wrong, judge, judging, first + k, elements[k]);
+      }
     }
-    const Judgement judgement = judge(i, got);
-    accuracy.checked += static_cast<std::uint64_t>(judgement.is_checked);
-    tally.maybe_unwritten += static_cast<std::uint64_t>(judgement.may_be_unwritten);
-    tally.unbounded += static_cast<std::uint64_t>(is_unbounded(rule));
-    if ((rule & GH_RULE_ANSWER) != 0) {
-      count_answer(tally.answers, rule, modulus(got) != 0 && judgement.flaw != Flaw::never_written);
-    }
-    if (tally.zero_check != ZeroCheck::zeros_fail)
-      tally.zero_check = std::max(tally.zero_check, judge.zero_check(i));
-    if (judgement.flaw != Flaw::none) [[unlikely]] {
-      note_flaw(tally, wrong, judging, i, got, judgement);
-    }
-    note_size_of_error(judgement, i, got);
   }
-  accuracy.total = elements.size() - tally.unused;
-  tally.valued = accuracy.checked;
-  tally.rules = rules;
-  tally.deviations = deviations.sums;
-  if (deviations.sums.count > 0) accuracy.statistical_used = deviations.largest_share;
-  accuracy.ulp_histogram.assign(ulps.begin(), ulps.end());
-  while (!accuracy.ulp_histogram.empty() && accuracy.ulp_histogram.back() == 0)
-    accuracy.ulp_histogram.pop_back();
-  tally.accuracy = combined(tally.accuracy, accuracy);
+  tally.accuracy.checked += tally.valued;
+  tally.accuracy.total += elements.size() - tally.unused;
+  tally.accuracy = combined(tally.accuracy, errors.accuracy());
+  tally.deviations = errors.deviations();
   return tally;
 }
 
@@ -344,7 +306,7 @@ ZeroCheck Comparison::zero_check() const {
 
 // With fewer than 32 elements, the root mean square is too noisy to use.
 std::optional<double> Comparison::rms_ratio() const {
-  const Tally::Deviations& deviations = tally_.deviations;
+  const Deviations& deviations = tally_.deviations;
   if (deviations.count < 32) return std::nullopt;
   return std::sqrt(deviations.squares / static_cast<double>(deviations.count));
 }
@@ -353,7 +315,7 @@ std::optional<double> Comparison::rms_ratio() const {
 // errors, as prefix sums do, the whole output is about one sample, so the limit rises to five true
 // deviations.
 std::optional<CaseFailure> Comparison::rms_failure() const {
-  const Tally::Deviations& deviations = tally_.deviations;
+  const Deviations& deviations = tally_.deviations;
   const double limit = deviations.neighbour_products > deviations.squares / 2 ? 3 : 1;
   const double ratio = rms_ratio().value_or(0);
   if (!judging_.are_inputs_random || ratio <= limit) return std::nullopt;

@@ -14,6 +14,7 @@
 #include "harness/results/records.hpp"
 #include "harness/validate/arrangement.hpp"
 #include "harness/validate/error_locator.hpp"
+#include "harness/validate/error_sizes.hpp"
 
 namespace gpuharness {
 
@@ -84,13 +85,6 @@ struct Tally {
     std::uint64_t checked = 0;
     std::uint64_t undecided = 0;
     std::uint64_t yes = 0;  // in the variant's output
-  };
-
-  // Sums over the errors, each less its bias and divided by its predicted standard deviation.
-  struct Deviations {
-    std::uint64_t count = 0;
-    double squares = 0;
-    double neighbour_products = 0;
   };
 
   Accuracy accuracy;

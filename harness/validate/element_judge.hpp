@@ -5,7 +5,8 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
+#include <optional>
+#include <span>
 
 #include "gpuharness/sums.hpp"
 #include "harness/validate/comparison.hpp"
@@ -13,9 +14,6 @@
 #include "harness/validate/slack.hpp"
 
 namespace gpuharness {
-
-// Stands for an error where none is allowed. It is finite, so that JSON can hold it.
-inline constexpr double beyond_any_bound = std::numeric_limits<double>::max();
 
 struct Judgement {
   Flaw flaw = Flaw::none;
@@ -84,27 +82,42 @@ class ElementJudge {
     return judgement;
   }
 
-  // A short way to the same judgement for most elements: a finite float or double that is within a
-  // finite tolerance. It decides nothing about the others.
-  bool is_plainly_right(std::size_t i, [[maybe_unused]] T got, std::uint8_t rule,
-                        Judgement& judgement) const {
+  [[nodiscard]] ElementError error_of(std::size_t i, T got, const Judgement& judgement) const {
+    const bool is_below = std::real(gh::widened(got)) < std::real(values_[i]);
+    return {is_below ? -judgement.error : judgement.error, judgement.allowed, judgement.bound,
+            modulus(values_[i]), ulp(i)};
+  }
+
+  // A short way to the same judgements for most elements: those from `first` on, which share one
+  // rule. If each is equal to its value, or is a float or a double within a finite tolerance, this
+  // adds their errors and returns the kind of their tolerance. Otherwise it decides nothing.
+  std::optional<ToleranceKind> add_if_plainly_right(std::size_t first, std::span<const T> got,
+                                                    ErrorSizes& errors) const {
+    const std::uint8_t rule = judging_.expected.rule[first];
     constexpr int kind = GH_RULE_VALUE | GH_RULE_ANSWER | GH_RULE_UNDECIDED;
-    if ((rule & kind) != GH_RULE_VALUE || judging_.arranged) return false;
-    if constexpr (std::is_integral_v<T>) {
-      return got == values_[i];
-    } else if constexpr (std::is_floating_point_v<T>) {
-      judgement.error = std::abs(got - values_[i]);
-      if (rule == (GH_RULE_VALUE | GH_RULE_SAME_BITS) && judging_.slack == 0)
-        return judgement.error == 0 && std::signbit(got) == std::signbit(values_[i]);
-      if ((rule & GH_RULE_SAME_BITS) != 0 || ((rule & GH_RULE_MAGNITUDE) != 0 && !judging_.depth))
-        return false;
-      const auto [worst, bias, scale] = bound_of(i, rule);
-      judgement.bound = {worst, bias, scale};
-      judgement.allowed = judging_.are_inputs_random ? judgement.bound.statistical() : worst;
-      return judgement.error <= judgement.allowed && worst <= beyond_any_bound;
-    } else {
-      return false;
+    if ((rule & kind) != GH_RULE_VALUE || judging_.arranged) return std::nullopt;
+    if constexpr (std::is_arithmetic_v<T>) {
+      if (!is_real || rule == (GH_RULE_VALUE | GH_RULE_SAME_BITS))
+        return add_if_equal(first, got, errors);
     }
+    if constexpr (std::is_floating_point_v<T>) {
+      constexpr int allowed = GH_RULE_ALLOWED;
+      constexpr int statistical = GH_RULE_ALLOWED | GH_RULE_STATISTICAL;
+      constexpr int of_a_sum = GH_RULE_MAGNITUDE;
+      const int terms = rule & ~(GH_RULE_VALUE | GH_RULE_COUNTED);
+      if (terms == allowed) return add_if_within<allowed>(first, got, errors);
+      if (terms == statistical) return add_if_within<statistical>(first, got, errors);
+      if (!judging_.depth) return std::nullopt;
+      if (terms == of_a_sum) return add_if_within<of_a_sum>(first, got, errors);
+      if (terms == (of_a_sum | allowed))
+        return add_if_within < of_a_sum | allowed > (first, got, errors);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool are_zero(std::size_t first, std::size_t count) const {
+    return std::all_of(values_ + first, values_ + first + count,
+                       [](Expected value) { return value == Expected{}; });
   }
 
   [[nodiscard]] ZeroCheck zero_check(std::size_t i) const {
@@ -135,6 +148,37 @@ class ElementJudge {
   using Bytes = std::array<std::byte, sizeof(T)>;
   static constexpr gh::Precision precision = gh::precision_of<T>();
   static constexpr Judgement unchecked{.is_checked = false};
+
+  std::optional<ToleranceKind> add_if_equal(std::size_t first, std::span<const T> got,
+                                            ErrorSizes& errors) const {
+    const auto is_same = [](Expected a, Expected b) {
+      if constexpr (is_real) {
+        return std::isfinite(a) &&
+               std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+      } else {
+        return a == b;
+      }
+    };
+    if (!std::equal(got.begin(), got.end(), values_ + first, is_same)) return std::nullopt;
+    errors.add_exact(got.size());
+    return ToleranceKind::exact;
+  }
+
+  // The terms of the bound are a constant, so that the loop has no branch.
+  template <std::uint8_t terms>
+  std::optional<ToleranceKind> add_if_within(std::size_t first, std::span<const T> got,
+                                             ErrorSizes& errors) const {
+    const double slack = slack_for(judging_.expected.rule[first]);
+    const bool is_statistical = judging_.are_inputs_random;
+    const auto widest = errors.add_if_all_allowed(got.size(), [&](std::size_t k) -> ElementError {
+      const std::size_t i = first + k;
+      const gh::ErrorBound bound = bound_of(i, terms, slack);
+      return {got[k] - values_[i], is_statistical ? bound.statistical() : bound.worst, bound,
+              modulus(values_[i]), ulp(i)};
+    });
+    if (!widest) return std::nullopt;
+    return tolerance_kind(first, {.allowed = widest->allowed, .bound = {.scale = widest->scale}});
+  }
 
   [[nodiscard]] bool is_poison(T got) const {
     return !judging_.buffer.overwrites && std::bit_cast<Bytes>(got) == poison_;
@@ -210,7 +254,11 @@ class ElementJudge {
     }
   }
 
-  [[nodiscard]] gh::ErrorBound bound_of(std::size_t i, std::uint8_t rule) const {
+  [[nodiscard]] double slack_for(std::uint8_t rule) const {
+    return takes_slack(rule) ? judging_.slack : 0;
+  }
+
+  [[nodiscard]] gh::ErrorBound bound_of(std::size_t i, std::uint8_t rule, double slack) const {
     const gh_expected& expected = judging_.expected;
     gh::ErrorBound bound;
     if ((rule & GH_RULE_ALLOWED) != 0) bound.worst = bound.bias = expected.allowed[i];
@@ -219,13 +267,10 @@ class ElementJudge {
       bound.scale = bound.worst * expected.likely[i].scale;
     }
     if ((rule & GH_RULE_MAGNITUDE) != 0) {
-      const bool is_shared = (expected.flags & GH_EXPECTED_ONE_MAGNITUDE) != 0;
       const gh::ErrorBound sum =
-          gh::sum_bound<T>(modulus(values_[i]), expected.magnitude[is_shared ? 0 : i],
-                           static_cast<double>(judging_.depth.value_or(0)));
+          gh::sum_bound<T>(modulus(values_[i]), expected.magnitude[i * magnitude_stride_], depth_);
       bound = {bound.worst + sum.worst, bound.bias + sum.bias, bound.scale + sum.scale};
     }
-    const double slack = takes_slack(rule) ? judging_.slack : 0;
     return {bound.worst + slack, bound.bias + slack, bound.scale};
   }
 
@@ -249,7 +294,7 @@ class ElementJudge {
     if (!has_finite_part) return {};
 
     if ((rule & GH_RULE_MAGNITUDE) != 0 && !judging_.depth) return {Flaw::no_depth};
-    const gh::ErrorBound bound = bound_of(i, rule);
+    const gh::ErrorBound bound = bound_of(i, rule, slack_for(rule));
     if (!std::isfinite(bound.worst) || bound.worst < 0)
       return judging_.skips_undefined ? unchecked : Judgement{Flaw::bad_tolerance, 0, bound.worst};
     return against_bound(gots, wanted, bound, (rule & GH_RULE_SAME_BITS) != 0);
@@ -280,6 +325,9 @@ class ElementJudge {
 
   const Judging& judging_;
   const Expected* values_;
+  double depth_ = static_cast<double>(judging_.depth.value_or(0));
+  std::size_t magnitude_stride_ =
+      (judging_.expected.flags & GH_EXPECTED_ONE_MAGNITUDE) == 0 ? 1 : 0;
   Bytes poison_{};
 };
 

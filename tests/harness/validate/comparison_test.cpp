@@ -26,6 +26,39 @@ BOOST_AUTO_TEST_CASE(each_element_has_its_own_tolerance) {
   BOOST_TEST(trial.accuracy.bound_used == 1.5);
 }
 
+// After the first batch, elements that share a rule take a shorter way through the comparison.
+BOOST_AUTO_TEST_CASE(an_element_is_judged_alike_wherever_it_lies) {
+  using State = void (*)(Trial<float>&, std::size_t);
+  const std::array<State, 5> rules{
+      [](Trial<float>& t, std::size_t i) { t.ref.expect_bits(t.y, i, 1.0F); },
+      [](Trial<float>& t, std::size_t i) { t.ref.expect(t.y, i, 1, 0x1p-20); },
+      [](Trial<float>& t, std::size_t i) { t.ref.expect_elementwise(t.y, i, {1.0}, 4); },
+      [](Trial<float>& t, std::size_t i) { t.ref.expect_sum(t.y, i, 1, 2); },
+      [](Trial<float>& t, std::size_t i) {
+        t.ref.expect_within(t.y, i, 1, {1, 0x1p-24, 0x1p-22});
+      }};
+  const auto judged = [](State state, std::size_t place, float value) {
+    Trial<float> trial{1000};
+    trial.depth = 8;
+    trial.are_inputs_random = true;
+    for (std::size_t i = 0; i < trial.y.count; ++i) state(trial, i);
+    std::vector<float> got(trial.y.count, 1);
+    got[place] = value;
+    const bool passed = trial.verdict(got) == "passed";
+    const Accuracy& a = trial.accuracy;
+    return std::tuple{passed,    a.max_abs_error, a.max_rel_error, a.max_ulp,          a.bound_used,
+                      a.checked, a.allowance,     a.ulp_histogram, a.statistical_used, a.rms_ratio};
+  };
+  for (const State state : rules) {
+    for (const float value : {1 + 0x1p-23F, 1 - 0x1p-22F, 1.001F, -1.0F, NAN, INFINITY}) {
+      const auto at_the_start = judged(state, 3, value);
+      BOOST_TEST(std::get<0>(at_the_start) == (state != rules[0] && std::abs(value - 1) < 1e-6));
+      for (const std::size_t place : {256, 511, 999})
+        BOOST_TEST((judged(state, place, value) == at_the_start), value << " at " << place);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(nan_and_infinity_pass_only_where_they_are_expected) {
   const std::vector<float> kinds{1, NAN, INFINITY, -INFINITY};
   for (std::size_t wanted = 0; wanted < kinds.size(); ++wanted) {
@@ -37,7 +70,7 @@ BOOST_AUTO_TEST_CASE(nan_and_infinity_pass_only_where_they_are_expected) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_tolerance_that_could_pass_anything_is_refused) {
+BOOST_AUTO_TEST_CASE(a_tolerance_that_could_pass_anything_is_refused) {
   for (const double allowed : {double{INFINITY}, double{NAN}, -1.0}) {
     Trial<double> trial{1};
     trial.ref.expect(trial.y, 0, 1, allowed);
