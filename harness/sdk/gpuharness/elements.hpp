@@ -42,7 +42,7 @@ struct ShortReal {
       constexpr auto rebias = static_cast<std::uint32_t>(254 - bias) << 23;
       value = std::bit_cast<float>(size << (23 - fraction_bits)) * std::bit_cast<float>(rebias);
     }
-    return bits == size ? value : -value;
+    return std::copysign(value, std::bit_cast<float>(std::uint32_t{bits} << 16));
   }
 
  private:
@@ -87,7 +87,7 @@ struct Float8 {
       constexpr auto rebias = static_cast<std::uint32_t>(254 - bias) << 23;
       value = std::bit_cast<float>(size << (23 - fraction_bits)) * std::bit_cast<float>(rebias);
     }
-    return bits == size ? value : -value;
+    return std::copysign(value, std::bit_cast<float>(std::uint32_t{bits} << 24));
   }
 
  private:
