@@ -76,6 +76,11 @@ bool flushes_subnormals() {
 ReferenceCache::ReferenceCache(const Catalog& catalog)
     : catalog_{catalog}, folder_{cache_folder("references")}, most_bytes_{cache_limit_bytes()} {}
 
+// A Python reference may depend on any file that it imports.
+bool ReferenceCache::may_hold(const CachedCall& call) const {
+  return folder_.is_absolute() && most_bytes_ > 0 && !call.problem.operation().is_python;
+}
+
 fs::path ReferenceCache::file_of(const CachedCall& call) const {
   const ProblemRequest& request = call.problem.request();
   Json name{request.op, request.params, request.inputs, call.arguments};
@@ -109,7 +114,7 @@ std::optional<std::string> ReferenceCache::fingerprint_of(const CachedCall& call
 std::optional<Json> ReferenceCache::load(const CachedCall& call) const {
   const fs::path file = file_of(call);
   std::error_code ignored;
-  if (!folder_.is_absolute() || most_bytes_ == 0 || !exists(file, ignored)) return std::nullopt;
+  if (!may_hold(call) || !exists(file, ignored)) return std::nullopt;
   try {
     CacheFileReader reader{file};
     const Json& record = reader.record();
@@ -129,7 +134,7 @@ std::optional<Json> ReferenceCache::load(const CachedCall& call) const {
 
 void ReferenceCache::store(const CachedCall& call, double seconds,
                            const std::function<Json()>& rest) const {
-  if (!folder_.is_absolute() || most_bytes_ == 0 || seconds < hit_s) return;
+  if (!may_hold(call) || seconds < hit_s) return;
   try {
     const double affordable_bytes = (seconds - hit_s) * hit_bytes_per_s;
     const auto pays = [&, hashed = bytes_to_hash(call)](std::uint64_t stored) {

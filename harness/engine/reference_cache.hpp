@@ -38,6 +38,7 @@ class ReferenceCache {
   void store(const CachedCall& call, double seconds, const std::function<Json()>& rest) const;
 
  private:
+  [[nodiscard]] bool may_hold(const CachedCall& call) const;
   [[nodiscard]] std::filesystem::path file_of(const CachedCall& call) const;
   [[nodiscard]] std::optional<std::string> fingerprint_of(const CachedCall& call) const;
 

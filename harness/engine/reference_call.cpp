@@ -111,7 +111,7 @@ void restore_expected(const Json& json, gh_expected& expected) {
 
 ReferenceRemarks call_reference(const ReferenceCall& call, const Expectations& into,
                                 const ReferenceCache* cache) {
-  if (cache == nullptr || call.problem.operation().is_python) return compute_reference(call, into);
+  if (cache == nullptr) return compute_reference(call, into);
   const CachedCall cached = as_cached_call(call, into);
   if (const auto rest = cache->load(cached)) {
     for (std::size_t i = 0; i < into.size(); ++i) {
@@ -135,9 +135,8 @@ ReferenceRemarks call_reference(const ReferenceCall& call, const Expectations& i
 
 bool call_review(const ReviewCall& call, Named<double>& metrics, const ReferenceCache* cache) {
   const Problem& problem = call.problem;
-  const bool may_cache = cache != nullptr && !problem.operation().is_python;
   const CachedCall cached{problem, Json::array({"review", call.output_digest}), call.buffers, {}};
-  if (const auto rest = may_cache ? cache->load(cached) : std::nullopt) {
+  if (const auto rest = cache != nullptr ? cache->load(cached) : std::nullopt) {
     decode_into(*rest, metrics);
     return true;
   }
@@ -156,7 +155,7 @@ bool call_review(const ReviewCall& call, Named<double>& metrics, const Reference
     call_plugin(
         [&](gh_error* error) { return abi.review(abi.user, problem.instance(), &api, error); });
   });
-  if (may_cache) cache->store(cached, seconds, [&] { return encode(figures.own); });
+  if (cache != nullptr) cache->store(cached, seconds, [&] { return encode(figures.own); });
   return false;
 }
 
