@@ -8,6 +8,7 @@
 
 #include "gpuharness/launch.hpp"
 #include "gpuharness/problem.hpp"
+#include "tests/support/ten_bits.hpp"
 
 namespace faults {
 
@@ -61,15 +62,7 @@ struct RowArrays {
   float* y;
 };
 
-// The mantissa of TF32, and of half precision. It works on the bits, because a compiler that fuses
-// multiplications with additions would undo a rounding that is made by arithmetic.
-GH_HOST_DEVICE inline float with_ten_bits(float x) {
-  std::uint32_t bits = 0;
-  memcpy(&bits, &x, sizeof x);
-  bits = (bits + 0x1000U) & ~0x1fffU;
-  memcpy(&x, &bits, sizeof x);
-  return x;
-}
+using test::with_ten_bits;
 
 // `w` may be null.
 GH_HOST_DEVICE inline float sum_of(Way way, const float* x, const float* w, std::size_t n) {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "gpuharness/launch.hpp"
+#include "tests/support/ten_bits.hpp"
 
 #ifdef __CUDACC__
 #include <cuda_bf16.h>
@@ -57,7 +58,7 @@ struct Steps {
   }
 
   [[nodiscard]] GH_HOST_DEVICE float multiply(float a, float b) const {
-    return fault == Fault::tf32 ? to_tf32(a) * to_tf32(b) : a * b;
+    return fault == Fault::tf32 ? test::with_ten_bits(a) * test::with_ten_bits(b) : a * b;
   }
 
   [[nodiscard]] GH_HOST_DEVICE std::size_t end(std::size_t count) const {
@@ -66,14 +67,6 @@ struct Steps {
 
   [[nodiscard]] GH_HOST_DEVICE float rescale(float top, float new_top) const {
     return fault == Fault::missed_rescale ? 1 : expf(top - new_top);
-  }
-
-  GH_HOST_DEVICE static float to_tf32(float x) {
-    std::uint32_t bits = 0;
-    memcpy(&bits, &x, sizeof x);
-    bits = (bits + 0x1000U) & ~0x1fffU;
-    memcpy(&x, &bits, sizeof x);
-    return x;
   }
 };
 

@@ -56,9 +56,10 @@ TEST_ON_EACH_DEVICE(the_faults_of_attention_fail) {
                 {"mask_off_by_one", "missed_rescale", "half_accumulator"});
 }
 
+// For much longer sums zeros would pass with a 16-bit accumulator, and it is then not suggested.
 TEST_ON_EACH_DEVICE(
     the_faults_of_a_matrix_product_fail_and_name_the_declaration_that_explains_them) {
-  const char* size = device == "cuda" ? "m: 250, n: 250, k: 4096" : "m: 6, n: 6, k: 1024";
+  const char* size = device == "cuda" ? "m: 512, n: 512, k: 1024" : "m: 6, n: 6, k: 1024";
   expect_faults(device, "matmul/f16", size, {"lost_tail", "half_accumulator"});
   const Ran ran = expect_faults(device, "matmul/f32", size,
                                 {"lost_tail", "half_accumulator", "undeclared_tf32"},
