@@ -11,6 +11,9 @@ benchmarks:
   - {<<: *small, op: hmc/random_effects}
   - {<<: *small, op: hmc/accumulate, params: {<<: *sizes, differences: true}}
 
+  # compute-sanitizer is slow on many launches, and chooses the shorter of two equal trajectories.
+  - {op: hmc/trajectory, params: {<<: *pruned, steps: 2}, timing: false}
+
   # A chain with all three phases and a Gibbs step, which is short enough for compute-sanitizer.
   # With one field its buffers are the smallest of any chain here, so the sanitizer chooses it.
   - op: hmc/chain

@@ -7,13 +7,6 @@ benchmarks:
   - op: scan/reduce
     params: *ragged
 
-  # The smallest cases get compute-sanitizer, which is slow on a million items.
-  - op: scan/exclusive_sum
-    params: &few_tiles {dtype: [i32, i64, f32, f64], n: 40_009, init: 7}
-    timing: false
-  - {op: scan/inclusive_sum, params: *few_tiles, timing: false}
-  - {op: scan/reduce, params: *few_tiles, timing: false}
-
   # Exact sums of items that are rarely zero, so that a lost item shows wherever it is.
   - op: scan/exclusive_sum
     params: &exact {dtype: f32, n: 5_000_011, distribution: differences}

@@ -23,6 +23,10 @@ benchmarks:
   - {<<: *small, op: spline/sweep}
   - {<<: *small, op: spline/eval_vgl, params: {radii: 2^20}}
 
+  # The smallest cases get compute-sanitizer, which is slow on these two at that size.
+  - &few {op: spline/two_body_derivs, params: {walkers: 29, electrons: 48}, timing: false}
+  - {<<: *few, op: spline/sweep}
+
   # The headline cases, at the size of NiO S32. stress/spline.yaml has the other operations.
   - &large
     op: spline/two_body_ratio_grad
