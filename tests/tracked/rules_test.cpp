@@ -1,6 +1,8 @@
 // The corners of gh::Tracked: exact results, infinities, underflow, close calls and casts.
 #include <boost/test/unit_test.hpp>
 #include <list>
+#include <numeric>
+#include <random>
 
 #include "tests/harness/validate/trial.hpp"
 
@@ -42,6 +44,31 @@ BOOST_AUTO_TEST_CASE(a_narrower_output_or_a_cast_adds_half_an_ulp) {
   BOOST_TEST(!passes<gh::Half>(third, half + 0x1p-12));
   BOOST_TEST(!passes(third, half));
   BOOST_TEST(passes(gh::rounded_to<gh::Half>(third), half));
+}
+
+BOOST_AUTO_TEST_CASE(a_few_terms_may_be_added_in_any_order) {
+  std::mt19937 random{1};  // NOLINT(cert-msc*): a fixed seed
+  std::normal_distribution<float> normal;
+  for (int round = 0; round < 3000; ++round) {
+    std::vector<float> terms(3 + round % 6);
+    for (float& term : terms) term = normal(random) * std::exp2(3 * normal(random));
+    terms[1] = round % 2 == 0 ? -terms[0] : terms[1];  // the written order then rounds the least
+    const Real written =
+        std::accumulate(terms.begin() + 2, terms.end(), terms[0] - -Real{terms[1]});
+    const double magnitude = std::accumulate(terms.begin(), terms.end(), 0.0,
+                                             [](double sum, float x) { return sum + std::abs(x); });
+    std::ranges::shuffle(terms, random);
+    const float shuffled = std::accumulate(terms.begin(), terms.end(), 0.0F);
+    BOOST_TEST_REQUIRE(std::abs(shuffled - written.value()) <= written.bound().statistical());
+    BOOST_TEST_REQUIRE(written.bound().worst <=
+                       2 * static_cast<double>(terms.size()) * u * magnitude);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_long_loop_is_held_to_its_own_order) {
+  Real sum = 0;
+  for (int i = 0; i < 1000; ++i) sum += i % 2 == 0 ? 1.5F : -1.5F;
+  BOOST_TEST(sum.bound().worst < 1000 * u);
 }
 
 BOOST_AUTO_TEST_CASE(a_masked_score_has_the_weight_zero) {

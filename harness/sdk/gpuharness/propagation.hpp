@@ -50,6 +50,20 @@ inline ErrorBound plus_roundings(const ErrorBound& error, double size, double co
           rounded.scale};
 }
 
+// The terms of a sum that is written with + and -. A kernel may add a few of them in any order. A
+// longer chain is a loop, whose bound would then be too wide to be of use.
+struct Addends {
+  static constexpr unsigned most = 8;
+
+  unsigned count = 1;
+  double magnitude = 0;  // the sum of their sizes
+
+  // Bounds the sizes of the partial sums of any order, added up. `size` is that of the whole sum.
+  [[nodiscard]] double partial_sums(double size) const {
+    return count > 2 && count <= most ? (count - 2) * (magnitude + size) / 2 : 0;
+  }
+};
+
 // The product of two errors, which is of second order.
 inline ErrorBound cross_term(const ErrorBound& a, const ErrorBound& b) {
   return {a.worst * b.worst, a.statistical() * b.statistical(), 0};

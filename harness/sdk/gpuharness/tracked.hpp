@@ -89,11 +89,12 @@ class Tracked {
   }
 
   friend Tracked operator+(const Tracked& a) { return a; }
-  friend Tracked operator-(const Tracked& a) { return {-a.value_, a.error_}; }
   friend Tracked operator-(const Tracked& a, const Tracked& b) { return a + -b; }
+  friend Tracked operator+(const Tracked& a, const Tracked& b) { return a.plus(b); }
 
-  friend Tracked operator+(const Tracked& a, const Tracked& b) {
-    return rounded(a.value_ + b.value_, a.error_ + b.error_, 1, a, b);
+  friend Tracked operator-(Tracked a) {
+    a.value_ = -a.value_;
+    return a;
   }
 
   friend Tracked operator*(const Tracked& a, const Tracked& b) {
@@ -242,6 +243,26 @@ class Tracked {
     return rounded(z, error, detail::library_roundings<T>({f.float_ulps, f.double_ulps}), *this);
   }
 
+  [[nodiscard]] double magnitude() const {
+    return addends_.count > 1 ? addends_.magnitude : size();
+  }
+
+  // Each operand's error allows for the orders of its own addends, so only the rest is added.
+  [[nodiscard]] Tracked plus(const Tracked& other) const {
+    const Value z = value_ + other.value_;
+    const detail::Addends addends{
+        std::min(addends_.count + other.addends_.count, detail::Addends::most + 1),
+        magnitude() + other.magnitude()};
+    const double other_orders = addends.partial_sums(std::abs(z)) - addends_.partial_sums(size()) -
+                                other.addends_.partial_sums(other.size());
+    ErrorBound error = error_ + other.error_;
+    if (other_orders > 0)
+      error = detail::plus_independent<T>(error, detail::roundoff<T> * other_orders);
+    Tracked sum = rounded(z, error, 1, *this, other);
+    sum.addends_ = addends;
+    return sum;
+  }
+
   [[nodiscard]] Tracked divided_by(const Tracked& divisor) const {
     const Value z = value_ / divisor.value_;
     if (!detail::is_within_first_order(divisor.error_, divisor.size()))
@@ -317,7 +338,7 @@ class Tracked {
 
   [[nodiscard]] Tracked larger(const Tracked& other) const {
     const Tracked& winner = value_ < other.value_ || std::isnan(value_) ? other : *this;
-    if (is_clear_of(other)) return winner;
+    if (is_clear_of(other)) return {winner.value_, winner.error_};
     if (!is_bounded() || !other.is_bounded()) return {winner.value_, detail::unbounded};
     const ErrorBound error{std::max(error_.worst, other.error_.worst),
                            std::max(error_.bias, other.error_.bias),
@@ -332,6 +353,7 @@ class Tracked {
 
   Value value_{};
   ErrorBound error_;
+  detail::Addends addends_;
 };
 
 // A value that the kernel keeps in a narrower type for a while: gh::rounded_to<gh::Half>(x).

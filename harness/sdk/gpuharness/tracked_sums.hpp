@@ -1,5 +1,5 @@
 // Reductions of ranges, as gh::Tracked numbers. The sums allow any order of addition, which a
-// loop over `+` does not.
+// long loop over `+` does not.
 #pragma once
 
 #include <cmath>

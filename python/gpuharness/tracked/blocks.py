@@ -47,9 +47,12 @@ class Assembly:
         self._value = np.empty(shape, first.value.dtype)
         self._error = Error(np.zeros(shape), np.zeros(shape), np.zeros(shape))
         self._is_exact = True
+        self._addends = first.addends and first.addends.map(lambda _: np.zeros(shape))
 
     def put(self, index: Index, block: Tracked) -> None:
         self._value[index] = block.value
+        if self._addends and block.addends:
+            self._addends.magnitude[index] = block.addends.magnitude
         if block.error is not EXACT:
             self._is_exact = False
             for whole, part in zip(self._error.parts, block.error.parts, strict=True):
@@ -57,7 +60,7 @@ class Assembly:
 
     def result(self) -> Tracked:
         error = EXACT if self._is_exact else self._error
-        return Tracked(self._value, error, self._first.source, self._first.cast)
+        return Tracked(self._value, error, self._first.source, self._first.cast, self._addends)
 
 
 def several_blockwise(

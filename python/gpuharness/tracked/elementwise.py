@@ -13,7 +13,9 @@ from . import functions
 from .blocks import blockwise
 from .error import (
     EXACT,
+    MOST_ADDENDS,
     UNDECIDED,
+    Addends,
     Error,
     NoRule,
     choose,
@@ -38,7 +40,7 @@ def elementwise(rule: Operation) -> Operation:
 
         def of_blocks(*blocks: Tracked) -> Tracked:
             z = rule(precision, *(settled(x, precision) for x in blocks))
-            return Tracked(z.value, z.error, source if z.is_floating else None)
+            return Tracked(z.value, z.error, source if z.is_floating else None, None, z.addends)
 
         return blockwise(of_blocks, *operands)
 
@@ -72,14 +74,25 @@ def negative(x: Tracked) -> Tracked:
     return replace(x, value=-x.value)
 
 
+def _added(p: Precision, z: Array, a: Tracked, b: Tracked) -> Tracked:
+    """Each operand's error allows for the orders of its own addends, so only the rest is added."""
+    of_a, of_b = (x.addends or Addends(1, np.abs(x.value)) for x in (a, b))
+    addends = Addends(of_a.count + of_b.count, np.asarray(of_a.magnitude + of_b.magnitude))
+    error = a.error + b.error
+    if 2 < addends.count <= MOST_ADDENDS:
+        rest = addends.partial_sums(z) - of_a.partial_sums(a.value) - of_b.partial_sums(b.value)
+        error = p.plus_independent(error, p.roundoff * np.fmax(rest, 0))
+    return replace(_rounded(p, z, error, 1, a, b), addends=addends)
+
+
 @elementwise
 def add(p: Precision, a: Tracked, b: Tracked) -> Tracked:
-    return _rounded(p, a.value + b.value, a.error + b.error, 1, a, b)
+    return _added(p, a.value + b.value, a, b)
 
 
 @elementwise
 def subtract(p: Precision, a: Tracked, b: Tracked) -> Tracked:
-    return _rounded(p, a.value - b.value, a.error + b.error, 1, a, b)
+    return _added(p, a.value - b.value, a, b)
 
 
 @elementwise

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 DEVIATIONS = 8
+MOST_ADDENDS = 8  # a kernel may add so many in any order
 
 
 class NoRule(Exception):  # noqa: N818
@@ -58,6 +59,21 @@ class Error:
 
 EXACT = Error(0.0, 0.0, 0.0)
 UNDECIDED = Error(np.nan, 0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Addends:
+    """The terms of a sum that is written with + and -, as in gpuharness/propagation.hpp."""
+
+    count: int
+    magnitude: Any  # the sum of their sizes
+
+    def map(self, function: Callable[[Any], Any]) -> Addends:
+        return Addends(self.count, function(self.magnitude))
+
+    def partial_sums(self, total: Any) -> Any:
+        """Bounds the sizes of the partial sums of any order, added up."""
+        return (self.count - 2) * (self.magnitude + np.abs(total)) / 2 if self.count > 2 else 0
 
 
 def systematic(size: Any) -> Error:

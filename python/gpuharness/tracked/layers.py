@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -104,7 +103,7 @@ def row_product(x: Tracked, running: bool = False) -> Tracked:
     beyond = (np.expm1(first_order) - first_order) * size + count * p.underflow * (size != 0)
     scale = np.hypot(relative.scale, count**0.5 * p.roundoff) * size
     error = Error(first_order * size + beyond, relative.bias * size + beyond, scale)
-    product = replace(x, value=z, error=choose(~np.isfinite(z), EXACT, error))
+    product = Tracked(z, choose(~np.isfinite(z), EXACT, error), x.source, x.cast)
     return product.undecided_where(np.logical_not(first_order <= 0.25))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,10 +60,15 @@ class Memory:
                 old = settled(old, precision_of(source))
         if old.error is EXACT and new.error is not EXACT:
             old = Tracked(old.value, Error(0.0, 0.0, 0.0))
+        old = replace(old, addends=None)
         old = old.map(lambda part: part if _is_written(part) else _writable(part))
         value, error = old.value, old.error
         view(value)[index] = new.value
         if error is not EXACT:
             for whole, part in zip(error.parts, new.error.parts, strict=True):
                 view(whole)[index] = part
-        self.contents = Tracked(value, error, source, cast)
+        addends = None
+        if new.addends and index is ... and view(value).size == value.size:  # as after +=
+            addends = new.addends.map(lambda _: np.zeros(value.shape))
+            view(addends.magnitude)[...] = new.addends.magnitude
+        self.contents = Tracked(value, error, source, cast, addends)

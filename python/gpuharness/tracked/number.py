@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .error import EXACT, UNDECIDED, Error, NoRule, choose, systematic
+from .error import EXACT, UNDECIDED, Addends, Error, NoRule, choose, systematic
 from .formats import FLOAT32, FLOAT64, Arithmetic, Array, Format, format_of, wide_type, widest
 
 
@@ -24,12 +24,15 @@ class Tracked:
 
     `cast` is a rounding that is not in `error` yet. It waits for the next arithmetic, so that it
     counts once where it is also the rounding to the output's type or to a tensor core's operand.
+
+    `addends` is set if the values are a sum that was written with + and -.
     """
 
     value: Array
     error: Error = EXACT
     source: Format | None = None
     cast: Format | None = None
+    addends: Addends | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "value", np.asarray(self.value))
@@ -55,7 +58,8 @@ class Tracked:
 
     def map(self, move: Callable[[Array], Any]) -> Tracked:
         """Applies a function that only moves, repeats or drops elements, or pads with zeros."""
-        return Tracked(move(self.value), self.error.map(move), self.source, self.cast)
+        addends = self.addends and self.addends.map(move)
+        return Tracked(move(self.value), self.error.map(move), self.source, self.cast, addends)
 
     def undecided_where(self, condition: Any) -> Tracked:
         return replace(self, error=choose(condition, UNDECIDED, self.error))

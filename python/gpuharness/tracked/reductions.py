@@ -148,7 +148,8 @@ def row_extreme(pick: Callable[..., Any], x: Tracked) -> Tracked:
     if x.error is EXACT or not x.is_floating:
         return winner.undecided_where(np.isnan(x.error.map(row_total).worst))
     may_win = is_close_call(x, winner)
-    return replace(winner, error=x.error.map(lambda part: row_largest(np.where(may_win, part, 0))))
+    error = x.error.map(lambda part: row_largest(np.where(may_win, part, 0)))
+    return replace(winner, error=error, addends=None)
 
 
 def row_arg_extreme(pick: Callable[..., Any], x: Tracked) -> Tracked:
@@ -193,7 +194,7 @@ def row_sorted(x: Tracked) -> Tracked:
     """No element of a sorted row moves by more than the largest error in the row."""
     if x.is_floating:
         x = settled(x, precision_of(x.source))
-    return replace(x, value=np.sort(x.value), error=x.error.map(row_largest))
+    return replace(x, value=np.sort(x.value), error=x.error.map(row_largest), addends=None)
 
 
 def row_argsort(x: Tracked) -> Tracked:

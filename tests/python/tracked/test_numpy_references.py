@@ -119,6 +119,26 @@ def test_small_faults_fail(reference, wrong, mean):
     assert not passes(expected, wrong(x.values.astype(np.float32)))
 
 
+def added_in_place(a, b, c):
+    total = a.copy()
+    total += b
+    total -= c
+    return total
+
+
+@pytest.mark.parametrize("rows", [4, 400])
+@pytest.mark.parametrize(
+    "reference", [lambda a, b, c: a + b - c, lambda a, b, c: (-(c.T - (a + b).T)).T, added_in_place]
+)
+def test_a_few_terms_may_be_added_in_any_order(reference, rows):
+    inputs = [normal(rows, 300, seed=k) for k in range(3)]
+    a, b, c = (x.values.astype(np.float32) for x in inputs)
+    expected = bounds(reference, *inputs)
+    assert passes(expected, a + (b - c))
+    assert passes(expected, (a - c) + b)
+    assert is_tight(expected, 1e-6)
+
+
 def serial_product(a, b, dtype):
     total = np.zeros((a.shape[0], b.shape[1]), dtype)
     for column, row in zip(a.T, b, strict=True):

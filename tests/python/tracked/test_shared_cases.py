@@ -34,25 +34,26 @@ def numbers_of(word):
 
 
 def calculate(xp, words, dtype, inputs):
-    stack = inputs[:0]
+    stack = []  # of arrays. Only a word that takes all the numbers joins them.
     for word in words:
         numbers = numbers_of(word)
         if (numbers.astype(dtype) != numbers).any():
-            new, kept = xp.full_like(inputs[:1], numbers[0]), stack
+            stack.append(xp.full_like(inputs[:1], numbers[0]))
         elif numbers.size:
-            new, kept = inputs[: numbers.size], stack
+            stack.append(inputs[: numbers.size])
         elif word in BINARY:
-            new, kept = function(xp, word)(stack[-2:-1], stack[-1:]), stack[:-2]
+            stack[-2:] = [function(xp, word)(*stack[-2:])]
         elif word in REDUCTIONS:
-            new, kept = getattr(xp, REDUCTIONS[word])(stack)[None], stack[:0]
+            stack = [getattr(xp, REDUCTIONS[word])(xp.concat(stack))[None]]
         elif word == "dot":
-            new, kept = (stack[: len(stack) // 2] @ stack[len(stack) // 2 :])[None], stack[:0]
+            both = xp.concat(stack)
+            stack = [(both[: len(both) // 2] @ both[len(both) // 2 :])[None]]
         elif word.startswith("each:"):
-            new, kept = function(xp, word[5:])(stack), stack[:0]
+            stack = [function(xp, word[5:])(xp.concat(stack))]
         else:
-            new, kept = function(xp, word)(stack[-1:]), stack[:-1]
-        stack, inputs = xp.concat([kept, new]), inputs[numbers.size :]
-    return stack[0]
+            stack[-1] = function(xp, word)(stack[-1])
+        inputs = inputs[numbers.size :]
+    return stack[0][0]
 
 
 def result_of(row, framework):

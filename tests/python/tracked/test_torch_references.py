@@ -285,3 +285,10 @@ def test_integer_arguments_wrap_as_their_type_does():
     x = Given(np.array([2**31 - 1, 1], np.int32), "int32")
     expected = bounds(lambda x: x.cumsum(0, dtype=torch.int32), x, framework="torch")
     assert expected.value.tolist() == [2**31 - 1, -(2**31)]
+
+
+@pytest.mark.parametrize("reference", [lambda a, b, c: a + b + c, lambda a, b, c: (a + b).add_(c)])
+def test_a_few_terms_may_be_added_in_any_order(reference):
+    inputs = [normal(400, 300, seed=k) for k in range(3)]
+    a, b, c = map(tensor, inputs)
+    assert passes(bounds(reference, *inputs, framework="torch"), a + (b + c))
