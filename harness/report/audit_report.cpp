@@ -134,9 +134,11 @@ void AuditReport::write_console(std::ostream& out, bool colour) const {
   }
   for (const std::string& fault : faults) out << styled(fault, Style::bad, colour) << '\n';
   out << fmt::format(
-      "operations audited: {}; blind spots: {}; cases that did not pass: {}; seed {}\n",
+      "operations audited: {}; blind spots: {}; cases that did not pass: {}; seed {}{}\n",
       operations.size(), blind_spots().size(),
-      results.summary().failed + results.summary().inconclusive, results.environment.seed);
+      results.summary().failed + results.summary().inconclusive, results.environment.seed,
+      results.environment.interrupted ? "; interrupted, so the other problems were not audited"
+                                      : "");
 }
 
 }  // namespace gpuharness

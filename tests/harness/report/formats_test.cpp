@@ -1,6 +1,7 @@
 #include <pugixml.hpp>
 
 #include "harness/compare/compare.hpp"
+#include "harness/report/audit_report.hpp"
 #include "harness/report/escapes.hpp"
 #include "tests/harness/report/made_up.hpp"
 #include "tests/support/program.hpp"
@@ -61,6 +62,9 @@ BOOST_AUTO_TEST_CASE(a_run_that_is_interrupted_or_empty_is_green_in_no_format) {
   Results stopped = results_of({timed_case("cub", 1)});
   BOOST_TEST(contains(written_by(write_markdown, stopped), "## gpuharness: passed"));
   stopped.environment.interrupted = true;
+  std::ostringstream audit;
+  AuditReport{stopped}.write_console(audit, false);
+  BOOST_TEST(contains(audit.str(), "interrupted"));
   for (const Results& results : {stopped, results_of({untimed_case("idle", Status::skipped)})}) {
     BOOST_TEST(xpath_in(results, "count(//failure)") == "1");
     BOOST_TEST(contains(written_by(write_markdown, results), "## gpuharness: failed"));
