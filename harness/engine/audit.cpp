@@ -217,19 +217,14 @@ class Auditor {
     if (std::ranges::equal(mutated, right_, same_bytes)) return Finding::unchanged;
 
     write_outputs(mutated);
-    Finding finding = Finding::accepted;
     Outcome unused;
     OutputChecker checker{
         prepared_,           workspace_, backend_, prepared_.problem().spec().depth_limit,
         ready_.arithmetic(), unused};
-    try {
-      checker.check(finite_poison);
-    } catch (const CaseFailure&) {
-      finding = Finding::rejected;
-    }
+    const bool passes = checker.passes(finite_poison);
     write_outputs(right_);
-    return finding == Finding::accepted && is_another_right_answer(mutated) ? Finding::unchanged
-                                                                            : finding;
+    if (!passes) return Finding::rejected;
+    return is_another_right_answer(mutated) ? Finding::unchanged : Finding::accepted;
   }
 
   const PreparedProblem& prepared_;

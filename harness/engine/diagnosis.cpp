@@ -42,8 +42,7 @@ std::optional<std::string> diagnose(const WrongLaunch& wrong, ReadyVariant& vari
       Outcome unused;
       OutputChecker checker{prepared, workspace, backend, variant.depth(), variant.arithmetic(),
                             unused};
-      checker.check(wrong.poison, wrong.was_last_chance);
-      return verdict->second = true;
+      return verdict->second = checker.passes(wrong.poison, wrong.was_last_chance);
     } catch (const CaseFailure&) {
       return false;
     }

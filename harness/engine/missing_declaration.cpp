@@ -94,7 +94,7 @@ std::optional<std::string> find_missing_declaration(const Accuracy& accuracy, st
     Outcome outcome;
     try {
       OutputChecker checker{prepared, workspace, backend, variant.depth(), looser, outcome};
-      checker.check(poison);
+      if (!checker.passes(poison)) continue;
       // A tolerance that even zeros would meet explains nothing.
       if (std::ranges::count(checker.zero_check(), ZeroCheck::zeros_pass,
                              &Named<ZeroCheck>::value_type::second) > 0)

@@ -39,6 +39,16 @@ void OutputChecker::check(std::byte poison, bool is_last_chance) {
   }
 }
 
+bool OutputChecker::passes(std::byte poison, bool is_last_chance) {
+  stops_at_a_flaw_ = true;
+  try {
+    check(poison, is_last_chance);
+    return true;
+  } catch (const CaseFailure&) {
+    return false;
+  }
+}
+
 bool OutputChecker::adopt_verdict(const SharedVerdict::Key& key) {
   const auto found = std::ranges::find_if(prepared_.verdicts(), [&](const SharedVerdict& verdict) {
     return verdict.key == key && (!verdict.uses_depth || verdict.accuracy.depth == depth_);
@@ -89,7 +99,8 @@ std::vector<Comparison> OutputChecker::compare_elements(std::byte poison,
                 .are_inputs_random = prepared_.input_facts().are_random,
                 .skips_undefined = set != InputSet::declared && set != InputSet::special,
                 .overwritten = overwrites ? prepared_.inputs()[*overwrites].data() : nullptr,
-                .fill = workspace_.output_fill()});
+                .fill = workspace_.output_fill(),
+                .stops_at_a_flaw = stops_at_a_flaw_});
   }
   prepared_.for_each_part(PreparedProblem::Order::any, [&](Part part) {
     const auto arranged = arrange_outputs(prepared_.buffers(), prepared_.expected_outputs(), part,

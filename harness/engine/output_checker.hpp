@@ -21,6 +21,9 @@ class OutputChecker {
   // Throws CaseFailure. Outputs with the digests of ones that have passed are not read again. At
   // the last chance, an element that has held the poison in every launch fails as never written.
   void check(std::byte poison, bool is_last_chance = false);
+  // The same verdict, but it stops at the first wrong element, so the outcome's figures are
+  // complete only after a pass.
+  [[nodiscard]] bool passes(std::byte poison, bool is_last_chance = false);
 
   // Whether some element, for which the poison is a legal value, has held it in every launch so
   // far.
@@ -62,6 +65,7 @@ class OutputChecker {
   bool has_unused_elements_ = false;
   bool has_touched_ = false;
   bool uses_depth_ = false;
+  bool stops_at_a_flaw_ = false;
   std::set<std::uint64_t> passed_;
 };
 

@@ -268,6 +268,7 @@ void Comparison::add(std::size_t offset_bytes, std::span<const std::byte> data) 
     const std::span elements{reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
     std::mutex merging;
     gh::parallel_ranges(elements.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      if (const std::scoped_lock lock{merging}; judging_.stops_at_a_flaw && locator_) return;
       WrongList wrong;
       const Tally part = judge_range(judging_, offset_bytes / sizeof(T) + begin,
                                      elements.subspan(begin, end - begin), wrong);

@@ -45,6 +45,7 @@ struct Judging {
   // What an untouched element holds: the input that the output overwrites, or else this byte.
   const std::byte* overwritten = nullptr;
   std::byte fill = poison;
+  bool stops_at_a_flaw = false;              // then only the verdict is right, and not the counts
   const ArrangedOutput* arranged = nullptr;  // set if the data comes from there
 };
 
