@@ -11,7 +11,7 @@ benchmarks:
   - {<<: *small, op: hmc/random_effects}
   - {<<: *small, op: hmc/accumulate, params: {<<: *sizes, differences: true}}
 
-  # compute-sanitizer is slow on many launches, and chooses the shorter of two equal trajectories.
+  # A short trajectory for compute-sanitizer, whose time grows with the number of launches.
   - {op: hmc/trajectory, params: {<<: *pruned, steps: 2}, timing: false}
 
   # A chain with all three phases and a Gibbs step, which is short enough for compute-sanitizer.

@@ -23,7 +23,7 @@ benchmarks:
   - {<<: *small, op: spline/sweep}
   - {<<: *small, op: spline/eval_vgl, params: {radii: 2^20}}
 
-  # The smallest cases get compute-sanitizer, which is slow on these two at that size.
+  # compute-sanitizer takes the smallest cases, and is slow on these two with 192 electrons.
   - &few {op: spline/two_body_derivs, params: {walkers: 29, electrons: 48}, timing: false}
   - {<<: *few, op: spline/sweep}
 

@@ -157,7 +157,7 @@ void judge_element(Tally& tally, ErrorSizes& errors, WrongList& wrong, const Ele
   }
   tally.accuracy.allowance = std::max(tally.accuracy.allowance, judge.tolerance_kind(i, judgement));
   if (judgement.error != 0 || judgement.bound.scale > 0) {
-    errors.add(1, [&](std::size_t) { return judge.error_of(i, got, judgement); });
+    errors.add(judge.error_of(i, got, judgement));
   } else if (judgement.is_checked && judgement.flaw == Flaw::none) {
     errors.add_exact(1);
   }
@@ -171,19 +171,20 @@ template <class T>
   const std::uint8_t* const rules = judging.expected.rule + first;
   Tally tally;
   ErrorSizes errors;
+  // Each batch is a range of neighbouring elements that have the same rule.
   for (std::size_t begin = 0, end = 0; begin < elements.size(); begin = end) {
     const std::uint8_t rule = rules[begin];
     const std::size_t last = std::min(begin + ErrorSizes::batch_size, elements.size());
     end = std::find_if(rules + begin, rules + last, [=](auto other) { return other != rule; }) -
           rules;
     tally.rules |= rule;
-    const auto run = elements.subspan(begin, end - begin);
+    const auto batch = elements.subspan(begin, end - begin);
     const bool is_zero_check_known =
-        tally.zero_check == ZeroCheck::zeros_fail || judge.are_zero(first + begin, run.size());
+        tally.zero_check == ZeroCheck::zeros_fail || judge.are_zero(first + begin, batch.size());
     if (const auto kind = is_zero_check_known
-                              ? judge.add_if_plainly_right(first + begin, run, errors)
+                              ? judge.add_if_plainly_right(first + begin, batch, errors)
                               : std::nullopt) {
-      tally.valued += run.size();
+      tally.valued += batch.size();
       tally.accuracy.allowance = std::max(tally.accuracy.allowance, *kind);
       continue;
     }
@@ -268,7 +269,8 @@ void Comparison::add(std::size_t offset_bytes, std::span<const std::byte> data) 
     const std::span elements{reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
     std::mutex merging;
     gh::parallel_ranges(elements.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-      if (const std::scoped_lock lock{merging}; judging_.stops_at_a_flaw && locator_) return;
+      if (const std::scoped_lock lock{merging}; judging_.stops_at_a_flaw && !tally_.worst.empty())
+        return;
       WrongList wrong;
       const Tally part = judge_range(judging_, offset_bytes / sizeof(T) + begin,
                                      elements.subspan(begin, end - begin), wrong);

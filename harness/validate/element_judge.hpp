@@ -101,16 +101,16 @@ class ElementJudge {
         return add_if_equal(first, got, errors);
     }
     if constexpr (std::is_floating_point_v<T>) {
-      constexpr int allowed = GH_RULE_ALLOWED;
-      constexpr int statistical = GH_RULE_ALLOWED | GH_RULE_STATISTICAL;
-      constexpr int of_a_sum = GH_RULE_MAGNITUDE;
+      constexpr int stated_bound = GH_RULE_ALLOWED;
+      constexpr int statistical_bound = GH_RULE_ALLOWED | GH_RULE_STATISTICAL;
+      constexpr int sum_bound = GH_RULE_MAGNITUDE;
+      constexpr int sum_and_stated = GH_RULE_MAGNITUDE | GH_RULE_ALLOWED;
       const int terms = rule & ~(GH_RULE_VALUE | GH_RULE_COUNTED);
-      if (terms == allowed) return add_if_within<allowed>(first, got, errors);
-      if (terms == statistical) return add_if_within<statistical>(first, got, errors);
+      if (terms == stated_bound) return add_if_within<stated_bound>(first, got, errors);
+      if (terms == statistical_bound) return add_if_within<statistical_bound>(first, got, errors);
       if (!judging_.depth) return std::nullopt;
-      if (terms == of_a_sum) return add_if_within<of_a_sum>(first, got, errors);
-      if (terms == (of_a_sum | allowed))
-        return add_if_within < of_a_sum | allowed > (first, got, errors);
+      if (terms == sum_bound) return add_if_within<sum_bound>(first, got, errors);
+      if (terms == sum_and_stated) return add_if_within<sum_and_stated>(first, got, errors);
     }
     return std::nullopt;
   }
@@ -164,7 +164,8 @@ class ElementJudge {
     return ToleranceKind::exact;
   }
 
-  // The terms of the bound are a constant, so that the loop has no branch.
+  // `terms` has the bits of the rule that make up the bound. It is a template argument, so that the
+  // loop has no branch.
   template <std::uint8_t terms>
   std::optional<ToleranceKind> add_if_within(std::size_t first, std::span<const T> got,
                                              ErrorSizes& errors) const {

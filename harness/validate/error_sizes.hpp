@@ -1,4 +1,4 @@
-// Sums up how large the errors of an output are. Every element of a run comes through here, so the
+// Sums up how large the errors of an output are. Every checked element comes through here, so the
 // errors are collected in batches, whose loops the compiler can vectorise.
 #pragma once
 
@@ -35,11 +35,9 @@ class ErrorSizes {
  public:
   static constexpr std::size_t batch_size = 256;
 
-  // Adds error_of(k) for each k below `count`, which is at most batch_size.
-  template <class ErrorOf>
-  void add(std::size_t count, const ErrorOf& error_of) {
-    write(count, error_of);
-    waiting_ += count;
+  void add(const ElementError& error) {
+    write(1, [&](std::size_t) { return error; });
+    ++waiting_;
   }
 
   struct Widest {
@@ -47,8 +45,9 @@ class ErrorSizes {
     double scale;
   };
 
-  // The same, and returns their widest tolerance. It adds none of them, and returns nothing, if one
-  // is beyond its tolerance or has no finite one.
+  // Adds error_of(k) for each k below `count`, which is at most batch_size, and returns the widest
+  // of their tolerances. If an error exceeds its tolerance, or a tolerance is not finite, it adds
+  // none of them and returns nothing.
   template <class ErrorOf>
   std::optional<Widest> add_if_all_allowed(std::size_t count, const ErrorOf& error_of) {
     write(count, error_of);
@@ -68,7 +67,6 @@ class ErrorSizes {
   void write(std::size_t count, const ErrorOf& error_of) {
     if (waiting_ + count > batch_size) sum_up();
     const std::size_t first = waiting_;
-#pragma GCC ivdep
     for (std::size_t k = 0; k < count; ++k) {
       const ElementError error = error_of(k);
       signed_errors_[first + k] = error.signed_error;

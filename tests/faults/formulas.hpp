@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "gpuharness/launch.hpp"
 #include "gpuharness/problem.hpp"

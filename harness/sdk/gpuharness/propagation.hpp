@@ -58,7 +58,7 @@ struct Addends {
   unsigned count = 1;
   double magnitude = 0;  // the sum of their sizes
 
-  // Bounds the sizes of the partial sums of any order, added up. `size` is that of the whole sum.
+  // A bound on the total size of the partial sums in any order, given the size of the whole sum.
   [[nodiscard]] double partial_sums(double size) const {
     return count > 2 && count <= most ? (count - 2) * (magnitude + size) / 2 : 0;
   }

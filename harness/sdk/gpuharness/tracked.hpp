@@ -247,7 +247,7 @@ class Tracked {
     return addends_.count > 1 ? addends_.magnitude : size();
   }
 
-  // Each operand's error allows for the orders of its own addends, so only the rest is added.
+  // Adds the roundings of other orders of addition, less those that the operands already include.
   [[nodiscard]] Tracked plus(const Tracked& other) const {
     const Value z = value_ + other.value_;
     const detail::Addends addends{

@@ -75,7 +75,7 @@ def negative(x: Tracked) -> Tracked:
 
 
 def _added(p: Precision, z: Array, a: Tracked, b: Tracked) -> Tracked:
-    """Each operand's error allows for the orders of its own addends, so only the rest is added."""
+    """Adds the roundings of other orders of addition, less those that the operands include."""
     of_a, of_b = (x.addends or Addends(1, np.abs(x.value)) for x in (a, b))
     addends = Addends(of_a.count + of_b.count, np.asarray(of_a.magnitude + of_b.magnitude))
     error = a.error + b.error

@@ -72,7 +72,7 @@ class Addends:
         return Addends(self.count, function(self.magnitude))
 
     def partial_sums(self, total: Any) -> Any:
-        """Bounds the sizes of the partial sums of any order, added up."""
+        """A bound on the total size of the partial sums, in any order of addition."""
         return (self.count - 2) * (self.magnitude + np.abs(total)) / 2 if self.count > 2 else 0
 
 
