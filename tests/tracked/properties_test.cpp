@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "tests/tracked/random_formula.hpp"
 
@@ -176,6 +177,67 @@ BOOST_AUTO_TEST_CASE(a_serial_sum_of_terms_around_a_large_mean_stays_inside) {
     const std::vector x = normal_inputs(engine, 512U << (draw / 3), mean);
     BOOST_TEST(is_inside(gh::sum(x), sum_in(Order::forward, x)), x.size());
     BOOST_TEST(is_inside(gh::dot(x, x), dot_in(Order::fused, x, x)), x.size());
+  }
+}
+
+// The harness's two tests, on 32 sums in float of term(x, y), for x and y of the type T.
+template <class T, class Term>
+bool serial_sums_pass(std::size_t count, float mean, const Term& term, float (*stored)(float)) {
+  constexpr int rows = 32;
+  std::mt19937 engine{8};
+  double squares = 0;
+  for (int row = 0; row < rows; ++row) {
+    const std::vector inputs = normal_inputs(engine, 2 * count, mean);
+    std::vector<Real> terms;
+    float got = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      const float x = T{inputs[k]};
+      const float y = T{inputs[count + k]};
+      terms.push_back(term(Real{x}, Real{y}));
+      got += stored(term(x, y));
+    }
+    const Real expected = gh::sum(terms);
+    if (!is_inside(expected, got)) return false;
+    const double excess = std::abs(got - expected.value()) - expected.bound().bias;
+    if (excess > 0) squares += std::pow(excess / expected.bound().scale, 2);
+  }
+  return squares <= rows;
+}
+
+using SixteenBitTypes = std::tuple<gh::Half, gh::BFloat16>;
+
+// Such terms have few digits and few values, so their roundings are not independent.
+BOOST_AUTO_TEST_CASE_TEMPLATE(serial_sums_of_16_bit_data_pass_but_not_with_terms_in_16_bits, T,
+                              SixteenBitTypes) {
+  const auto square = [](auto x, auto) { return x * x; };
+  const auto distance = [](auto x, auto y) { return (x - y) * (x - y); };
+  const auto kept = [](float term) { return term; };
+  const auto narrowed = [](float term) -> float { return T{term}; };
+  for (const float mean : {0.0F, 4.0F, 11.0F}) {
+    for (const std::size_t count : {300, 1000, 4096}) {
+      BOOST_TEST_INFO_SCOPE(count << " terms around " << mean);
+      BOOST_TEST(serial_sums_pass<T>(count, mean, square, kept));
+      BOOST_TEST(serial_sums_pass<T>(count, mean, distance, kept));
+    }
+  }
+  BOOST_TEST(!serial_sums_pass<T>(300, 0, square, narrowed));
+  BOOST_TEST(!serial_sums_pass<T>(300, 0, distance, narrowed));
+}
+
+// As on the input set "shifted", where the factors have only a handful of values.
+BOOST_AUTO_TEST_CASE_TEMPLATE(serial_dot_products_of_nearly_equal_16_bit_data_stay_inside, T,
+                              SixteenBitTypes) {
+  const double centre = 0.5 / gh::precision_of<T>().unit_roundoff;
+  std::mt19937 engine{9};
+  for (int draw = 0; draw < 40; ++draw) {
+    const auto mean = static_cast<float>(centre * std::uniform_real_distribution{1.0, 2.0}(engine));
+    std::vector a = normal_inputs(engine, 512U << (draw / 5), mean);
+    std::vector b = normal_inputs(engine, a.size(), mean);
+    for (float& item : a) item = T{item};
+    for (float& item : b) item = T{item};
+    BOOST_TEST(is_inside(gh::sum(a), sum_in(Order::forward, a)), a.size());
+    BOOST_TEST(is_inside(gh::dot(a, a), dot_in(Order::fused, a, a)), a.size());
+    BOOST_TEST(is_inside(gh::dot(a, b), dot_in(Order::fused, a, b)), a.size());
   }
 }
 

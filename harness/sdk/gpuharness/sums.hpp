@@ -7,21 +7,13 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <optional>
-#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
 #include "gpuharness/error_bound.hpp"
+#include "gpuharness/sum_terms.hpp"
 
 namespace gh {
-
-struct SumOptions {
-  std::size_t stride = 1;  // between the items of the last array
-  // The most additions that a term passes through. By default any order of addition passes.
-  std::optional<std::size_t> depth = std::nullopt;
-};
 
 // The bound of a sum of which only its size, its terms' magnitude and its depth are known. No
 // partial sum exceeds (magnitude + size) / 2, and those of one level of the tree add up to at most
@@ -54,16 +46,6 @@ inline constexpr bool is_wider =
     precision_of<T>().unit_roundoff > 0 &&
     precision_of<T>().unit_roundoff < precision_of<Working>().unit_roundoff;
 
-// Of an element, or of a gh::Tracked.
-template <class Item>
-auto value_of(const Item& item) {
-  if constexpr (requires { item.bound(); }) {
-    return item.value();
-  } else {
-    return widened(item);
-  }
-}
-
 template <class Item>
 bool has_error([[maybe_unused]] const Item& item) {
   if constexpr (requires { item.bound(); }) {
@@ -72,55 +54,6 @@ bool has_error([[maybe_unused]] const Item& item) {
     return false;
   }
 }
-
-// Term k is first(k), or first(k) * second(k).
-template <class First, class Second = std::nullptr_t>
-struct Terms {
-  static constexpr bool is_dot = !std::is_null_pointer_v<Second>;
-
-  std::size_t count;
-  std::optional<std::size_t> depth;
-  First first;
-  Second second;
-  bool is_scaled = false;  // on the way, as a running mean is. Then no step is exact
-};
-
-template <class Items>
-struct Strided {
-  const Items& items;
-  std::size_t stride;
-
-  decltype(auto) operator()(std::size_t k) const { return items[k * stride]; }
-};
-
-template <class Items>
-Terms<Strided<Items>> terms_of(const Items& items, const SumOptions& options) {
-  if (options.stride == 0) throw std::logic_error{"a sum needs a stride above zero"};
-  const std::size_t count = (std::size(items) + options.stride - 1) / options.stride;
-  return {count, options.depth, {items, options.stride}, nullptr};
-}
-
-template <class A, class B>
-Terms<Strided<A>, Strided<B>> terms_of(const A& a, const B& b, const SumOptions& options) {
-  const std::size_t count = std::size(a);
-  if (count > 0 && (count - 1) * options.stride >= std::size(b))
-    throw std::logic_error{"the second array of a dot product is too short for the first"};
-  return {count, options.depth, {a, 1}, {b, options.stride}};
-}
-
-// What the bound needs to know of the terms.
-struct SumSizes {
-  std::size_t count = 0;
-  std::size_t nonzero = 0;
-  std::optional<std::size_t> depth;
-  double total = 0;      // |S|
-  double magnitude = 0;  // A
-  double norm = 0;       // Q
-  double spread = 0;     // their standard deviation
-  double partial = 0;    // M, in an order of addition that does not depend on the values
-  double absorbed = 0;   // the terms below an ulp of M, which may be lost whole
-  double own_roundoff = 0;
-};
 
 // Whether the terms spread so little around a common value that they all round the same way.
 inline bool are_alike(const SumSizes& sum, double u) {
@@ -249,75 +182,6 @@ ErrorBound rounding_of_operands(const Terms& terms, const SumSizes& sum, Format 
   return arrays == 0 ? underflow : operand_bound(sum, format, arrays) + underflow;
 }
 
-template <class Number, class Terms>
-Number term_at(const Terms& terms, std::size_t k) {
-  if constexpr (Terms::is_dot) {
-    return Number(value_of(terms.first(k))) * Number(value_of(terms.second(k)));
-  } else {
-    return Number(value_of(terms.first(k)));
-  }
-}
-
-// Terms that differ by less than an ulp of the partial sum are all rounded the same way. The
-// harness finds such patterns in the inputs, but a formula can make them too, as exp does out of
-// zeros.
-template <class Number, class Terms>
-double bias_of_repeats(const Terms& terms, const SumSizes& sum, double u) {
-  const double ulp = 2 * u * sum.partial;
-  double repeats = 0;
-  Number previous = 0;
-  for (std::size_t k = 0; k < terms.count; ++k) {
-    const auto next = term_at<Number>(terms, k);
-    if (std::abs(next - std::exchange(previous, next)) < ulp && std::abs(next) > ulp) ++repeats;
-  }
-  return repeats * u * sum.partial;
-}
-
-// Number is at least 11 bits wider than the arithmetic that it judges.
-template <class Number, class Terms>
-std::pair<Number, SumSizes> survey(const Terms& terms, double u) {
-  using Real = decltype(std::abs(Number{}));
-  const auto term = [&](std::size_t k) { return term_at<Number>(terms, k); };
-  Number total = 0;
-  Real magnitude = 0;
-  Real squares = 0;
-  Real largest_prefix = 0;
-  for (std::size_t k = 0; k < terms.count; ++k) {
-    const Number next = term(k);
-    const Real size = std::abs(next);
-    total += next;
-    magnitude += size;
-    squares += size * size;
-    largest_prefix = std::max(std::abs(total), largest_prefix);
-  }
-  const Real norm = std::sqrt(squares);
-  const Real partial = std::min((magnitude + std::abs(total)) / 2, largest_prefix + 2 * norm);
-
-  const auto count = static_cast<Real>(terms.count);
-  const Real variance = (squares - std::norm(total) / count) / count;
-
-  const Real limit = 2 * u * partial;
-  Real absorbed = 0;
-  std::size_t zeros = 0;
-  for (std::size_t k = 0; k < terms.count; ++k) {
-    const Real size = std::abs(term(k));
-    if (size > limit) continue;
-    absorbed += size;
-    zeros += size == 0 ? 1 : 0;
-  }
-  const SumSizes sizes{terms.count,
-                       terms.count - (terms.is_scaled ? 0 : zeros),
-                       terms.depth,
-                       static_cast<double>(std::abs(total)),
-                       static_cast<double>(magnitude),
-                       static_cast<double>(norm),
-                       static_cast<double>(std::sqrt(std::max<Real>(variance, 0))),
-                       static_cast<double>(partial),
-                       static_cast<double>(absorbed),
-                       static_cast<double>(std::numeric_limits<Real>::epsilon())};
-  return {total, sizes};
-}
-
 // The sum, and the error of making it in Working, or in a narrower accumulator that is declared.
 template <class Working, class Value, class Terms>
 std::pair<Value, ErrorBound> add_up(const Terms& terms, const Arithmetic& declared,
@@ -347,6 +211,12 @@ std::pair<Value, ErrorBound> add_up(const Terms& terms, const Arithmetic& declar
   const double parts = Terms::is_dot && is_complex<Value> ? 2 : 1;
   ErrorBound bound = addition_bound(sum, precision, Terms::is_dot, parts);
   if (!are_items_exact) bound.bias += bias_of_repeats<Number>(terms, sum, precision.unit_roundoff);
+  if constexpr (!is_complex<Value>)
+    bound.bias += bias_of_squares(terms, sum, precision.unit_roundoff);
+  // Equal terms share their rounding error. Among n terms with E equal neighbours, each has about E
+  // equals. Plain inputs are exempt, because on their binary grid as many round up as down.
+  if (Terms::is_dot || !are_items_exact)
+    bound.scale *= std::sqrt(1 + static_cast<double>(sum.equal_neighbours));
   if (step.products > 0) bound = with_tensor_steps(bound, sum, step) + of_operands;
   return {static_cast<Value>(total), bound};
 }

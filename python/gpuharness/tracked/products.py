@@ -19,7 +19,7 @@ from .error import EXACT, Error
 from .formats import FORMATS, Array, Format, is_whole
 from .number import Precision, Tracked, constant, precision_of, settled, source_of
 from .reductions import survey
-from .sum_bound import Accumulator, Sizes, finished, of_additions, on_tensor_cores
+from .sum_bound import Accumulator, Correlation, Sizes, finished, of_additions, on_tensor_cores
 
 Contraction = Callable[[Array, Array], Array]  # each result is a sum of products a[i] * b[j]
 PREFIXES = 8  # at which the partial sums of a matrix product are measured
@@ -34,6 +34,8 @@ class Terms:
     largest_prefix: Any = None  # if it is not known, the terms are taken to be in a random order
     repeats: Any = 0
     absorbed: Any = None
+    equal_neighbours: Any = 0
+    bias_of_squares: Any = 0
 
 
 def tensor_core_format(source: Format | None) -> Format | None:
@@ -115,6 +117,8 @@ def sum_of_products(
         "magnitude": contract(size_a, size_b),
         "squares": contract(size_a * size_a, size_b * size_b),
         "repeats": terms.repeats,
+        "equal_neighbours": terms.equal_neighbours,
+        "bias_of_squares": terms.bias_of_squares,
     }
     if terms.largest_prefix is not None:
         measures["prefix"] = terms.largest_prefix
@@ -143,7 +147,8 @@ def sum_of_products(
         absorbed = np.fmin(absorbed, sizes.nonzero * ulp)
         inherited = total.error + extra.error
         repeats = m["repeats"] * (inherited.worst != 0)
-        own = of_additions(sizes, accumulator, absorbed, repeats, 2 if is_complex else 1)
+        correlation = Correlation(absorbed, repeats, m["equal_neighbours"], m["bias_of_squares"])
+        own = of_additions(sizes, accumulator, correlation, 2 if is_complex else 1)
         if cores:
             own = on_tensor_cores(own, sizes, cores, rounded_arrays) + lost.error
         is_exact = sizes.magnitude == 0
@@ -187,9 +192,9 @@ def _measure_matrices(a: Tracked, b: Tracked, p: Precision) -> Terms:
     if a.shape[-2] == 1 or b.shape[-1] == 1:
         # There are no more terms than factors, so the terms themselves can be measured.
         terms = a.value[..., :, None, :] * b.value.swapaxes(-1, -2)[..., None, :, :]
-        total, sizes, absorbed, repeats = survey(terms, p, is_computed)
-        repeats = repeats[..., 0] if is_computed else 0
-        return Terms(total[..., 0], count, sizes.largest_prefix[..., 0], repeats, absorbed[..., 0])
+        total, sizes, correlation = survey(terms, p, is_computed, is_dot=True)
+        parts = {name: np.atleast_1d(x)[..., 0] for name, x in correlation._asdict().items()}
+        return Terms(total[..., 0], count, sizes.largest_prefix[..., 0], **parts)
     total = a.value[..., :0] @ b.value[..., :0, :]
     largest, size, part = np.zeros(total.shape), np.empty(total.shape), np.empty_like(total)
     for first, end in itertools.pairwise(

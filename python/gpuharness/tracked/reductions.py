@@ -17,11 +17,10 @@ from .elementwise import divide
 from .error import EXACT, Error, NoRule
 from .formats import Array, is_whole
 from .number import Precision, Tracked, precision_of, settled, source_of
-from .sum_bound import Accumulator, Sizes, finished, of_additions
+from .sum_bound import Accumulator, Correlation, Sizes, finished, of_additions
 
 Axes = int | Sequence[int] | None
 RowRule = Callable[[Tracked], Tracked]  # works along the last axis, and keeps that axis
-Survey = tuple[Array, Sizes, Any, Any]  # the sums, and the arguments of `of_additions`
 
 row_total = partial(np.sum, axis=-1, keepdims=True)
 row_largest = partial(np.max, axis=-1, keepdims=True, initial=0)
@@ -56,7 +55,29 @@ def along_axis(rule: RowRule, x: Tracked, axis: int) -> Tracked:
     return rows.map(lambda part: np.moveaxis(part, -1, axis))
 
 
-def survey(terms: Array, p: Precision, is_computed: Any, running: bool = False) -> Survey:
+def _lowest_set_bit(x: Array) -> Array:
+    fraction, exponent = np.frexp(x)
+    digits = (fraction * 2.0**53).astype(np.int64)
+    return np.asarray(np.ldexp(digits & -digits, exponent - 53))
+
+
+def _bias_of_squares(terms: Array, sizes: Sizes, u: float, add_up: Callable[[Array], Array]) -> Any:
+    """gpuharness/sum_terms.hpp explains the rule."""
+    if np.iscomplexobj(terms):
+        return 0
+    first = terms[..., :32]
+    applies = (_lowest_set_bit(first) >= u * first).any(-1) & (np.sqrt(first) ** 2 == first).all(-1)
+    if not applies.any():
+        return 0
+    root = np.sqrt(terms)
+    bit = _lowest_set_bit(root) ** 2
+    bias = add_up(np.where(bit < u * sizes.partial, bit, 0))
+    return np.where(applies[..., None] & (add_up(root * root != terms) == 0), bias, 0)
+
+
+def survey(
+    terms: Array, p: Precision, is_computed: Any, running: bool = False, is_dot: bool = False
+) -> tuple[Array, Sizes, Correlation]:
     """Measures the sum of each row, or with `running` each of its prefixes."""
     add_up = partial(np.cumsum, axis=-1) if running else row_total
     wide = np.result_type(terms, np.longdouble) if p.is_double else terms.dtype
@@ -74,17 +95,20 @@ def survey(terms: Array, p: Precision, is_computed: Any, running: bool = False) 
         float(np.finfo(wide).eps),
     )
     # A prefix counts the small terms by the ULP of the whole row, and none above its own ULP.
-    ulp = 2 * Accumulator.of(p).roundoff * sizes.partial
+    u = Accumulator.of(p).roundoff
+    ulp = 2 * u * sizes.partial
     row_ulp = np.fmax.reduce(ulp, axis=-1, keepdims=True, initial=0)
     is_small = size <= row_ulp
     absorbed = add_up(np.where(is_small, size, 0))
     if running:
         absorbed = np.minimum(absorbed, add_up(is_small) * ulp)
-    repeats = 0
-    if np.any(is_computed):
-        is_repeat = (np.abs(np.diff(terms, axis=-1, prepend=0)) < ulp) & (size > ulp)
-        repeats = add_up(is_repeat) * is_computed
-    return total, sizes, absorbed, repeats
+    repeats = equal = 0
+    if is_dot or np.any(is_computed):
+        step = np.where(size > ulp, np.abs(np.diff(terms, axis=-1, prepend=0)), np.inf)
+        repeats = add_up(step < ulp) * is_computed
+        equal = add_up(step == 0) * (is_dot | is_computed)
+    of_squares = _bias_of_squares(terms, sizes, u, add_up)
+    return total, sizes, Correlation(absorbed, repeats, equal, of_squares)
 
 
 def _added(x: Tracked, running: bool = False, is_scaled: bool = False) -> Tracked:
@@ -92,7 +116,7 @@ def _added(x: Tracked, running: bool = False, is_scaled: bool = False) -> Tracke
     accumulator = Accumulator.of(p)
     x = settled(x, p)
     inherited = x.error.map(partial(np.cumsum, axis=-1) if running else row_total)
-    total, sizes, absorbed, repeats = survey(x.value, p, inherited.worst != 0, running)
+    total, sizes, correlation = survey(x.value, p, inherited.worst != 0, running)
     is_exact = sizes.magnitude == 0
     if is_scaled:
         sizes.nonzero = sizes.count
@@ -103,7 +127,7 @@ def _added(x: Tracked, running: bool = False, is_scaled: bool = False) -> Tracke
         is_exact |= whole & (
             sizes.magnitude * accumulator.roundoff <= (0.25 if x.is_complex else 1)
         )
-    own = of_additions(sizes, accumulator, absorbed, repeats)
+    own = of_additions(sizes, accumulator, correlation)
     return replace(finished(total, own, inherited, is_exact), source=x.source)
 
 
@@ -186,7 +210,7 @@ def scattered_sum(add_up: Callable[..., Array], *operands: Tracked) -> Tracked:
         )
     is_exact = (over(lambda x: ~is_whole(x.value)) == 0) & (magnitude * accumulator.roundoff <= 1)
     # With the order unknown, every addition may lose its rounding in the same direction.
-    own = of_additions(sizes, accumulator, 0, nonzero)
+    own = of_additions(sizes, accumulator, Correlation(repeats=nonzero))
     return replace(finished(total, own, inherited, is_exact | (nonzero <= 1)), source=source)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,14 +47,19 @@ class Sizes:
         )
 
 
-def of_additions(
-    sizes: Sizes, accumulator: Accumulator, absorbed: Any, repeats: Any, parts: int = 1
-) -> Error:
-    """`absorbed` adds up the terms below an ULP of the partial sum, which may be lost whole.
+class Correlation(NamedTuple):
+    """What keeps the roundings of each sum from being independent."""
 
-    `repeats` counts the computed terms that are within that ULP of the one before, and so round
-    the same way. `parts` is 2 for a complex dot product.
-    """
+    absorbed: Any = 0  # the total of the terms below an ULP of the partial sum, which may be lost
+    repeats: Any = 0  # how many computed terms are within that ULP of the one before
+    equal_neighbours: Any = 0  # how many computed terms or products equal the one before
+    bias_of_squares: Any = 0
+
+
+def of_additions(
+    sizes: Sizes, accumulator: Accumulator, correlation: Correlation, parts: int = 1
+) -> Error:
+    """`parts` is 2 for a complex dot product."""
     u = accumulator.roundoff
     terms = np.minimum(sizes.count, sizes.nonzero + ROUNDINGS_INSIDE_A_TERM)
     steps = parts * terms
@@ -66,9 +71,12 @@ def of_additions(
     # Terms that spread this little around a common value all round the same way.
     mean = sizes.total / sizes.count
     spread = np.sqrt(np.maximum(sizes.squares / sizes.count - mean * mean, 0))
-    lost = np.where((mean > rounding) & (spread < rounding), worst, absorbed)
+    lost = np.where((mean > rounding) & (spread < rounding), worst, correlation.absorbed)
+    bias = besides + lost + correlation.repeats * rounding + correlation.bias_of_squares
+
+    # Equal terms share their rounding error. With E equal neighbours, each term has about E equals.
     scale = np.hypot(np.sqrt(steps) * rounding, u * sizes.norm)
-    return Error(worst + own + besides, besides + lost + repeats * rounding, scale)
+    return Error(worst + own + besides, bias, scale * np.sqrt(1 + correlation.equal_neighbours))
 
 
 def on_tensor_cores(error: Error, sizes: Sizes, operands: Format, rounded_arrays: int) -> Error:
