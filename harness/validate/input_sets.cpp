@@ -39,12 +39,17 @@ class SetMaker {
     return change([](std::size_t, double x) { return x / 300; });
   }
 
-  // With a mean of 1 / (4 sqrt(u)) standard deviations, a one-pass variance is off by 6% or more.
+  // With a mean of 1 / (4 sqrt(u)) standard deviations, a one-pass variance is off by about 6%.
+  // Narrower types are summed in float, so they need float's u here, or the largest ratio that
+  // their digits can hold. Their spread is reduced to reach it, because products of larger values
+  // would overflow in half precision.
   [[nodiscard]] bool shifted() const {
-    const double spreads = 0.25 / std::sqrt(reals_.precision().unit_roundoff);
+    const double u = reals_.precision().unit_roundoff;
+    const double spreads = std::min(0.25 / std::sqrt(std::min(u, 0x1p-24)), 1 / u);
     if (std::isinf(far_end())) {
-      const double shift = std::copysign(spreads * spread_, far_end());
-      return change([&](std::size_t, double x) { return x + shift; });
+      const double shift = std::copysign(0.25 / std::sqrt(u) * spread_, far_end());
+      const double kept = std::min(1.0, (std::abs(mean_) + std::abs(shift)) / (spreads * spread_));
+      return change([&](std::size_t, double x) { return x + shift - (1 - kept) * (x - mean_); });
     }
     if (range_.whole) return false;
     const double centre = far_end() - std::copysign(range_.high / 4 - range_.low / 4, far_end());

@@ -55,14 +55,35 @@ def test_an_unshifted_softmax_fails_on_the_large_set(failure, x):
     gh.check(unshifted, x, reference=softmax, input_sets=[])
 
 
-def test_a_variance_in_one_pass_fails_on_the_shifted_set(failure):
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_a_variance_in_one_pass_fails_on_the_shifted_set(failure, dtype):
     def variance(x):
+        x = x.astype("float32")
         return ((x - x.mean(-1, keepdims=True)) ** 2).mean(-1)
 
-    x = gh.array((8, 1000))
+    def one_pass(x):
+        x = x.astype("float32")
+        return (x * x).mean(-1) - x.mean(-1) ** 2
+
+    x = gh.array((8, 1000), dtype)
     gh.check(variance, x, reference=variance)
-    text = failure(lambda x: (x * x).mean(-1) - x.mean(-1) ** 2, x, reference=variance)
-    assert 'on the input set "shifted"' in text
+    assert 'on the input set "shifted"' in failure(one_pass, x, reference=variance)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_a_serial_sum_of_16_bit_squares_passes_unless_the_squares_are_rounded(failure, dtype):
+    def distance(x, y):
+        return ((x.astype("float32") - y) ** 2).sum(-1)
+
+    def serial(x, y):
+        return ((x.astype("float32") - y) ** 2).cumsum(-1)[:, -1]
+
+    def rounded(x, y):
+        return ((x.astype("float32") - y) ** 2).astype(x.dtype).astype("float32").sum(-1)
+
+    long, short = (gh.array((64, n), dtype, values=gh.normal(0, 1)) for n in (4096, 300))
+    gh.check(serial, long, long, reference=distance)
+    assert "outside" in failure(rounded, short, short, reference=distance)
 
 
 def test_a_kernel_may_write_outputs_overwrite_inputs_and_return_more(failure):

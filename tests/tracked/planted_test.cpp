@@ -38,13 +38,10 @@ TEST_ON_EACH_DEVICE(the_faults_of_softmax_fail) {
                   {"unshifted", "half_accumulator", "lost_tail", "missed_rescale"});
 }
 
-// In half precision no mean is large enough to spoil a variance that is made in float32 in one
-// pass.
 TEST_ON_EACH_DEVICE(the_faults_of_layer_norm_fail) {
   const char* size = device == "cuda" ? "m: 4096, n: 4096" : "m: 8, n: 4096";
-  expect_faults(device, "layer_norm/f32", size,
-                {"one_pass", "wrong_epsilon", "half_accumulator", "lost_tail"});
-  expect_faults(device, "layer_norm/f16", size, {"wrong_epsilon", "half_accumulator", "lost_tail"});
+  for (const char* op : {"layer_norm/f32", "layer_norm/f16"})
+    expect_faults(device, op, size, {"one_pass", "wrong_epsilon", "half_accumulator", "lost_tail"});
 }
 
 TEST_ON_EACH_DEVICE(the_faults_of_attention_fail) {

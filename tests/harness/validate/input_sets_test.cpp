@@ -54,6 +54,20 @@ BOOST_AUTO_TEST_CASE(the_squares_of_the_integers_sum_exactly_and_the_ends_are_no
   }
 }
 
+BOOST_AUTO_TEST_CASE(shifted_halves_lie_1024_deviations_from_zero_and_stay_small) {
+  std::vector<gh::Half> values;
+  for (const float value : drawn_between(-100, 100, 4096)) values.emplace_back(value);
+  BOOST_TEST(
+      vary_values({GH_F16, std::as_writable_bytes(std::span{values})}, InputSet::shifted, {}, 1));
+  const auto count = static_cast<double>(values.size());
+  double mean = 0;
+  double variance = 0;
+  for (const float value : values) mean += value / count;
+  for (const float value : values) variance += (value - mean) * (value - mean) / count;
+  BOOST_TEST(std::abs(mean / std::sqrt(variance) - 1024) < 100);
+  BOOST_TEST(mean < 1000);
+}
+
 BOOST_AUTO_TEST_CASE(integer_inputs_are_left_alone) {
   std::vector<std::int32_t> values{1, 2, 3};
   BOOST_TEST(
