@@ -61,7 +61,7 @@ def _lowest_set_bit(x: Array) -> Array:
     return np.asarray(np.ldexp(digits & -digits, exponent - 53))
 
 
-def _bias_of_squares(terms: Array, sizes: Sizes, u: float, add_up: Callable[[Array], Array]) -> Any:
+def _bias_of_squares(terms: Array, sizes: Sizes, u: float, add_up: Callable[..., Any]) -> Any:
     """gpuharness/sum_terms.hpp explains the rule."""
     if np.iscomplexobj(terms):
         return 0
