@@ -3,22 +3,13 @@
 #include <cuda_fp8.h>
 
 #include "gpuharness/plugin.hpp"
+#include "tests/support/in_threads.cuh"
 
 namespace {
 
-constexpr unsigned block_threads = 128;
-
-template <class Work>
-__global__ void in_threads(std::size_t count, Work work) {
-  const std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x;
-  if (i < count) work(i);
-}
-
 template <class Work>
 gh::Launcher launcher(std::size_t count, Work work) {
-  return [=](gh::Launch& on) {
-    in_threads<<<gh::blocks(count, block_threads), block_threads, 0, on.stream()>>>(count, work);
-  };
+  return [=](gh::Launch& on) { test::launch_in_threads(count, work, 128, on.stream()); };
 }
 
 struct DoubleRows {

@@ -4,6 +4,7 @@
 
 #ifdef __CUDACC__
 #include "examples/matmul/tensor_cores.cuh"
+#include "tests/support/in_threads.cuh"
 #endif
 
 namespace planted {
@@ -47,12 +48,6 @@ struct Arguments {
 };
 
 #ifdef __CUDACC__
-template <class Work>
-__global__ void in_threads(Calls<Work> calls) {
-  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < calls.count) calls.work(i);
-}
-
 // A matrix product gets its TF32 from real tensor cores.
 template <class Work>
 void launch(const Calls<Work>& calls, cudaStream_t stream) {
@@ -62,7 +57,7 @@ void launch(const Calls<Work>& calls, cudaStream_t stream) {
       return;
     }
   }
-  in_threads<<<gh::blocks(calls.count, 32), 32, 0, stream>>>(calls);
+  test::launch_in_threads(calls.count, calls.work, 32, stream);
 }
 #endif
 
