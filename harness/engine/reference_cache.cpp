@@ -112,9 +112,10 @@ std::optional<std::string> ReferenceCache::fingerprint_of(const CachedCall& call
 }
 
 std::optional<Json> ReferenceCache::load(const CachedCall& call) const {
+  if (!may_hold(call)) return std::nullopt;
   const fs::path file = file_of(call);
   std::error_code ignored;
-  if (!may_hold(call) || !exists(file, ignored)) return std::nullopt;
+  if (!exists(file, ignored)) return std::nullopt;
   try {
     CacheFileReader reader{file};
     const Json& record = reader.record();
