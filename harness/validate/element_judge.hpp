@@ -105,12 +105,13 @@ class ElementJudge {
       constexpr int statistical_bound = GH_RULE_ALLOWED | GH_RULE_STATISTICAL;
       constexpr int sum_bound = GH_RULE_MAGNITUDE;
       constexpr int sum_and_stated = GH_RULE_MAGNITUDE | GH_RULE_ALLOWED;
-      const int terms = rule & ~(GH_RULE_VALUE | GH_RULE_COUNTED);
-      if (terms == stated_bound) return add_if_within<stated_bound>(first, got, errors);
-      if (terms == statistical_bound) return add_if_within<statistical_bound>(first, got, errors);
+      const int bound_bits = rule & ~(GH_RULE_VALUE | GH_RULE_COUNTED);
+      if (bound_bits == stated_bound) return add_if_within<stated_bound>(first, got, errors);
+      if (bound_bits == statistical_bound)
+        return add_if_within<statistical_bound>(first, got, errors);
       if (!judging_.depth) return std::nullopt;
-      if (terms == sum_bound) return add_if_within<sum_bound>(first, got, errors);
-      if (terms == sum_and_stated) return add_if_within<sum_and_stated>(first, got, errors);
+      if (bound_bits == sum_bound) return add_if_within<sum_bound>(first, got, errors);
+      if (bound_bits == sum_and_stated) return add_if_within<sum_and_stated>(first, got, errors);
     }
     return std::nullopt;
   }
@@ -164,16 +165,16 @@ class ElementJudge {
     return ToleranceKind::exact;
   }
 
-  // `terms` has the bits of the rule that make up the bound. It is a template argument, so that the
-  // loop has no branch.
-  template <std::uint8_t terms>
+  // `bound_bits` are the bits of the rule that make up the bound. They are a template argument, so
+  // that the loop has no branch.
+  template <std::uint8_t bound_bits>
   std::optional<ToleranceKind> add_if_within(std::size_t first, std::span<const T> got,
                                              ErrorSizes& errors) const {
     const double slack = slack_for(judging_.expected.rule[first]);
     const bool is_statistical = judging_.are_inputs_random;
     const auto widest = errors.add_if_all_allowed(got.size(), [&](std::size_t k) -> ElementError {
       const std::size_t i = first + k;
-      const gh::ErrorBound bound = bound_of(i, terms, slack);
+      const gh::ErrorBound bound = bound_of(i, bound_bits, slack);
       return {got[k] - values_[i], is_statistical ? bound.statistical() : bound.worst, bound,
               modulus(values_[i]), ulp(i)};
     });

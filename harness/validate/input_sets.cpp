@@ -45,16 +45,19 @@ class SetMaker {
   // would overflow in half precision.
   [[nodiscard]] bool shifted() const {
     const double u = reals_.precision().unit_roundoff;
-    const double spreads = std::min(0.25 / std::sqrt(std::min(u, 0x1p-24)), 1 / u);
+    const double mean_to_spread = std::min(0.25 / std::sqrt(std::min(u, 0x1p-24)), 1 / u);
     if (std::isinf(far_end())) {
       const double shift = std::copysign(0.25 / std::sqrt(u) * spread_, far_end());
-      const double kept = std::min(1.0, (std::abs(mean_) + std::abs(shift)) / (spreads * spread_));
-      return change([&](std::size_t, double x) { return x + shift - (1 - kept) * (x - mean_); });
+      const double spread_factor =
+          std::min(1.0, (std::abs(mean_) + std::abs(shift)) / (mean_to_spread * spread_));
+      return change(
+          [&](std::size_t, double x) { return x + shift - (1 - spread_factor) * (x - mean_); });
     }
     if (range_.whole) return false;
     const double centre = far_end() - std::copysign(range_.high / 4 - range_.low / 4, far_end());
-    return change(
-        [&](std::size_t, double x) { return centre + (x - mean_) / spread_ * centre / spreads; });
+    return change([&](std::size_t, double x) {
+      return centre + (x - mean_) / spread_ * centre / mean_to_spread;
+    });
   }
 
   // If the range allows it, the values lie below -128, where exp underflows in float.

@@ -82,7 +82,7 @@ struct SumSizes {
   double partial = 0;    // M, in an order of addition that does not depend on the values
   double absorbed = 0;   // the terms below an ulp of M, which may be lost whole
   double own_roundoff = 0;
-  std::size_t equal_neighbours = 0;  // the larger terms that equal the one before them
+  std::size_t equal_neighbours = 0;  // how many terms above that ulp equal the one before
 };
 
 template <class Number, class Terms>
@@ -112,14 +112,15 @@ double bias_of_repeats(const Terms& terms, const SumSizes& sum, double u) {
 // The value of the last bit that is set in x, which is not negative.
 inline double lowest_set_bit(double x) {
   const auto bits = std::bit_cast<std::uint64_t>(x);
-  const bool is_power_of_two = bits << 12 == 0;
+  const bool is_power_of_two = (bits << 12) == 0;  // no bit of the fraction is set
   return is_power_of_two ? x : x - std::bit_cast<double>(bits & (bits - 1));
 }
 
 // The last bits of a square are not random, because an odd square is 1 modulo 8. So the rounding
-// errors of squares do not cancel: on average a square adds up to its lowest set bit to the bias.
-// That matters only for short squares, which the arithmetic holds exactly, such as those of 16-bit
-// numbers. Returns 0 unless every term is a square, and one of the first 32 is short.
+// errors of squares do not cancel, and the bias gains the lowest set bit of each rounded square.
+// That matters only for short terms, which are those that the arithmetic holds exactly, such as the
+// squares of 16-bit numbers. Returns 0 unless every term is a square and one of the first 32 is
+// short.
 template <class Terms>
 double bias_of_squares(const Terms& terms, const SumSizes& sum, double u) {
   bool has_short_term = false;
@@ -134,7 +135,8 @@ double bias_of_squares(const Terms& terms, const SumSizes& sum, double u) {
     const auto term = term_at<double>(terms, k);
     const double root = std::sqrt(std::abs(term));
     if (root * root != term) return 0;
-    const double bit = lowest_set_bit(root) * lowest_set_bit(root);
+    const double bit_of_root = lowest_set_bit(root);
+    const double bit = bit_of_root * bit_of_root;
     if (bit < u * sum.partial) bias += bit;
   }
   return bias;
@@ -174,6 +176,7 @@ std::pair<Number, SumSizes> survey(const Terms& terms, double u) {
     if (size > limit) continue;
     absorbed += size;
     zeros += size == 0 ? 1 : 0;
+    // The first loop counted the small terms too, because it did not know the limit yet.
     equal_neighbours -= term(k) == (k == 0 ? Number{} : term(k - 1)) ? 1 : 0;
   }
   const SumSizes sizes{terms.count,

@@ -213,8 +213,9 @@ std::pair<Value, ErrorBound> add_up(const Terms& terms, const Arithmetic& declar
   if (!are_items_exact) bound.bias += bias_of_repeats<Number>(terms, sum, precision.unit_roundoff);
   if constexpr (!is_complex<Value>)
     bound.bias += bias_of_squares(terms, sum, precision.unit_roundoff);
-  // Equal terms share their rounding error. Among n terms with E equal neighbours, each has about E
-  // equals. Plain inputs are exempt, because on their binary grid as many round up as down.
+  // Equal terms have the same rounding error. If E terms equal the one before them, each value
+  // occurs about 1 + E times, and the variance grows by that factor. A plain sum of inputs is
+  // exempt: they are multiples of a power of two, so as many round up as round down.
   if (Terms::is_dot || !are_items_exact)
     bound.scale *= std::sqrt(1 + static_cast<double>(sum.equal_neighbours));
   if (step.products > 0) bound = with_tensor_steps(bound, sum, step) + of_operands;

@@ -74,7 +74,8 @@ def of_additions(
     lost = np.where((mean > rounding) & (spread < rounding), worst, correlation.absorbed)
     bias = besides + lost + correlation.repeats * rounding + correlation.bias_of_squares
 
-    # Equal terms share their rounding error. With E equal neighbours, each term has about E equals.
+    # Equal terms have the same rounding error. If E terms equal the one before them, each value
+    # occurs about 1 + E times, and the variance grows by that factor.
     scale = np.hypot(np.sqrt(steps) * rounding, u * sizes.norm)
     return Error(worst + own + besides, bias, scale * np.sqrt(1 + correlation.equal_neighbours))
 
