@@ -1,8 +1,10 @@
 #include "harness/run/sanitizers.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
+#include <future>
 #include <span>
 
 #include "harness/common/errors.hpp"
@@ -20,7 +22,25 @@ namespace {
 // The tools slow a kernel down a hundred times or more.
 constexpr double longest_sanitized_launch_s = 0.05;
 
+using Cases = std::vector<const CaseToSanitize*>;
 using Batch = std::span<const CaseToSanitize* const>;
+
+// The tools spend most of their time on the CPU, so the cases are divided among several processes.
+// A process takes seconds to start, so it gets at least four. All large cases go to the first
+// process, so that no two of them are in memory at once.
+std::vector<Cases> divide_among_processes(const Cases& cases) {
+  constexpr std::uint64_t large_bytes = 64 << 20;
+  const std::size_t most = std::clamp(omp_get_max_threads() / 2, 1, 8);
+  std::vector<Cases> batches(std::clamp<std::size_t>(cases.size() / 4, 1, most));
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const MemoryUse memory = cases[i]->outcome->memory.value_or(MemoryUse{});
+    const bool is_large =
+        memory.buffer_bytes + memory.scratch_bytes + memory.state_bytes > large_bytes;
+    batches[is_large ? 0 : i % batches.size()].push_back(cases[i]);
+  }
+  std::erase(batches, Cases{});
+  return batches;
+}
 
 class SanitizerPass {
  public:
@@ -28,8 +48,38 @@ class SanitizerPass {
                 const SanitizerCache& cache)
       : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
 
-  void check(Batch batch) {
-    const ToolRun found = run(batch);
+  void check_in_parallel(const std::vector<Cases>& batches) {
+    std::vector<std::future<ToolRun>> runs;
+    runs.reserve(batches.size());
+    for (const Batch batch : batches)
+      runs.push_back(std::async(std::launch::async, [this, batch] { return run(batch); }));
+    for (const std::future<ToolRun>& running : runs) running.wait();
+
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+      const ToolRun found = runs[i].get();
+      // The other processes may have kept this one from the GPU, as in exclusive-process mode.
+      const bool needs_gpu_alone = batches.size() > 1 && !found.is_clean && !found.has_timed_out &&
+                                   !found.found_kernel_error();
+      record(batches[i], needs_gpu_alone ? run(batches[i]) : found);
+    }
+  }
+
+ private:
+  struct ToolRun {
+    SanitizerReport report;
+    bool is_clean;
+    bool has_timed_out;
+    std::string why_not_run;
+
+    [[nodiscard]] bool found_kernel_error() const {
+      return !has_timed_out && report.findings &&
+             report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
+    }
+  };
+
+  void check(Batch batch) { record(batch, run(batch)); }
+
+  void record(Batch batch, const ToolRun& found) {
     if (found.is_clean) {
       for (const CaseToSanitize* pending : batch) {
         add_defence(*pending->outcome, name_);
@@ -49,19 +99,6 @@ class SanitizerPass {
       mark_not_run(batch, found.why_not_run);
     }
   }
-
- private:
-  struct ToolRun {
-    SanitizerReport report;
-    bool is_clean;
-    bool has_timed_out;
-    std::string why_not_run;
-
-    [[nodiscard]] bool found_kernel_error() const {
-      return !has_timed_out && report.findings &&
-             report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
-    }
-  };
 
   void mark_not_run(Batch batch, const std::string& reason) const {
     for (const CaseToSanitize* pending : batch)
@@ -131,7 +168,7 @@ class SanitizerPass {
 void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettings& settings,
                     const RunOptions& options, const SanitizerCache& cache) {
   for (const char* name : {defence::memcheck, defence::racecheck}) {
-    std::vector<const CaseToSanitize*> batch;
+    Cases batch;
     for (const CaseToSanitize& pending : cases) {
       Outcome& outcome = *pending.outcome;
       if (outcome.status != Status::passed) continue;
@@ -150,7 +187,9 @@ void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettin
       }
     }
     try {
-      if (!batch.empty()) SanitizerPass{name, settings, options.timeout_s, cache}.check(batch);
+      if (batch.empty()) continue;
+      SanitizerPass pass{name, settings, options.timeout_s, cache};
+      pass.check_in_parallel(divide_among_processes(batch));
     } catch (const BadInput& absent) {
       for (const CaseToSanitize* pending : batch)
         entry(pending->outcome->defences_not_run, name) = absent.what();

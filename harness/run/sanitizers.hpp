@@ -15,8 +15,8 @@ struct CaseToSanitize {
   Outcome* outcome;  // updated with a failure, or with each tool as passed or not run
 };
 
-// Each tool runs all the cases in one process. If it finds something, the batch is bisected until
-// each finding is traced to its case. Throws Interrupted.
+// Each tool runs a batch of cases in each of up to eight processes. If it finds something, the
+// batch is bisected until each finding is traced to its case. Throws Interrupted.
 void run_sanitizers(const std::vector<CaseToSanitize>& cases, const RunnerSettings& settings,
                     const RunOptions& options, const SanitizerCache& cache);
 

@@ -1,7 +1,8 @@
 // The handling of compute-sanitizer, with a script in its place.
 #include "harness/run/sanitizers.hpp"
 
-#include <array>
+#include <omp.h>
+
 #include <cstdlib>
 
 #include "harness/profile/sanitizer_report.hpp"
@@ -12,9 +13,15 @@ namespace {
 
 using gpuharness::Status;
 
-// It notes each call, and reports a race if the batch holds a variant called "racy".
+// It notes each call, and reports a race if the batch holds a variant called "racy". With the file
+// "exclusive", it fails while another copy of it runs.
 constexpr const char* fake_sanitizer = R"(#!/bin/bash
 echo "$2" >> "${0%/*}/calls"
+if [[ -e ${0%/*}/exclusive ]]; then
+  /bin/mkdir "${0%/*}/in_use" || exit 1
+  /bin/sleep 0.2
+  /bin/rmdir "${0%/*}/in_use"
+fi
 if [[ -e ${0%/*}/refuses ]]; then
   printf '========= Error: Device not supported.\n========= ERROR SUMMARY: 1 error\n' > "$4"
 elif [[ $2 == racecheck ]] && /bin/grep -q racy "${@: -1}"; then
@@ -31,17 +38,22 @@ struct FakeSanitizer {
     setenv("PATH", folder.path().c_str(), 1);
     setenv("XDG_CACHE_HOME", folder.path().c_str(), 1);
     environment.plugins.resize(1);
+    omp_set_num_threads(16);
   }
-  ~FakeSanitizer() { setenv("PATH", path.c_str(), 1); }
+  ~FakeSanitizer() {
+    setenv("PATH", path.c_str(), 1);
+    omp_set_num_threads(threads);
+  }
   FakeSanitizer(const FakeSanitizer&) = delete;
   FakeSanitizer& operator=(const FakeSanitizer&) = delete;
 
   // Returns the tools that were started.
-  std::string run(const std::array<const char*, 3>& variants) {
+  std::string run(const std::vector<const char*>& variants, std::uint64_t buffer_bytes = 1000) {
     std::vector<gpuharness::CaseToSanitize> cases(variants.size());
+    outcomes.assign(cases.size(), {});
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      outcomes.at(i) = {};
       outcomes.at(i).status = Status::passed;
+      outcomes.at(i).memory = {.buffer_bytes = buffer_bytes};
       cases[i].job.id = cases[i].job.variant = variants.at(i);
       cases[i].job.problem.op = "faults/triple";
       cases[i].outcome = &outcomes.at(i);
@@ -52,11 +64,12 @@ struct FakeSanitizer {
   }
 
   const std::string path = std::getenv("PATH");
+  const int threads = omp_get_max_threads();
   Folder folder;
   gpuharness::Catalog catalog = gpuharness::LoadedPlugins{{test_plugin("faults")}}.catalog();
   gpuharness::Environment environment;
   gpuharness::RunOptions options;
-  std::array<gpuharness::Outcome, 3> outcomes;
+  std::vector<gpuharness::Outcome> outcomes;
 };
 
 BOOST_FIXTURE_TEST_SUITE(sanitizers, FakeSanitizer)
@@ -79,6 +92,25 @@ BOOST_AUTO_TEST_CASE(a_finding_fails_its_own_case_alone_and_every_time) {
     BOOST_TEST((outcomes[1].status == Status::failed));
     BOOST_TEST(
         contains(outcomes[1].reason, "under racecheck, the sanitizer found: Error: Race reported"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(many_cases_are_divided_among_processes_unless_they_are_large) {
+  options.no_cache = true;
+  const std::vector variants{"a", "b", "c", "d", "e", "f", "g", "h"};
+  BOOST_TEST(run(variants) == "memcheck\nmemcheck\nracecheck\nracecheck\n");
+  BOOST_TEST(run(variants, 1 << 30) == "memcheck\nracecheck\n");
+}
+
+BOOST_AUTO_TEST_CASE(every_case_gets_its_verdict_even_if_the_gpu_takes_one_process_at_a_time) {
+  options.no_cache = true;
+  for (const char* mode : {"shared", "exclusive"}) {
+    folder.write(mode, "");
+    run({"a", "b", "c", "d", "e", "f", "g", "racy"});
+    BOOST_TEST((outcomes.back().status == Status::failed));
+    outcomes.pop_back();
+    for (const gpuharness::Outcome& outcome : outcomes)
+      BOOST_TEST(outcome.defences == (std::vector<std::string>{"memcheck", "racecheck"}));
   }
 }
 
