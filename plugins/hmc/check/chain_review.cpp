@@ -90,18 +90,25 @@ void check_last_state(const Chain& op, const gh::Review& result, const ref::Data
   check_last_sample(op, result, spreads[2]);
 }
 
+// The further digits of a statistic are noise.
+void report_rounded(const gh::Review& result, const std::string& name, double value) {
+  result.metric(name.c_str(), std::round(1000 * value) / 1000);
+}
+
 void check_equilibrium(const Chain& op, const gh::Review& result, const ref::Data& data,
                        const ref::ChainView& record, const ref::ChainPlan& plan) {
-  result.metric("energy_score", ref::check_energy_balance(record, plan));
-  if (data.mask.empty()) result.metric("prior_score", ref::check_priors(record, plan, data));
+  report_rounded(result, "energy_score", ref::check_energy_balance(record, plan));
+  if (data.mask.empty())
+    report_rounded(result, "prior_score", ref::check_priors(record, plan, data));
   if (!op.has_truth) return;
   const ref::Point truth =
       scalars_as_point(op.sizes, finite(result[op.true_scalars], "true_scalars"));
-  result.metric("recovery_score", ref::check_recovery(record, plan, truth));
+  report_rounded(result, "recovery_score", ref::check_recovery(record, plan, truth));
   if (op.plan.map_samples() < ref::min_map_samples) return;
-  result.metric("map_score", ref::check_maps(finite(result[op.mean], "mean"),
-                                             finite(result[op.variance], "variance"),
-                                             finite(result[op.true_maps], "true_maps")));
+  report_rounded(
+      result, "map_score",
+      ref::check_maps(finite(result[op.mean], "mean"), finite(result[op.variance], "variance"),
+                      finite(result[op.true_maps], "true_maps")));
 }
 
 // These describe the posterior and the chain's length more than the variant, so they fail nothing.
@@ -119,8 +126,7 @@ void report_convergence(const Chain& op, const gh::Review& result) {
       ref::Reals series;
       for (std::size_t i = column; i < sample.size(); i += columns)
         series.push_back(name == "sigma" ? std::abs(sample[i]) : sample[i]);
-      result.metric(fmt::format("r_hat_{}_{}", name, k).c_str(),
-                    std::round(1000 * ref::split_r_hat(series)) / 1000);
+      report_rounded(result, fmt::format("r_hat_{}_{}", name, k), ref::split_r_hat(series));
       result.metric(fmt::format("ess_{}_{}", name, k).c_str(),
                     std::round(ref::effective_sample_size(series)));
     }
@@ -166,13 +172,13 @@ void review(const Chain& op, gh::Review& result) {
     accepted += row.accepted;
   }
   result.metric("leapfrog_steps", steps);
-  result.metric("acceptance", accepted / op.plan.total());
+  report_rounded(result, "acceptance", accepted / op.plan.total());
   report_convergence(op, result);
 
   ref::check_bookkeeping(record, plan, scalars_of(resolve(op.at, result)),
                          scalars_as_point(op.sizes, positive(result[op.mass], "mass")));
   ref::check_acceptance(record);
-  result.metric("gibbs_score", ref::check_gibbs_draws(record, data));
+  report_rounded(result, "gibbs_score", ref::check_gibbs_draws(record, data));
   check_last_state(op, result, data, record);
   if (plan.iterations < ref::min_iterations_for_statistics) return;
 
