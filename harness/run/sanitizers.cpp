@@ -26,19 +26,19 @@ using Cases = std::vector<const CaseToSanitize*>;
 using Batch = std::span<const CaseToSanitize* const>;
 
 // The tools spend most of their time on the CPU, so the cases are divided among several processes.
-// A process takes seconds to start, so it gets at least four. All large cases go to the first
-// process, so that no two of them are in memory at once.
+// A process takes seconds to start, so there is at most one for every four small cases. All large
+// cases go to the first process, so that no two of them are in memory at once.
 std::vector<Cases> divide_among_processes(const Cases& cases) {
-  constexpr std::uint64_t large_bytes = 64 << 20;
-  const std::size_t most = std::clamp(omp_get_max_threads() / 2, 1, 8);
-  std::vector<Cases> batches(std::clamp<std::size_t>(cases.size() / 4, 1, most));
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    const MemoryUse memory = cases[i]->outcome->memory.value_or(MemoryUse{});
-    const bool is_large =
-        memory.buffer_bytes + memory.scratch_bytes + memory.state_bytes > large_bytes;
-    batches[is_large ? 0 : i % batches.size()].push_back(cases[i]);
-  }
-  std::erase(batches, Cases{});
+  const auto is_small = [](const CaseToSanitize* pending) {
+    const MemoryUse memory = pending->outcome->memory.value_or(MemoryUse{});
+    return memory.buffer_bytes + memory.scratch_bytes + memory.state_bytes <= 64 << 20;
+  };
+  const std::size_t max_processes = std::clamp(omp_get_max_threads() / 2, 1, 8);
+  std::vector<Cases> batches(
+      std::clamp<std::size_t>(std::ranges::count_if(cases, is_small) / 4, 1, max_processes));
+  std::size_t turn = 0;
+  for (const CaseToSanitize* pending : cases)
+    batches[is_small(pending) ? turn++ % batches.size() : 0].push_back(pending);
   return batches;
 }
 
@@ -53,15 +53,11 @@ class SanitizerPass {
     runs.reserve(batches.size());
     for (const Batch batch : batches)
       runs.push_back(std::async(std::launch::async, [this, batch] { return run(batch); }));
-    for (const std::future<ToolRun>& running : runs) running.wait();
 
-    for (std::size_t i = 0; i < batches.size(); ++i) {
-      const ToolRun found = runs[i].get();
-      // The other processes may have kept this one from the GPU, as in exclusive-process mode.
-      const bool needs_gpu_alone = batches.size() > 1 && !found.is_clean && !found.has_timed_out &&
-                                   !found.found_kernel_error();
-      record(batches[i], needs_gpu_alone ? run(batches[i]) : found);
-    }
+    // A failed batch is bisected only after all have ended. So a process that the others kept from
+    // the GPU, as in exclusive-process mode, gets the GPU to itself on the next try.
+    for (const std::future<ToolRun>& running : runs) running.wait();
+    for (std::size_t i = 0; i < batches.size(); ++i) record(batches[i], runs[i].get());
   }
 
  private:
