@@ -179,7 +179,7 @@ template <class T>
           rules;
     tally.rules |= rule;
     const auto batch = elements.subspan(begin, end - begin);
-    // The short way does not test whether zeros would pass, so it waits until that is known.
+    // The fast path does not test whether zeros would pass, so it is used only once that is known.
     const bool is_zero_check_known =
         tally.zero_check == ZeroCheck::zeros_fail || judge.are_zero(first + begin, batch.size());
     if (const auto kind = is_zero_check_known

@@ -88,7 +88,7 @@ class ElementJudge {
             modulus(values_[i]), ulp(i)};
   }
 
-  // A short way to the same judgements for most elements: those from `first` on, which share one
+  // A fast path to the same judgements for most elements: those from `first` on, which share one
   // rule. If each is equal to its value, or is a float or a double within a finite tolerance, this
   // adds their errors and returns the kind of their tolerance. Otherwise it decides nothing.
   std::optional<ToleranceKind> add_if_plainly_right(std::size_t first, std::span<const T> got,

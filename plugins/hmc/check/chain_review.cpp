@@ -90,7 +90,7 @@ void check_last_state(const Chain& op, const gh::Review& result, const ref::Data
   check_last_sample(op, result, spreads[2]);
 }
 
-// The further digits of a statistic are noise.
+// Rounds a statistic to three decimals, because the rest is sampling noise.
 void report_rounded(const gh::Review& result, const std::string& name, double value) {
   result.metric(name.c_str(), std::round(1000 * value) / 1000);
 }
