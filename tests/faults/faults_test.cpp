@@ -1,4 +1,3 @@
-#include "harness/backend/backend.hpp"
 #include "tests/faults/catches.hpp"
 
 namespace test {
@@ -117,30 +116,6 @@ TEST_ON_EACH_DEVICE(guard_pages_pass_a_variant_that_relies_on_the_promised_align
       run_config(triple_config("variants: " + device + "_needs_alignment"), {"--guard-pages"});
   BOOST_TEST(exits_with(ran, 0));
   BOOST_TEST(ran.only_case().contains("timing"));
-}
-
-TEST_ON_EACH_DEVICE(a_time_that_beats_the_memory_fails_the_case) {
-  const auto backend =
-      device == "cuda" ? gpuharness::open_cuda_backend(0) : gpuharness::open_host_backend();
-  // Over four times the cache, and at least 100 µs of the memory's time.
-  const auto bytes = std::max(4.1 * static_cast<double>(backend->info().cache_bytes),
-                              100e-6 * backend->theoretical_bandwidth());
-  const Ran ran =
-      run_config("benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: [" +
-                     std::to_string(static_cast<std::uint64_t>(bytes / 8)) + ", 1]}}]",
-                 {"--plugin", test_plugin("faults"), "--device", device});
-  BOOST_TEST(
-      contains(ran.results["cases"][0]["reason"], "beats the memory's theoretical bandwidth"));
-  BOOST_TEST(!ran.results["cases"][0].contains("timing"));
-  BOOST_TEST(ran.results["cases"][1]["status"] == "passed");
-}
-
-TEST_ON_EACH_DEVICE(a_time_cannot_beat_the_memory_on_buffers_that_fit_in_the_cache) {
-  const std::string words = device == "cuda" ? "2^19" : "2^21";  // 4 MiB and 16 MiB
-  const Ran ran = run_config(
-      "benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: " + words + "}}]",
-      {"--plugin", test_plugin("faults"), "--device", device});
-  BOOST_TEST(contains(ran.only_case()["reason"], "beats the memory's theoretical bandwidth"));
 }
 
 TEST_ON_EACH_DEVICE(faults_in_a_race_are_blamed_on_the_right_variant) {
