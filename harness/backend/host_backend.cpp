@@ -89,11 +89,11 @@ class HostBackend final : public Backend {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     bytes = gh::ceil_div(bytes, page) * page;
     if (must_survive_) {
-      const Allocation all = allocate(bytes + 2 * WatchedFences::fence_bytes);
+      Allocation all = allocate(bytes + 2 * WatchedFences::fence_bytes);
       fences_.watch(all, bytes);
       return {all, all.get() + WatchedFences::fence_bytes};
     }
-    const Allocation all = allocate(bytes + 2 * page);
+    Allocation all = allocate(bytes + 2 * page);
     for (std::byte* fence : {all.get(), all.get() + page + bytes}) {
       if (mprotect(fence, page, PROT_NONE) != 0)
         throw Unsupported{"the system refused a guard page"};

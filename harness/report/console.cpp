@@ -36,7 +36,7 @@ void write_failures(const Page& page, const Results& results) {
     page.line();
     page.line(fmt::format("{}: {}", result.id, result.reason), Style::bad);
     for (const std::string& detail : result.details) page.line("  " + detail);
-    if (result.again) page.line("  again: " + *result.again);
+    if (const auto& again = result.again) page.line("  again: " + *again);
   }
   for (const RequirementResult& result : results.requirements) {
     if (result.status != Verdict::missed) continue;

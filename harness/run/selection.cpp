@@ -103,8 +103,9 @@ std::vector<InterleavedGroup> interleaved_groups(const std::vector<Selected>& se
   };
   std::map<GroupKey, std::optional<std::size_t>> group_by_key;
   for (const auto& [planned, skip_reason] : selected) {
-    if (!is_timed || skip_reason || !planned->timing) continue;
-    if (planned->timing->interleave || !planned->variant->alias.empty())
+    const auto& timing = planned->timing;
+    if (!is_timed || skip_reason || !timing) continue;
+    if (timing->interleave || !planned->variant->alias.empty())
       group_by_key.try_emplace(group_key_of(*planned));
   }
 

@@ -26,7 +26,7 @@ std::optional<std::string> unmet_need(std::span<char*> arguments) {
   if (asks_for("--run_test=@data") && data_folder().empty()) {
     return "GPUHARNESS_TEST_DATA is not set";
   }
-  // NOLINTNEXTLINE(cert-env33-c): a fixed command
+  // NOLINTNEXTLINE(bugprone-command-processor): a fixed command
   if (asks_for("--run_test=@mpi") && std::system("ompi_info --version >/dev/null 2>&1") != 0)
     return "Open MPI is not installed";
   try {

@@ -2,6 +2,8 @@
 // electrons.
 #pragma once
 
+#include <utility>
+
 #include "plugins/spline/common/ion_lists.hpp"
 #include "plugins/spline/operation/operations.hpp"
 
@@ -55,9 +57,7 @@ class Walker {
   std::vector<Vec> placed;
 
  private:
-  [[nodiscard]] int spin_of(std::size_t i) const {
-    return static_cast<int>(i) < op_.system.up ? 0 : 1;
-  }
+  [[nodiscard]] int spin_of(std::size_t i) const { return std::cmp_less(i, op_.system.up) ? 0 : 1; }
 
   const Ensemble& op_;
   const Model& model_;
