@@ -27,7 +27,8 @@ struct OnOneCpu {
   cpu_set_t before{};
 };
 
-// The variant reads only the first of its 64-bit words, so it is too fast unless that is all.
+// The variant reads only the first 64-bit word of its input. It must fail as too fast on `words`
+// words, and pass on one word.
 void expect_skimming_caught(const std::string& device, const std::string& words) {
   const Ran ran = run_config(
       "benchmarks: [{op: faults/total, timing: {budget_s: 0}, params: {n: [" + words + ", 1]}}]",
@@ -59,7 +60,7 @@ BOOST_FIXTURE_TEST_CASE(reading_even_small_inputs_sets_the_shortest_time_allowed
   BOOST_TEST(contains(verdict(reading_s + 1e-6, 2e-6), complaint));
 }
 
-// Reading these 256 MiB takes at least 700 µs, which is far more than an empty launch.
+// The shortest time allowed for these 256 MiB is about 700 µs, far more than an empty launch takes.
 BOOST_FIXTURE_TEST_CASE(a_time_that_beats_the_memory_fails_the_case_on_host, OnOneCpu) {
   expect_skimming_caught("host", "2^25");
 }
