@@ -7,15 +7,16 @@ plugins:
   - ../examples/python/variants/spline_jax.py
 
 benchmarks:
-  # Small cases, for any machine.
+  # Small cases, for any machine. Each operation has one with a buffer of over 4,096 elements, so
+  # compute-sanitizer does not need the large ones.
   - &small
     op: hmc/gradient
     variants: [tuned, host, jax]
     params: &sizes {grid: 20x24x16, studies: 45}
     timing: &few {budget_s: 0.1, min_samples: 6}
   - {<<: *small, op: hmc/trajectory, params: {<<: *sizes, steps: 10}}
-  - {<<: *small, op: spline/two_body_grad_lapl, params: {walkers: 4, electrons: 192}}
-  - {<<: *small, op: cert/check_cert, params: {queries: 300, workload: [arc, edge]}}
+  - {<<: *small, op: spline/two_body_grad_lapl, params: {walkers: 8, electrons: 192}}
+  - {<<: *small, op: cert/check_cert, params: {queries: 500, workload: [arc, edge]}}
   - <<: *small
     op: scan/inclusive_sum
     variants: [tuned, host, jax, torch]

@@ -1,24 +1,14 @@
 #include "harness/backend/cuda_fences.hpp"
 
-#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
 #include "gpuharness/cuda.hpp"
+#include "harness/backend/cuda_driver.hpp"
 #include "harness/common/errors.hpp"
-#include "harness/common/shared_library.hpp"
-
-// The program must start without a driver, so it does not link one.
-#define GPUHARNESS_DRIVER(name) driver_function<decltype(name)>(#name)
 
 namespace gpuharness::cuda {
 namespace {
-
-template <class Function>
-Function* driver_function(const char* name) {
-  static const SharedLibrary driver{"libcuda.so.1"};
-  return driver.function<Function>(name);
-}
 
 void check_mapping(CUresult result) {
   if (result == CUDA_SUCCESS) return;

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "harness/backend/cuda_driver.hpp"
 #include "harness/common/shared_library.hpp"
 
 namespace gpuharness::cuda {
@@ -19,6 +20,18 @@ int call(const SharedLibrary& library, const char* name, Arguments... arguments)
   return function == nullptr ? function_not_found : function(arguments...);
 }
 
+// It has one if a framework, or an earlier check, has used the GPU. NVML's process ids cannot tell,
+// because in a container they may be those of the host.
+bool this_process_has_a_context(int index) {
+  CUdevice device = 0;
+  unsigned flags = 0;
+  int is_active = 0;
+  return GPUHARNESS_DRIVER(cuDeviceGet)(&device, index) == CUDA_SUCCESS &&
+         GPUHARNESS_DRIVER(cuDevicePrimaryCtxGetState)(device, &flags, &is_active) ==
+             CUDA_SUCCESS &&
+         is_active != 0;
+}
+
 void add_device_facts(const SharedLibrary& library, void* device, DeviceInfo& info) {
   unsigned current = 0;
   unsigned pending = 0;
@@ -29,7 +42,8 @@ void add_device_facts(const SharedLibrary& library, void* device, DeviceInfo& in
   void* const no_list = nullptr;
   const int listed =
       call(library, "nvmlDeviceGetComputeRunningProcesses_v3", device, &processes, no_list);
-  if (listed == success || listed == insufficient_size) info.other_processes = processes != 0;
+  const unsigned own = this_process_has_a_context(info.index) ? 1 : 0;
+  if (listed == success || listed == insufficient_size) info.other_processes = processes > own;
 }
 
 }  // namespace

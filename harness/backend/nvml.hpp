@@ -5,8 +5,7 @@
 
 namespace gpuharness::cuda {
 
-// Sets driver, mig and other_processes where NVML answers. Call it before this process has a
-// context on the GPU, or that counts as another process.
+// Sets driver, mig and other_processes where NVML answers, for the GPU of info.index.
 void add_nvml_facts(const char* pci_bus_id, DeviceInfo& info);
 
 }  // namespace gpuharness::cuda

@@ -1,6 +1,7 @@
 """What only a GPU shows: streams, the hold, CUPTI and the sanitizer."""
 
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -28,6 +29,15 @@ def test_torch_is_held_and_traced_and_keeps_its_own_stream():
     assert (case["timing"]["method"], case["timing"]["held"]) == ("cupti", True)
     assert {"stream_order", "competing_kernel", "guard_pages"} <= set(case["defences"])
     assert "plugin" in case["defences_not_run"]["memcheck"]
+
+
+def test_only_another_process_counts_as_sharing_the_gpu(python):
+    torch.ones(1, device="cuda")  # gives this process a context
+    environment = gh.check(in_torch, X, reference=double, input_sets=[]).results["environment"]
+    query = ["--query-compute-apps=pid", "--format=csv,noheader", "-i", environment["gpu_uuid"]]
+    users = subprocess.check_output(["nvidia-smi", *query], text=True).splitlines()
+    assert environment["other_processes"] == (len(users) > 1)
+    assert "other processes are using this GPU" in python("-m", "gpuharness", "devices").stdout
 
 
 def test_it_takes_turns_with_the_profiler_of_torch(python):
