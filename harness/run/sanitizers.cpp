@@ -144,9 +144,10 @@ class SanitizerPass {
     const SanitizerReport report{tool_.report_in(folder.path())};
     Words messages = report.findings ? report.first_lines : log_lines(log);
     messages.insert(messages.end(), report.first_lines.begin(), report.first_lines.end());
+    if (status > 128) messages.push_back("it crashed with " + Ending{*status - 128}.text());
+    messages.emplace_back("it gave no verdict");
     const std::string why_not_run =
-        status ? "compute-sanitizer could not run it: " +
-                     (messages.empty() ? "it gave no verdict" : messages[0])
+        status ? "compute-sanitizer could not run it: " + messages[0]
                : fmt::format("compute-sanitizer took over {} s; --timeout allows more", timeout_s_);
     return {report, status == 0 && report.has_verdict && !report.findings, !status, why_not_run};
   }

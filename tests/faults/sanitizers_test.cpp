@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "harness/common/child_process.hpp"
 #include "harness/profile/sanitizer_report.hpp"
 #include "tests/faults/catches.hpp"
 
@@ -14,13 +15,21 @@ namespace {
 using gpuharness::Status;
 
 // It notes each call, and reports a race if the batch holds a variant called "racy". With the file
-// "exclusive", it fails while another copy of it runs.
+// "exclusive", it fails while another copy of it runs. On the variant "fatal" it crashes, and
+// leaves a child that holds the lock of the file "child".
 constexpr const char* fake_sanitizer = R"(#!/bin/bash
 echo "$2" >> "${0%/*}/calls"
 if [[ -e ${0%/*}/exclusive ]]; then
   /bin/mkdir "${0%/*}/in_use" || exit 1
   /bin/sleep 0.2
   /bin/rmdir "${0%/*}/in_use"
+fi
+if /bin/grep -q fatal "${@: -1}"; then
+  exec 9> "${0%/*}/child"
+  /usr/bin/flock --shared 9
+  /bin/sleep 60 &
+  ulimit -c 0
+  kill -SEGV $$
 fi
 if [[ -e ${0%/*}/refuses ]]; then
   printf '========= Error: Device not supported.\n========= ERROR SUMMARY: 1 error\n' > "$4"
@@ -124,6 +133,15 @@ BOOST_AUTO_TEST_CASE(a_tool_that_refuses_the_device_or_is_absent_is_listed_as_no
     BOOST_TEST(contains(outcomes[0].defences_not_run[0].second, cause));
     remove(folder / "compute-sanitizer");
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_of_the_tool_is_named_for_its_case_alone_and_leaves_no_process) {
+  run({"a", "fatal"});
+  BOOST_TEST(outcomes[0].defences == (std::vector<std::string>{"memcheck", "racecheck"}));
+  BOOST_TEST_REQUIRE(outcomes[1].defences_not_run.size() == 2U);
+  BOOST_TEST(contains(outcomes[1].defences_not_run[0].second, "it crashed with signal 11"));
+  const gpuharness::Words lock{"/usr/bin/flock", "--wait", "20", folder / "child", "/bin/true"};
+  BOOST_TEST(gpuharness::output_of(lock).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(the_summary_of_leaks_is_not_the_verdict) {
