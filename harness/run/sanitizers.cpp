@@ -48,16 +48,20 @@ class SanitizerPass {
                 const SanitizerCache& cache)
       : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
 
+  // compute-sanitizer 13.0 crashes on some JAX programs if it follows their child processes, so it
+  // watches only the worker. It cannot attach that way to a worker that a script starts, as pyenv's
+  // python3 does, and then it follows them after all.
   void check_in_parallel(const std::vector<Cases>& batches) {
-    std::vector<std::future<ToolRun>> runs;
-    runs.reserve(batches.size());
-    for (const Batch batch : batches)
-      runs.push_back(std::async(std::launch::async, [this, batch] { return run(batch); }));
-
+    std::vector<ToolRun> runs = run_together(batches);
+    const auto failed_in_time = [](const ToolRun& it) { return !it.is_clean && !it.has_timed_out; };
+    if (std::ranges::all_of(runs, failed_in_time) && !run_without_cases().is_clean) {
+      target_processes_ = "all";
+      without_cases_.reset();
+      runs = run_together(batches);
+    }
     // A failed batch is bisected only after all have ended. So a process that the others kept from
     // the GPU, as in exclusive-process mode, gets the GPU to itself on the next try.
-    for (const std::future<ToolRun>& running : runs) running.wait();
-    for (std::size_t i = 0; i < batches.size(); ++i) record(batches[i], runs[i].get());
+    for (std::size_t i = 0; i < batches.size(); ++i) record(batches[i], runs[i]);
   }
 
  private:
@@ -72,6 +76,17 @@ class SanitizerPass {
              report.first_lines[0].find("Internal Sanitizer Error") == std::string::npos;
     }
   };
+
+  [[nodiscard]] std::vector<ToolRun> run_together(const std::vector<Cases>& batches) const {
+    std::vector<std::future<ToolRun>> running;
+    running.reserve(batches.size());
+    for (const Batch batch : batches)
+      running.push_back(std::async(std::launch::async, [this, batch] { return run(batch); }));
+    std::vector<ToolRun> runs;
+    runs.reserve(batches.size());
+    for (std::future<ToolRun>& each : running) runs.push_back(each.get());
+    return runs;
+  }
 
   void check(Batch batch) { record(batch, run(batch)); }
 
@@ -134,7 +149,9 @@ class SanitizerPass {
                   "--report-api-errors",
                   "no",
                   "--show-backtrace",
-                  "device"};
+                  "device",
+                  "--target-processes",
+                  target_processes_};
     if (std::string_view{name_} == defence::memcheck)
       command.insert(command.end(), {"--padding", "256"});
     command.insert(command.end(), settings_.worker_command.begin(), settings_.worker_command.end());
@@ -157,6 +174,7 @@ class SanitizerPass {
   const RunnerSettings& settings_;
   double timeout_s_;
   const SanitizerCache& cache_;
+  const char* target_processes_ = "application-only";
   std::optional<ToolRun> without_cases_;
 };
 

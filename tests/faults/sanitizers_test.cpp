@@ -14,9 +14,10 @@ namespace {
 
 using gpuharness::Status;
 
-// It notes each call, and reports a race if the batch holds a variant called "racy". With the file
-// "exclusive", it fails while another copy of it runs. On the variant "fatal" it crashes, and
-// leaves a child that holds the lock of the file "child".
+// It notes each call, and reports a race if the batch holds a variant called "racy". On the variant
+// "fatal" it crashes, and leaves a child that holds the lock of the file "child". With the file
+// "exclusive", it fails while another copy of it runs. With the file "shim", it attaches only if it
+// follows child processes. With the file "jax", it attaches only if it does not.
 constexpr const char* fake_sanitizer = R"(#!/bin/bash
 echo "$2" >> "${0%/*}/calls"
 if [[ -e ${0%/*}/exclusive ]]; then
@@ -33,6 +34,9 @@ if /bin/grep -q fatal "${@: -1}"; then
 fi
 if [[ -e ${0%/*}/refuses ]]; then
   printf '========= Error: Device not supported.\n========= ERROR SUMMARY: 1 error\n' > "$4"
+elif [[ -e ${0%/*}/shim && $* == *application-only* ]] ||
+  [[ -e ${0%/*}/jax && $* != *application-only* ]]; then
+  printf '========= Error: CUDA initialized before\n========= ERROR SUMMARY: 1 error\n' > "$4"
 elif [[ $2 == racecheck ]] && /bin/grep -q racy "${@: -1}"; then
   printf '========= Error: Race reported\n========= RACECHECK SUMMARY: 1 hazard displayed\n' > "$4"
 else
@@ -120,6 +124,17 @@ BOOST_AUTO_TEST_CASE(every_case_gets_its_verdict_even_if_the_gpu_takes_one_proce
     outcomes.pop_back();
     for (const gpuharness::Outcome& outcome : outcomes)
       BOOST_TEST(outcome.defences == (std::vector<std::string>{"memcheck", "racecheck"}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(child_processes_are_followed_only_if_the_worker_is_one) {
+  options.no_cache = true;
+  for (const char* mode : {"jax", "shim"}) {
+    const auto file = folder.write(mode, "");
+    run({"a", "racy"});
+    BOOST_TEST(outcomes[0].defences == (std::vector<std::string>{"memcheck", "racecheck"}));
+    BOOST_TEST(contains(outcomes[1].reason, "Race reported"));
+    remove(file);
   }
 }
 
