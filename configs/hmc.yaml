@@ -37,7 +37,7 @@ benchmarks:
   # The headline cases, at the published size.
   - op: hmc/gradient
     when: cuda
-    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cufft, at_least: 1.5}
+    require: {variant: tuned, gpu: &h100 "*H100*HBM3*", speedup_over: cufft, at_least: 1.8}
   - {op: hmc/update, when: cuda}
   - {op: hmc/kinetic, when: cuda}
   - op: hmc/trajectory
@@ -46,7 +46,7 @@ benchmarks:
     timing: &few {min_samples: 6}
     require:
       - {variant: cufft, gpu: *h100, time_at_most_s: 22.95e-3}  # 450 µs a step
-      - {variant: tuned, gpu: *h100, time_at_most_s: 10.2e-3}  # 200 µs a step
+      - {variant: tuned, gpu: *h100, time_at_most_s: 9.18e-3}  # 180 µs a step
       - {variant: tuned, gpu: *h100, speedup_over: cufft, at_least: 2.3}
   - op: hmc/chain
     when: cuda
