@@ -32,6 +32,11 @@ include(CMakePackageConfigHelpers)
 set(version_file ${PROJECT_BINARY_DIR}/${package_dir}/gpuharnessConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
 install(FILES ${version_file} DESTINATION ${package_dir})
+if(SKBUILD)
+  install(FILES cmake/wheelConfig.cmake DESTINATION ${SKBUILD_DATA_DIR}/${package_dir}
+          RENAME gpuharnessConfig.cmake COMPONENT wheel)
+  install(FILES ${version_file} DESTINATION ${SKBUILD_DATA_DIR}/${package_dir} COMPONENT wheel)
+endif()
 
 install(DIRECTORY docs DESTINATION share/doc/gpuharness)
 install(FILES README.md LICENSE DESTINATION share/doc/gpuharness)

@@ -7,6 +7,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/terminal.hpp"
 #include "harness/common/errors.hpp"
+#include "harness/common/installation.hpp"
 #include "harness/common/version.hpp"
 #include "harness/worker/worker.hpp"
 
@@ -58,6 +59,9 @@ int dispatch(int argc, char** argv) {
   CLI::App app{"Checks GPU kernels against a CPU reference, and times them.", "gpuharness"};
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", version_line());
+  app.add_flag_callback(
+      "--prefix", [] { throw CLI::CallForVersion{installation().string(), exit_passed}; },
+      "Print the folder that holds the headers and examples, and exit");
 
   int status = exit_passed;
   for (const auto add : {add_run, add_audit, add_compare, add_history, add_report, add_profile,
