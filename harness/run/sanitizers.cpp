@@ -161,7 +161,8 @@ class SanitizerPass {
     const SanitizerReport report{tool_.report_in(folder.path())};
     Words messages = report.findings ? report.first_lines : log_lines(log);
     messages.insert(messages.end(), report.first_lines.begin(), report.first_lines.end());
-    if (status > 128) messages.push_back("it crashed with " + Ending{*status - 128}.text());
+    if (status && *status > 128)
+      messages.push_back("it crashed with " + Ending{*status - 128}.text());
     messages.emplace_back("it gave no verdict");
     const std::string why_not_run =
         status ? "compute-sanitizer could not run it: " + messages[0]
