@@ -99,8 +99,8 @@ Ending ChildProcess::wait(const std::function<bool()>& should_kill) {
   return WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};
 }
 
-std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
-                              double timeout_s) {
+std::optional<Ending> run_logged(const Words& command, const std::filesystem::path& log,
+                                 double timeout_s) {
   const Stream nothing = open_stream("/dev/null", "re");
   const Stream output = open_stream(log, "we");
   ChildProcess child{command,
@@ -114,7 +114,7 @@ std::optional<int> run_logged(const Words& command, const std::filesystem::path&
       child.wait([&] { return is_late = std::chrono::steady_clock::now() > deadline; });
   if (interrupting_signal() != 0) throw Interrupted{};
   if (is_late) return std::nullopt;
-  return ending.signal != 0 ? 128 + ending.signal : ending.status;
+  return ending;
 }
 
 std::optional<std::string> output_of(const Words& command) {

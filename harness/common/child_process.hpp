@@ -21,6 +21,9 @@ struct Ending {
 
   // "signal 6 (Aborted)" or "exit status 1"
   [[nodiscard]] std::string text() const;
+
+  // As a shell reports it: the exit status, or 128 plus the signal.
+  [[nodiscard]] int shell_status() const { return signal != 0 ? 128 + signal : status; }
 };
 
 class ChildProcess {
@@ -44,10 +47,10 @@ class ChildProcess {
   bool has_own_group_;
 };
 
-// Runs a command with its standard output and error in `log`. Returns the exit status, or 128 plus
-// the signal, or nothing if it timed out. Throws Interrupted.
-std::optional<int> run_logged(const Words& command, const std::filesystem::path& log,
-                              double timeout_s);
+// Runs a command with its standard output and error in `log`. Returns how it ended, or nothing if
+// it timed out. Throws Interrupted.
+std::optional<Ending> run_logged(const Words& command, const std::filesystem::path& log,
+                                 double timeout_s);
 
 // The standard output of a command, or nothing if the command is absent or fails.
 std::optional<std::string> output_of(const Words& command);

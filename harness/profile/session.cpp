@@ -40,26 +40,28 @@ std::optional<Environment> run_session(const Session& session, Outcome& outcome)
   prepare_folder(session.folder);
   for (const auto& earlier : {report, results_path}) remove(earlier);
 
-  const std::optional<int> status = run_logged(session.command, log, session.timeout_s);
+  const std::optional<Ending> ending = run_logged(session.command, log, session.timeout_s);
   std::optional<Environment> environment;
-  if (!status) {
+  if (!ending) {
     fail_with_log(outcome, Status::timeout,
                   fmt::format("timed out after {} s; --timeout allows more", session.timeout_s),
                   log);
   } else if (!exists(results_path)) {
-    fail_with_log(
-        outcome, Status::crashed,
-        fmt::format("the tool ended with status {}, and the case gave no result", *status), log);
+    fail_with_log(outcome, Status::crashed,
+                  fmt::format("the tool ended with status {}, and the case gave no result",
+                              ending->shell_status()),
+                  log);
   } else {
     const Results results = read_results(results_path);
     outcome = static_cast<const Outcome&>(results.cases.at(0));
     environment = results.environment;
-    if (outcome.status == Status::passed && (!exists(report) || *status != 0)) {
-      fail_with_log(outcome, Status::failed,
-                    fmt::format("the case passed, but the tool {}",
-                                exists(report) ? fmt::format("ended with status {}", *status)
-                                               : "wrote no report"),
-                    log);
+    if (outcome.status == Status::passed && (!exists(report) || ending->shell_status() != 0)) {
+      fail_with_log(
+          outcome, Status::failed,
+          fmt::format("the case passed, but the tool {}",
+                      exists(report) ? fmt::format("ended with status {}", ending->shell_status())
+                                     : "wrote no report"),
+          log);
     }
   }
   if (session.tool.options().kind == Profiler::sanitizer) add_findings(outcome, report);

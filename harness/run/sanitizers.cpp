@@ -156,18 +156,18 @@ class SanitizerPass {
       command.insert(command.end(), {"--padding", "256"});
     command.insert(command.end(), settings_.worker_command.begin(), settings_.worker_command.end());
     command.push_back(file);
-    const std::optional<int> status = run_logged(command, log, timeout_s_);
+    const std::optional<Ending> ending = run_logged(command, log, timeout_s_);
 
     const SanitizerReport report{tool_.report_in(folder.path())};
     Words messages = report.findings ? report.first_lines : log_lines(log);
     messages.insert(messages.end(), report.first_lines.begin(), report.first_lines.end());
-    if (status && *status > 128)
-      messages.push_back("it crashed with " + Ending{*status - 128}.text());
+    if (ending && ending->signal != 0) messages.push_back("it crashed with " + ending->text());
     messages.emplace_back("it gave no verdict");
     const std::string why_not_run =
-        status ? "compute-sanitizer could not run it: " + messages[0]
+        ending ? "compute-sanitizer could not run it: " + messages[0]
                : fmt::format("compute-sanitizer took over {} s; --timeout allows more", timeout_s_);
-    return {report, status == 0 && report.has_verdict && !report.findings, !status, why_not_run};
+    const bool has_succeeded = ending && ending->shell_status() == 0;
+    return {report, has_succeeded && report.has_verdict && !report.findings, !ending, why_not_run};
   }
 
   const char* name_;
