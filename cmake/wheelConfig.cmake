@@ -1,5 +1,6 @@
-# find_package(gpuharness) for a copy that pip installed. CMake looks beside the folders on the PATH,
-# but the installation is inside the Python package, so the command is asked where that is.
+# find_package(gpuharness) for a copy that pip installed. This file goes into the Python
+# environment's lib/cmake, where CMake looks when the environment's bin is on the PATH. The real
+# package file is inside site-packages, and `gpuharness --prefix` says where.
 execute_process(COMMAND "${CMAKE_CURRENT_LIST_DIR}/../../../bin/gpuharness" --prefix
                 OUTPUT_VARIABLE gpuharness_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)

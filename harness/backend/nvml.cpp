@@ -20,8 +20,8 @@ int call(const SharedLibrary& library, const char* name, Arguments... arguments)
   return function == nullptr ? function_not_found : function(arguments...);
 }
 
-// It has one if a framework, or an earlier check, has used the GPU. NVML's process ids cannot tell,
-// because in a container they may be those of the host.
+// NVML counts this process too, once a framework or an earlier check has given it a context. Its
+// list cannot be searched for our process id, because in a container the ids may be the host's.
 bool this_process_has_a_context(int index) {
   CUdevice device = 0;
   unsigned flags = 0;

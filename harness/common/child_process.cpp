@@ -93,7 +93,7 @@ Ending ChildProcess::wait(const std::function<bool()>& should_kill) {
     if (should_kill() || interrupting_signal() != 0) kill(has_own_group_ ? -pid_ : pid_, SIGKILL);
     std::this_thread::sleep_for(std::chrono::milliseconds{1});
   }
-  // A tool that crashes would leave the program that it started running, and on the GPU.
+  // If a tool has crashed, kill the processes that it started, so that none keeps using the GPU.
   if (has_own_group_ && WIFSIGNALED(status)) kill(-pid_, SIGKILL);
   pid_ = 0;
   return WIFSIGNALED(status) ? Ending{WTERMSIG(status), 0} : Ending{0, WEXITSTATUS(status)};

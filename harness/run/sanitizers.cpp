@@ -48,13 +48,13 @@ class SanitizerPass {
                 const SanitizerCache& cache)
       : name_{name}, settings_{settings}, timeout_s_{timeout_s}, cache_{cache} {}
 
-  // compute-sanitizer 13.0 crashes on some JAX programs if it follows their child processes, so it
-  // watches only the worker. It cannot attach that way to a worker that a script starts, as pyenv's
-  // python3 does, and then it follows them after all.
+  // The first try watches only the worker process, because compute-sanitizer 13.0 crashes on some
+  // JAX programs when it follows child processes. That try fails if a script, such as pyenv's
+  // python3, starts the worker. The batches then run again, with child processes followed.
   void check_in_parallel(const std::vector<Cases>& batches) {
     std::vector<ToolRun> runs = run_together(batches);
-    const auto failed_in_time = [](const ToolRun& it) { return !it.is_clean && !it.has_timed_out; };
-    if (std::ranges::all_of(runs, failed_in_time) && !run_without_cases().is_clean) {
+    if (std::ranges::all_of(runs, &ToolRun::failed_without_timeout) &&
+        !run_without_cases().is_clean) {
       target_processes_ = "all";
       without_cases_.reset();
       runs = run_together(batches);
@@ -70,6 +70,8 @@ class SanitizerPass {
     bool is_clean;
     bool has_timed_out;
     std::string why_not_run;
+
+    [[nodiscard]] bool failed_without_timeout() const { return !is_clean && !has_timed_out; }
 
     [[nodiscard]] bool found_kernel_error() const {
       return !has_timed_out && report.findings &&

@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(every_case_gets_its_verdict_even_if_the_gpu_takes_one_proce
   }
 }
 
-BOOST_AUTO_TEST_CASE(child_processes_are_followed_only_if_the_worker_is_one) {
+BOOST_AUTO_TEST_CASE(child_processes_are_followed_only_if_a_script_starts_the_worker) {
   options.no_cache = true;
   for (const char* mode : {"jax", "shim"}) {
     const auto file = folder.write(mode, "");
